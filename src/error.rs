@@ -1,0 +1,66 @@
+use std::fmt::Display;
+
+/// Why a call was refused, or what went wrong in a step.
+///
+/// Calls that create something return it. Per-frame setters and the step leave it for
+/// [`Scene::take_errors`](crate::Scene::take_errors). A refused call changes nothing.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A value is NaN, infinite, out of range or malformed.
+    #[error("{field} is {value}, but must be {expected}")]
+    #[non_exhaustive]
+    Invalid {
+        /// What was being set.
+        field: &'static str,
+        /// The value that was given.
+        value: String,
+        /// What would have been accepted.
+        expected: String,
+    },
+    /// A key names nothing: it was removed, or belongs to another scene or manager.
+    #[error("{key} was removed, or never existed here")]
+    #[non_exhaustive]
+    NotFound {
+        /// The key that was given.
+        key: String,
+    },
+    /// Something that must be unique is there already.
+    #[error("{what} already exists")]
+    #[non_exhaustive]
+    AlreadyExists {
+        /// What was being created.
+        what: String,
+    },
+    /// A fixed capacity is used up.
+    #[error("no room for more than {limit} {what}")]
+    #[non_exhaustive]
+    Full {
+        /// What ran out.
+        what: &'static str,
+        /// How many fit.
+        limit: usize,
+    },
+}
+
+impl Error {
+    #[cold]
+    pub(crate) fn invalid(
+        field: &'static str,
+        value: impl Display,
+        expected: impl Display,
+    ) -> Self {
+        Self::Invalid {
+            field,
+            value: value.to_string(),
+            expected: expected.to_string(),
+        }
+    }
+
+    #[cold]
+    pub(crate) fn not_found(key: impl std::fmt::Debug) -> Self {
+        Self::NotFound {
+            key: format!("{key:?}"),
+        }
+    }
+}
