@@ -3,8 +3,11 @@
 #![warn(missing_docs, missing_debug_implementations)]
 
 mod error;
+pub mod limits;
 mod math;
+mod shape;
 mod storage;
 
 pub use error::Error;
 pub use math::{Pose, Rect, Vec2};
+pub use shape::{CustomTile, Shape, ShapeKind, Tile, TileMap, TilePart};

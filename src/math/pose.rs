@@ -74,6 +74,11 @@ impl Rotation {
     }
 
     #[inline]
+    pub fn then(self, next: Self) -> Self {
+        Self(next.apply(self.0))
+    }
+
+    #[inline]
     pub fn inverse(self) -> Self {
         Self(DVec2::new(self.0.x, -self.0.y))
     }

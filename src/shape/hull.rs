@@ -1,0 +1,199 @@
+use smallvec::SmallVec;
+
+use crate::limits::MAX_POLYGON_POINTS;
+use crate::math::{DVec2, Rect, Rotation, Vec2};
+
+/// Holds the corners of turned hulls. Any one shape fits without allocating.
+pub(crate) type Vertices = SmallVec<[DVec2; MAX_POLYGON_POINTS]>;
+
+const COUNT_BITS: u32 = 7;
+
+/// A convex core grown by a radius, already turned to face the world.
+///
+/// The core of a box, a circle or an upright capsule is just its half-extents. Any other keeps
+/// its corners in a [`Vertices`] pool.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Hull {
+    /// From the owner's position to the centre of the core's bounds.
+    pub offset: Vec2,
+    half: Vec2,
+    radius: f32,
+    /// The first corner's place in the pool, then the count in the low bits. Zero if upright.
+    corners: u32,
+}
+
+impl Hull {
+    #[inline]
+    pub fn upright(offset: DVec2, half: Vec2, radius: f32) -> Self {
+        Self {
+            offset: Vec2::new(offset.x as f32, offset.y as f32),
+            half,
+            radius,
+            corners: 0,
+        }
+    }
+
+    pub fn rounded_box(
+        offset: DVec2,
+        half: Vec2,
+        radius: f32,
+        rotation: Rotation,
+        pool: &mut Vertices,
+    ) -> Self {
+        if rotation.is_square() || half == Vec2::ZERO {
+            return Self::upright(offset, rotation.apply(half.wide()).abs().narrow(), radius);
+        }
+        if half.x == 0.0 || half.y == 0.0 {
+            return Self::polygon(offset, &[-half, half], radius, rotation, pool);
+        }
+        let flipped = Vec2::new(half.x, -half.y);
+        Self::polygon(
+            offset,
+            &[-half, flipped, half, -flipped],
+            radius,
+            rotation,
+            pool,
+        )
+    }
+
+    pub fn polygon(
+        offset: DVec2,
+        corners: &[Vec2],
+        radius: f32,
+        rotation: Rotation,
+        pool: &mut Vertices,
+    ) -> Self {
+        let start = pool.len();
+        pool.extend(
+            corners
+                .iter()
+                .map(|corner| offset + rotation.apply(corner.wide())),
+        );
+        let placed = &mut pool[start..];
+        let first = placed.first().copied().unwrap_or(offset);
+        let (min, max) = placed
+            .iter()
+            .fold((first, first), |(min, max), &at| (min.min(at), max.max(at)));
+        let center = ((min + max) * 0.5).narrow();
+        placed
+            .iter_mut()
+            .for_each(|corner| *corner -= center.wide());
+        let half = (max - center.wide()).max(center.wide() - min).narrow();
+        Self {
+            offset: center,
+            half,
+            radius,
+            corners: (start as u32) << COUNT_BITS | corners.len() as u32,
+        }
+    }
+
+    /// The same hull, with its corners copied to another pool.
+    #[inline]
+    pub fn moved(self, from: &Vertices, to: &mut Vertices) -> Self {
+        if self.corners == 0 {
+            return self;
+        }
+        let (start, corners) = (to.len() as u32, self.convex(from).corners);
+        to.extend_from_slice(corners);
+        Self {
+            corners: start << COUNT_BITS | corners.len() as u32,
+            ..self
+        }
+    }
+
+    /// Half the size of the bounds.
+    #[inline]
+    pub fn extent(&self) -> Vec2 {
+        self.half + Vec2::splat(self.radius)
+    }
+
+    /// Covers the hull while its owner goes from one position to another.
+    #[inline(always)]
+    pub fn swept_bounds(&self, from: DVec2, to: DVec2, margin: f32) -> Rect {
+        let narrow = |at: DVec2| Vec2::new(at.x as f32, at.y as f32);
+        let offset = self.offset.wide();
+        let (min, max) = (narrow(from.min(to) + offset), narrow(from.max(to) + offset));
+        let reach = self.extent() + Vec2::splat(margin);
+        // Two roundings to f32 must not make the rectangle smaller than the truth.
+        let reach = reach + (max.max(-min) + reach) * (2.0 * f32::EPSILON);
+        Rect {
+            min: min - reach,
+            max: max + reach,
+        }
+    }
+
+    #[inline]
+    pub fn is_circle(&self) -> bool {
+        self.half == Vec2::ZERO
+    }
+
+    #[inline(always)]
+    pub fn convex<'a>(&self, pool: &'a Vertices) -> Convex<'a> {
+        let corners = match self.corners {
+            0 => &[],
+            packed => {
+                &pool[(packed >> COUNT_BITS) as usize..][..(packed % (1 << COUNT_BITS)) as usize]
+            }
+        };
+        Convex {
+            half: self.half.wide(),
+            radius: self.radius.into(),
+            corners,
+        }
+    }
+}
+
+/// A [`Hull`] with its corners at hand, centred on the origin.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Convex<'a> {
+    pub half: DVec2,
+    pub radius: f64,
+    /// Clockwise. Empty if the core is the upright box `half`.
+    pub corners: &'a [DVec2],
+}
+
+impl Convex<'_> {
+    /// How far the shape reaches along a unit direction.
+    #[inline]
+    pub fn support(&self, direction: DVec2) -> f64 {
+        let core = match self.corners {
+            [] => self.half.dot(direction.abs()),
+            corners => corners
+                .iter()
+                .map(|corner| corner.dot(direction))
+                .fold(f64::MIN, f64::max),
+        };
+        core + self.radius
+    }
+
+    #[inline]
+    pub(super) fn is_circle(&self) -> bool {
+        self.half == DVec2::ZERO
+    }
+
+    /// The core's corners, clockwise. An upright core writes them to `spare`.
+    pub(super) fn ring<'b>(&'b self, spare: &'b mut [DVec2; 4]) -> &'b [DVec2] {
+        let (half, flipped) = (self.half, DVec2::new(self.half.x, -self.half.y));
+        if !self.corners.is_empty() {
+            self.corners
+        } else if half.x > 0.0 && half.y > 0.0 {
+            *spare = [-half, flipped, half, -flipped];
+            spare
+        } else {
+            *spare = [-half, half, half, half];
+            &spare[..if self.is_circle() { 1 } else { 2 }]
+        }
+    }
+
+    /// The span, along `direction.perp()`, of the part within `depth` of the shape's far side.
+    pub(super) fn far_side(&self, direction: DVec2, depth: f64) -> (f64, f64) {
+        let limit = self.support(direction) - self.radius - depth;
+        self.ring(&mut Default::default())
+            .iter()
+            .filter(|corner| corner.dot(direction) >= limit)
+            .map(|corner| corner.dot(direction.perp()))
+            .fold((f64::MAX, f64::MIN), |(low, high), at| {
+                (low.min(at), high.max(at))
+            })
+    }
+}

@@ -1,0 +1,330 @@
+use super::Convex;
+use super::outline::Outline;
+use crate::math::DVec2;
+
+/// Shapes this close are touching. In pixels, like every tolerance here.
+pub(crate) const TOUCH: f64 = 0.01;
+
+/// A path that clips a shape by less than this passes it. That is what lets exact fits fit.
+pub(crate) const GRAZE: f64 = 0.02;
+
+/// Two convex shapes, seen as one point and one shape.
+///
+/// Growing `other` by `mover` gives the set of places where the mover's centre may not be. Every
+/// method takes `at`, the mover's centre relative to the other's, and every normal points at the
+/// mover. Two upright shapes add up to a rounded box, which is solved here in closed form. The
+/// rest go to [`Outline`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Obstacle<'a> {
+    pub mover: Convex<'a>,
+    pub other: Convex<'a>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Separation {
+    /// Negative when the shapes overlap.
+    pub gap: f64,
+    pub normal: DVec2,
+    /// How far the mover can slide before the normal changes. Negative at a corner.
+    pub inset: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Impact {
+    /// In units of the motion. It may be above 1.
+    pub time: f64,
+    pub normal: DVec2,
+}
+
+impl<'a> Obstacle<'a> {
+    /// The obstacle that `shape` is to a point.
+    pub fn to_point(shape: Convex<'a>) -> Self {
+        Self {
+            mover: Convex::default(),
+            other: shape,
+        }
+    }
+
+    #[inline(always)]
+    fn is_upright(&self) -> bool {
+        self.mover.corners.is_empty() & self.other.corners.is_empty()
+    }
+
+    #[inline(always)]
+    fn half(&self) -> DVec2 {
+        self.mover.half + self.other.half
+    }
+
+    #[inline(always)]
+    pub fn radius(&self) -> f64 {
+        self.mover.radius + self.other.radius
+    }
+
+    /// The gap across the plane with this normal. It is never more than the true gap.
+    #[inline(always)]
+    pub fn gap_along(&self, at: DVec2, normal: DVec2) -> f64 {
+        at.dot(normal) - self.other.support(normal) - self.mover.support(-normal)
+    }
+
+    /// The gap, or the least push that ends an overlap. Two boxes always part along an axis.
+    #[inline(always)]
+    pub fn separation(&self, at: DVec2) -> Separation {
+        if !self.is_upright() {
+            return Outline::with(self, |outline| outline.separation(at));
+        }
+        let radius = self.radius();
+        let outside = at.abs() - self.half();
+        if radius > 0.0 && outside.x.min(outside.y) >= 0.0 {
+            let distance = outside.length();
+            if distance > 0.0 {
+                let normal = with_signs(outside, at) * (1.0 / distance);
+                return Separation {
+                    gap: distance - radius,
+                    normal,
+                    inset: -outside.x.min(outside.y),
+                };
+            }
+        }
+        if outside.x > outside.y {
+            Separation {
+                gap: outside.x - radius,
+                normal: DVec2::new(side(at.x), 0.0),
+                inset: -outside.y,
+            }
+        } else {
+            Separation {
+                gap: outside.y - radius,
+                normal: DVec2::new(0.0, -side(-at.y)),
+                inset: -outside.x,
+            }
+        }
+    }
+
+    /// The true distance between the shapes, or zero if they overlap.
+    pub fn distance(&self, at: DVec2) -> f64 {
+        let gap = if self.is_upright() {
+            (at.abs() - self.half()).max(DVec2::ZERO).length() - self.radius()
+        } else {
+            self.separation(at).gap
+        };
+        gap.max(0.0)
+    }
+
+    /// Whether the normal could as well be that of the next face.
+    #[inline(always)]
+    pub fn is_at_corner(&self, separation: &Separation) -> bool {
+        separation.inset <= GRAZE && self.radius() == 0.0
+    }
+
+    /// Whether the shapes meet corner to corner only, so that neither is in the other's way.
+    #[inline(always)]
+    pub fn only_corners_meet(&self, at: DVec2, separation: &Separation) -> bool {
+        self.is_at_corner(separation)
+            && (self.is_upright()
+                || Outline::with(self, |outline| outline.is_sharp_at(at, separation.normal)))
+    }
+
+    /// The plane along the line of motion, on the side where the mover has more room.
+    #[inline(always)]
+    fn plane_alongside(&self, at: DVec2, motion: DVec2) -> (f64, DVec2) {
+        let normal = motion.perp().normalize_or_zero();
+        let (left, right) = (self.gap_along(at, normal), self.gap_along(at, -normal));
+        if left >= right {
+            (left, normal)
+        } else {
+            (right, -normal)
+        }
+    }
+
+    /// Whether the line of motion at most grazes the obstacle.
+    #[inline(always)]
+    pub fn passes_by(&self, at: DVec2, motion: DVec2) -> bool {
+        let (gap, normal) = self.plane_alongside(at, motion);
+        // Shapes thinner than the tolerance must still be able to meet.
+        gap >= 0.0 || gap >= -GRAZE.min(-0.25 * (gap + self.gap_along(at, -normal)))
+    }
+
+    /// When a mover that starts with `start` is blocked. A graze does not block.
+    #[inline]
+    pub fn sweep(&self, at: DVec2, start: &Separation, motion: DVec2) -> Option<Impact> {
+        let approach = -start.normal.dot(motion);
+        if approach <= 0.0 || (start.gap > -GRAZE && self.passes_by(at, motion)) {
+            return None;
+        }
+        let mut impact = if start.gap <= 0.0 {
+            Impact {
+                time: 0.0,
+                normal: start.normal,
+            }
+        } else {
+            self.ray(at, motion, 0.0)?
+        };
+        if self.radius() == 0.0 && start.gap > -GRAZE {
+            let point = at + motion * impact.time;
+            let kinder = self.least_opposing_face(point, motion, impact.normal);
+            let approach = -kinder.unwrap_or(impact.normal).dot(motion);
+            if approach <= 0.0 {
+                return None;
+            }
+            if let Some(normal) = kinder {
+                // A corner waits until it is more than grazed. If it is a seam, the neighbour's
+                // face is hit first and turns the mover away from it.
+                impact = Impact {
+                    time: impact.time + 0.25 * TOUCH / approach,
+                    normal,
+                };
+            }
+        }
+        Some(impact)
+    }
+
+    /// At a corner, the face there that opposes the motion least. `None` away from corners.
+    fn least_opposing_face(&self, point: DVec2, motion: DVec2, normal: DVec2) -> Option<DVec2> {
+        let mut best = None;
+        let mut consider = |face: DVec2| {
+            let so_far: DVec2 = best.unwrap_or(normal);
+            // The far side of something thin is near too, but is no neighbouring face.
+            if (-0.999..0.9999).contains(&face.dot(normal)) {
+                best = Some(if face.dot(motion) > so_far.dot(motion) {
+                    face
+                } else {
+                    so_far
+                });
+            }
+        };
+        if self.is_upright() {
+            let across = with_signs(normal.perp().abs(), point);
+            if self.gap_along(point, across) >= -GRAZE {
+                consider(across);
+            }
+        } else {
+            Outline::with(self, |outline| outline.faces_near(point).for_each(consider));
+        }
+        best
+    }
+
+    /// Where a ray from outside enters the obstacle shrunk by `inset`. Edges count.
+    #[inline]
+    pub fn ray(&self, at: DVec2, motion: DVec2, inset: f64) -> Option<Impact> {
+        let radius = self.radius() - inset;
+        if !self.is_upright() {
+            let beside = self.plane_alongside(at, motion).0 > 0.0;
+            return if beside {
+                None
+            } else {
+                Outline::with(self, |outline| outline.ray(at, motion, radius))
+            };
+        }
+        let half = self.half();
+        if half == DVec2::ZERO {
+            return ray_circle(at, motion, radius);
+        }
+        let entry = ray_box(at, motion, half + DVec2::splat(radius))?;
+        let point = at + motion * entry.time.max(0.0);
+        if radius > 0.0 && point.x.abs() >= half.x && point.y.abs() >= half.y {
+            // The circle covers both inner sides of the corner's square, so a miss is final.
+            return ray_circle(at - with_signs(half, point), motion, radius);
+        }
+        (entry.time >= -ROUNDING).then_some(Impact {
+            time: entry.time.max(0.0),
+            ..entry
+        })
+    }
+
+    /// A plane that the mover starts clear of, and that keeps it out of the obstacle.
+    ///
+    /// It is the plane of the impact if `motion` has one. Otherwise it is one that the whole motion
+    /// stays clear of, so that a near miss deflects nothing.
+    pub fn guard_plane(&self, at: DVec2, start: &Separation, motion: DVec2) -> DVec2 {
+        let end_gap = start.gap + start.normal.dot(motion);
+        if end_gap >= start.gap.min(0.0) && !self.is_at_corner(start) || start.gap < -GRAZE {
+            return start.normal;
+        }
+        if let Some(impact) = self
+            .sweep(at, start, motion)
+            .filter(|impact| impact.time <= 1.0)
+        {
+            return impact.normal;
+        }
+        let end = at + motion;
+        let clearance = |normal: DVec2| self.gap_along(at, normal).min(self.gap_along(end, normal));
+        let mut best = self.separation(end).normal;
+        for normal in [start.normal, self.plane_alongside(at, motion).1] {
+            if normal != DVec2::ZERO && clearance(normal) > clearance(best) {
+                best = normal;
+            }
+        }
+        best
+    }
+
+    /// Where the shapes meet, relative to the other's centre.
+    #[inline]
+    pub fn contact_point(&self, at: DVec2, normal: DVec2) -> DVec2 {
+        let (mover, other) = (&self.mover, &self.other);
+        match (mover.is_circle(), other.is_circle()) {
+            (true, true) => (at + normal * (other.radius - mover.radius)) * 0.5,
+            (true, false) => at + normal * (other.support(normal) - at.dot(normal)),
+            (false, true) => normal * (at.dot(normal) - mover.support(-normal)),
+            _ if self.is_upright() && self.radius() == 0.0 => {
+                ((at - mover.half).max(-other.half) + (at + mover.half).min(other.half)) * 0.5
+            }
+            _ => {
+                let gap = self.gap_along(at, normal);
+                let (tangent, depth) = (normal.perp(), GRAZE - gap.min(0.0));
+                let (low, high) = other.far_side(normal, depth);
+                let (back_low, back_high) = mover.far_side(-normal, depth);
+                let along = at.dot(tangent);
+                let middle = (low.max(along - back_high) + high.min(along - back_low)) * 0.5;
+                tangent * middle + normal * (other.support(normal) + gap * 0.5)
+            }
+        }
+    }
+}
+
+/// A ray that starts on a surface may compute its entry as this far in the past.
+pub(super) const ROUNDING: f64 = 1e-9;
+
+#[inline(always)]
+fn side(value: f64) -> f64 {
+    if value < 0.0 { -1.0 } else { 1.0 }
+}
+
+#[inline(always)]
+fn with_signs(size: DVec2, signs: DVec2) -> DVec2 {
+    DVec2::new(size.x.copysign(signs.x), size.y.copysign(signs.y))
+}
+
+#[inline(always)]
+pub(super) fn ray_circle(at: DVec2, motion: DVec2, radius: f64) -> Option<Impact> {
+    let (closing, speed_squared, off_line) =
+        (-at.dot(motion), motion.length_squared(), at.cross(motion));
+    let discriminant = radius * radius * speed_squared - off_line * off_line;
+    if closing <= 0.0 || discriminant < 0.0 || radius <= 0.0 {
+        return None;
+    }
+    let time = ((closing - discriminant.sqrt()) / speed_squared).max(0.0);
+    Some(Impact {
+        time,
+        normal: (at + motion * time).normalize_or_zero(),
+    })
+}
+
+/// The time is negative if the ray starts inside.
+#[inline(always)]
+fn ray_box(at: DVec2, motion: DVec2, half: DVec2) -> Option<Impact> {
+    let slab = |at: f64, motion: f64, half: f64| {
+        if motion == 0.0 {
+            return (at.abs() <= half).then_some((f64::MIN, f64::MAX));
+        }
+        let near = -half * side(motion);
+        Some(((near - at) / motion, (-near - at) / motion))
+    };
+    let (x, y) = (slab(at.x, motion.x, half.x)?, slab(at.y, motion.y, half.y)?);
+    let (time, normal) = if x.0 > y.0 {
+        (x.0, DVec2::new(-side(motion.x), 0.0))
+    } else {
+        (y.0, DVec2::new(0.0, -side(motion.y)))
+    };
+    let exit = x.1.min(y.1);
+    (time <= exit && exit > 0.0).then_some(Impact { time, normal })
+}

@@ -1,0 +1,193 @@
+use smallvec::SmallVec;
+
+use super::obstacle::{ROUNDING, ray_circle};
+use super::{GRAZE, Impact, Obstacle, Separation};
+use crate::limits::MAX_POLYGON_POINTS;
+use crate::math::DVec2;
+
+/// An [`Obstacle`] with a turned shape or a polygon in it, written out as edges.
+pub(super) struct Outline {
+    edges: SmallVec<[Edge; 2 * MAX_POLYGON_POINTS]>,
+    radius: f64,
+}
+
+#[derive(Clone, Copy)]
+struct Edge {
+    start: DVec2,
+    normal: DVec2,
+    length: f64,
+}
+
+impl Edge {
+    fn height(&self, point: DVec2) -> f64 {
+        (point - self.start).dot(self.normal)
+    }
+
+    fn along(&self, point: DVec2) -> f64 {
+        (point - self.start).dot(self.normal.perp())
+    }
+
+    fn inset(&self, point: DVec2) -> f64 {
+        self.along(point).min(self.length - self.along(point))
+    }
+}
+
+impl Outline {
+    /// Lends the outline, since it is too large to return cheaply.
+    #[inline(never)]
+    pub fn with<R>(obstacle: &Obstacle<'_>, read: impl FnOnce(&Self) -> R) -> R {
+        let mut outline = Self {
+            edges: SmallVec::new(),
+            radius: obstacle.radius(),
+        };
+        let (mut spare, mut other_spare) = Default::default();
+        outline.merge(
+            obstacle.other.ring(&mut other_spare),
+            obstacle.mover.ring(&mut spare),
+        );
+        read(&outline)
+    }
+
+    /// The edges of a sum of convex polygons are those of both, in order of direction.
+    fn merge(&mut self, other: &[DVec2], mover: &[DVec2]) {
+        let topmost = |ring: &[DVec2], sign: f64| {
+            let key = |index: usize| (sign * ring[index].y, sign * ring[index].x);
+            (1..ring.len()).fold(
+                0,
+                |best, index| if key(index) < key(best) { index } else { best },
+            )
+        };
+        let (other_start, mover_start) = (topmost(other, 1.0), topmost(mover, -1.0));
+        let other_at = |step: usize| other[(other_start + step) % other.len()];
+        let mover_at = |step: usize| -mover[(mover_start + step) % mover.len()];
+        let edge_count = |ring: &[DVec2]| if ring.len() > 1 { ring.len() } else { 0 };
+
+        let (mut i, mut j) = (0, 0);
+        while i < edge_count(other) || j < edge_count(mover) {
+            let start = other_at(i) + mover_at(j);
+            let turn = match (i < edge_count(other), j < edge_count(mover)) {
+                (true, true) => {
+                    (other_at(i + 1) - other_at(i)).cross(mover_at(j + 1) - mover_at(j))
+                }
+                (true, false) => 1.0,
+                _ => -1.0,
+            };
+            i += usize::from(turn >= 0.0);
+            j += usize::from(turn <= 0.0);
+            let edge = other_at(i) + mover_at(j) - start;
+            let length = edge.length();
+            if length > 0.0 {
+                self.edges.push(Edge {
+                    start,
+                    normal: -edge.perp() / length,
+                    length,
+                });
+            }
+        }
+    }
+
+    pub fn separation(&self, at: DVec2) -> Separation {
+        let highest = self.edges.iter().reduce(|best, edge| {
+            if edge.height(at) > best.height(at) {
+                edge
+            } else {
+                best
+            }
+        });
+        let Some(face) = highest else {
+            return Separation {
+                gap: at.length() - self.radius,
+                normal: at.normalize_or_zero(),
+                inset: 0.0,
+            };
+        };
+        let (height, inset) = (face.height(at), face.inset(at));
+        if height < -ROUNDING || inset >= 0.0 {
+            return Separation {
+                gap: height - self.radius,
+                normal: face.normal,
+                inset,
+            };
+        }
+        // Parallel edges tie for highest, so the nearest point may be on any of them.
+        let from_edge = |edge: &Edge| {
+            at - edge.start - edge.normal.perp() * edge.along(at).clamp(0.0, edge.length)
+        };
+        let shorter = |a: DVec2, b: DVec2| {
+            if b.length_squared() < a.length_squared() {
+                b
+            } else {
+                a
+            }
+        };
+        let away = self
+            .edges
+            .iter()
+            .map(from_edge)
+            .fold(from_edge(face), shorter);
+        let distance = away.length();
+        let normal = if distance > 1e-6 {
+            away / distance
+        } else {
+            face.normal
+        };
+        Separation {
+            gap: distance - self.radius,
+            normal,
+            inset,
+        }
+    }
+
+    /// The normals of the faces that a point on the surface is on, or nearly.
+    pub fn faces_near(&self, point: DVec2) -> impl Iterator<Item = DVec2> {
+        self.edges
+            .iter()
+            .filter(move |edge| edge.height(point) >= -GRAZE)
+            .map(|edge| edge.normal)
+    }
+
+    /// Whether the surface turns by about a right angle, or more, at this point.
+    pub fn is_sharp_at(&self, point: DVec2, normal: DVec2) -> bool {
+        self.faces_near(point).any(|face| face.dot(normal) < 0.1)
+    }
+
+    /// A negative `radius` shrinks the outline.
+    pub fn ray(&self, at: DVec2, motion: DVec2, radius: f64) -> Option<Impact> {
+        let mut entry: Option<Impact> = None;
+        let mut exit = f64::MAX;
+        for edge in &self.edges {
+            let (height, approach) = (edge.height(at) - radius, -edge.normal.dot(motion));
+            let time = height / approach;
+            if approach > 0.0 && entry.is_none_or(|entry| time > entry.time) {
+                entry = Some(Impact {
+                    time,
+                    normal: edge.normal,
+                });
+            } else if approach < 0.0 {
+                exit = exit.min(time);
+            } else if approach == 0.0 && height > 0.0 {
+                return None;
+            }
+        }
+        let face = entry
+            .filter(|entry| entry.time >= -ROUNDING && entry.time <= exit + ROUNDING)
+            .map(|entry| Impact {
+                time: entry.time.max(0.0),
+                ..entry
+            });
+        let is_flat_there = |hit: &Impact| {
+            let point = at + motion * hit.time;
+            self.edges.iter().any(|edge| {
+                edge.normal.dot(hit.normal) > 1.0 - ROUNDING && edge.inset(point) >= 0.0
+            })
+        };
+        if radius <= 0.0 || face.as_ref().is_some_and(is_flat_there) {
+            return face;
+        }
+        let corners = self
+            .edges
+            .iter()
+            .filter_map(|edge| ray_circle(at - edge.start, motion, radius));
+        corners.min_by(|a, b| a.time.total_cmp(&b.time))
+    }
+}
