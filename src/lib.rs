@@ -5,6 +5,7 @@
 mod error;
 pub mod limits;
 mod math;
+mod quadtree;
 mod shape;
 mod storage;
 
