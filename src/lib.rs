@@ -11,4 +11,5 @@ mod storage;
 
 pub use error::Error;
 pub use math::{Pose, Rect, Vec2};
+pub use quadtree::{QTNode, QuadTree};
 pub use shape::{CustomTile, Shape, ShapeKind, Tile, TileMap, TilePart};
