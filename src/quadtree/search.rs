@@ -1,0 +1,129 @@
+//! What a scene asks of a tree of collider slots.
+
+use super::index::{MAX_DEPTH, Rules};
+use super::node::BUCKET;
+use super::ordered::AlongRay;
+use super::region::with_edges;
+use super::tree::QuadTree;
+use crate::math::{Rect, Vec2};
+use crate::storage::reserve_snugly;
+
+/// Searches that include edges, miss nothing through rounding, and do not allocate.
+pub(crate) trait Search {
+    /// Visits the boxes that overlap or touch `rect`, until the visitor returns false. Returns
+    /// whether it got to the end.
+    fn visit_rect(&self, rect: Rect, visit: &mut dyn FnMut(u32) -> bool) -> bool;
+
+    /// Visits the boxes, grown by `half`, that `origin + t * translation` meets for `t` from 0 to
+    /// `reach`, roughly nearest first. The visitor returns the new reach, and the last is returned.
+    /// A negative reach ends the search.
+    fn visit_along(
+        &self,
+        origin: Vec2,
+        translation: Vec2,
+        half: Vec2,
+        reach: f32,
+        visit: &mut dyn FnMut(u32) -> f32,
+    ) -> f32;
+
+    /// The same for the boxes within `reach` pixels of a point.
+    fn visit_nearest(&self, point: Vec2, reach: f32, visit: &mut dyn FnMut(u32) -> f32) -> f32;
+}
+
+impl QuadTree<u32> {
+    /// Makes no cells that searches would not enter, and goes deep enough for the largest world.
+    pub(crate) fn for_scene() -> Self {
+        let mut tree = Self::new();
+        tree.index.rules = Rules {
+            split_threshold: BUCKET,
+            max_depth: MAX_DEPTH,
+            ..Rules::default()
+        };
+        tree
+    }
+
+    /// Removes every element, and has the next build fit the root.
+    pub(crate) fn reset_fitted(&mut self) {
+        self.clear();
+        self.index.root = None;
+    }
+
+    /// Inserts a rectangle that is known to be valid.
+    #[inline]
+    pub(crate) fn push(&mut self, value: u32, rect: Rect) {
+        self.index.rects.push(rect);
+        self.values.push(value);
+    }
+
+    pub(crate) fn reserve(&mut self, total: usize) {
+        reserve_snugly(&mut self.index.rects, total);
+        reserve_snugly(&mut self.values, total);
+    }
+
+    /// In the order pushed.
+    #[inline]
+    pub(crate) fn rects(&self) -> &[Rect] {
+        &self.index.rects
+    }
+
+    /// In the order pushed.
+    #[inline]
+    pub(crate) fn values(&self) -> &[u32] {
+        &self.values
+    }
+
+    /// Appends each overlapping pair of values. Returns false, and stops soon, once `out` is longer
+    /// than `limit`.
+    pub(crate) fn collect_pairs(&self, out: &mut Vec<[u32; 2]>, limit: usize) -> bool {
+        self.index.pairs(&mut |pairs| {
+            out.extend(pairs.iter().map(|&[a, b]| [self.value(a), self.value(b)]));
+            out.len() <= limit
+        })
+    }
+
+    /// The same between outside boxes and this tree. The outside box's value comes first.
+    pub(crate) fn collect_pairs_with(
+        &self,
+        rects: &[Rect],
+        values: &[u32],
+        out: &mut Vec<[u32; 2]>,
+        limit: usize,
+    ) -> bool {
+        if self.is_empty() || rects.is_empty() {
+            return out.len() <= limit;
+        }
+        self.index.pairs_with(rects, values, &mut |pairs| {
+            out.extend(pairs.iter().map(|&[probe, own]| [probe, self.value(own)]));
+            out.len() <= limit
+        })
+    }
+}
+
+impl Search for QuadTree<u32> {
+    fn visit_rect(&self, rect: Rect, visit: &mut dyn FnMut(u32) -> bool) -> bool {
+        self.is_empty()
+            || (self.index.overlapping(with_edges(rect))).all(|at| visit(self.value(at)))
+    }
+
+    fn visit_along(
+        &self,
+        origin: Vec2,
+        translation: Vec2,
+        half: Vec2,
+        reach: f32,
+        visit: &mut dyn FnMut(u32) -> f32,
+    ) -> f32 {
+        if self.is_empty() || !(origin.is_finite() && translation.is_finite() && half.is_finite()) {
+            return reach;
+        }
+        let ray = AlongRay::new(origin, translation, half);
+        (self.index).visit_along_ray(&ray, reach, &mut |at| visit(self.value(at)))
+    }
+
+    fn visit_nearest(&self, point: Vec2, reach: f32, visit: &mut dyn FnMut(u32) -> f32) -> f32 {
+        if self.is_empty() || !point.is_finite() {
+            return reach;
+        }
+        (self.index).visit_near_point(point, reach, &mut |at| visit(self.value(at)))
+    }
+}
