@@ -1,0 +1,33 @@
+//! jostle measured beside other libraries. Run it with `benches/run`.
+//!
+//! # Method
+//!
+//! Everything runs on one thread, in a release build without CPU flags. jostle has its default
+//! settings, but for sleeping, which is off in every engine. A scene is drawn from a seed, so all
+//! the engines get the same one.
+//!
+//! Times drift between identical runs, so the engines take turns. In a *round* each builds the scene
+//! afresh and runs it, and its time is the mean of its steps. The round's ratio is the fastest peer's
+//! time over jostle's, and the table gives the median of the rounds' ratios. A peer that is far
+//! behind the fastest in the first round sits out the rest.
+//!
+//! Every run's result is checked, outside the timing. A failed check fails the command. A slow time
+//! never does.
+//!
+//! Memory is the peak that a counting allocator saw. Box2D allocates through C, so it is not counted.
+//! The counting adds a few nanoseconds to each allocation, in every Rust engine.
+//!
+//! [`scenes`] describes the scenes, and [`engines`] and [`indexes`] the peers' settings. Box2D and
+//! Rapier can rotate bodies and join them, which jostle cannot.
+
+pub mod chart;
+pub mod engines;
+pub mod indexes;
+pub mod race;
+pub mod random;
+pub mod report;
+pub mod scenes;
+
+/// Counts the bytes in use.
+#[global_allocator]
+static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
