@@ -6,18 +6,19 @@ use super::block::{Boxes, LANES, lanes_among};
 use crate::math::{Rect, Vec2};
 
 /// Boxes in a batch. A fixed size lets batches live on the stack, one for each level.
-pub(super) const CAPACITY: usize = 256;
+pub(super) const CAPACITY: usize = 360;
 
 /// Appending writes a whole block, however few of its lanes are kept.
 const PADDED: usize = CAPACITY + LANES;
 
 /// Boxes, each with the label that its pairs are reported by.
+#[repr(align(32))]
 pub(super) struct Batch {
     min_x: [f32; PADDED],
     min_y: [f32; PADDED],
     max_x: [f32; PADDED],
     max_y: [f32; PADDED],
-    pub labels: [u32; PADDED],
+    labels: [u32; PADDED],
     pub len: usize,
 }
 
@@ -42,16 +43,15 @@ impl Batch {
     }
 
     #[inline(always)]
-    pub fn rect(&self, at: usize) -> Rect {
-        Rect {
-            min: Vec2::new(self.min_x[at], self.min_y[at]),
-            max: Vec2::new(self.max_x[at], self.max_y[at]),
-        }
+    pub fn get(&self, at: usize) -> (Rect, u32) {
+        let min = Vec2::new(self.min_x[at], self.min_y[at]);
+        let max = Vec2::new(self.max_x[at], self.max_y[at]);
+        (Rect { min, max }, self.labels[at])
     }
 
     #[inline(always)]
     pub fn block<S: Simd>(&self, simd: S, block: usize) -> Labelled<S> {
-        let at = block * LANES % CAPACITY;
+        let at = block * LANES;
         Labelled {
             boxes: Boxes {
                 min_x: f32x8::from_slice(simd, &self.min_x[at..at + LANES]),
@@ -68,7 +68,7 @@ impl Batch {
     #[inline(always)]
     pub fn append<S: Simd>(&mut self, from: Labelled<S>) {
         let (boxes, used) = (from.boxes, from.used);
-        let at = self.len % CAPACITY;
+        let at = self.len;
         let to = at + LANES;
         (boxes.min_x.compress(used)).store_slice(&mut self.min_x[at..to]);
         (boxes.min_y.compress(used)).store_slice(&mut self.min_y[at..to]);
@@ -85,13 +85,4 @@ pub(super) struct Labelled<S: Simd> {
     pub boxes: Boxes<S>,
     pub labels: u32x8<S>,
     pub used: mask32x8<S>,
-}
-
-impl<S: Simd> Labelled<S> {
-    /// Drops the boxes that do not overlap `region`.
-    #[inline(always)]
-    pub fn within(mut self, region: Boxes<S>) -> Self {
-        self.used &= self.boxes.overlaps(region);
-        self
-    }
 }

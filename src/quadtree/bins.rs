@@ -162,13 +162,24 @@ impl Grid {
         let zero = i32x8::splat(simd, 0);
         let lies_across = ((top ^ bottom) & stop).simd_gt(zero);
         let is_far_side = (lies_across.select(left, top) & stop).simd_gt(zero);
-        let mut bins = lies_across.select(zero + 2, zero) + is_far_side.select(zero + 1, zero);
-        for level in 0..self.levels {
-            let shift = u32::from(level);
-            let quarter = ((left >> shift) & 1) + (((top >> shift) & 1) << 1);
-            let skipped = quarter * bin_count(level) as i32 + ARMS as i32;
-            bins += differing.simd_lt(1 << level).select(skipped, zero);
+        let arm = lies_across.select(zero + 2, zero) + is_far_side.select(zero + 1, zero);
+
+        // On its way down, a box skips the arms of each cell that it passes, and the earlier quarters.
+        // Columns and rows are summed together, in the two halves of a lane.
+        let path = (left & !unreached) | (top & !unreached) << 16;
+        let mut skipped = zero;
+        for level in 0..MAX_LEVELS {
+            skipped += ((path >> u32::from(level)) & 0x1_0001) * bin_count(level) as i32;
         }
-        bins
+        let quarters = (skipped & 0xFFFF) + ((skipped >> 16) << 1);
+        let passed = zero + i32::from(self.levels) - bit_length(differing);
+        quarters + passed * ARMS as i32 + arm
     }
+}
+
+/// How many bits each of these small numbers needs, read from the exponent of a float.
+#[inline(always)]
+fn bit_length<S: Simd>(numbers: i32x8<S>) -> i32x8<S> {
+    let float: f32x8<S> = (numbers << 1 | 1).to_float();
+    (float.to_bits().cast_signed() >> (f32::MANTISSA_DIGITS - 1)) - (f32::MAX_EXP - 1)
 }

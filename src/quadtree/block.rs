@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fearless_simd::{f32x8, i32x8, mask32x8, prelude::*};
+use fearless_simd::{f32x4, f32x8, i32x8, mask32x8, prelude::*};
 
 use crate::math::{Rect, Vec2};
 
@@ -77,11 +77,19 @@ impl<S: Simd> Boxes<S> {
     /// The rectangles with these eight numbers. A number past the end gives [`Rect::EMPTY`].
     #[inline(always)]
     pub fn gather(simd: S, rects: &[Rect], numbers: &[u32; LANES]) -> Self {
-        let mut block = Block::EMPTY;
-        for (lane, &number) in numbers.iter().enumerate() {
-            block.set(lane, *rects.get(number as usize).unwrap_or(&Rect::EMPTY));
+        let mut rows = [f32x4::splat(simd, 0.0); LANES];
+        for (row, &number) in rows.iter_mut().zip(numbers) {
+            let Rect { min, max } = rects.get(number as usize).unwrap_or(&Rect::EMPTY);
+            *row = f32x4::load_array(simd, [min.x, min.y, max.x, max.y]);
         }
-        block.load(simd)
+        let [a, b, c, d, e, f, g, h] = rows;
+        let (low, high) = (transpose([a, b, c, d]), transpose([e, f, g, h]));
+        Self {
+            min_x: low[0].combine(high[0]),
+            min_y: low[1].combine(high[1]),
+            max_x: low[2].combine(high[2]),
+            max_y: low[3].combine(high[3]),
+        }
     }
 
     /// The first eight rectangles, or as many as there are.
@@ -141,6 +149,14 @@ impl<S: Simd> Boxes<S> {
             max: Vec2::new(self.max_x.reduce_max(), self.max_y.reduce_max()),
         }
     }
+}
+
+/// Swaps rows for columns.
+#[inline(always)]
+fn transpose<S: Simd>([a, b, c, d]: [f32x4<S>; 4]) -> [f32x4<S>; 4] {
+    let ((ac_low, ac_high), (bd_low, bd_high)) = (a.interleave(c), b.interleave(d));
+    let (low, high) = (ac_low.interleave(bd_low), ac_high.interleave(bd_high));
+    [low.0, low.1, high.0, high.1]
 }
 
 /// The blocks that hold these slots.

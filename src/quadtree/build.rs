@@ -8,7 +8,29 @@ use super::fit::fit_root;
 use super::index::Index;
 use super::node::{ARMS, BUCKET, Kind, QTNode, first_child};
 use crate::math::{Rect, Vec2};
-use crate::storage::reserve_snugly;
+
+/// A cell's share of the last sort.
+#[derive(Clone, Copy)]
+struct Bins {
+    /// The slot at which the sort began.
+    base: u32,
+    first: usize,
+    /// How many levels below the cell are sorted.
+    levels: u8,
+}
+
+impl Bins {
+    #[inline]
+    fn of_quarter(self, quarter: usize) -> Self {
+        let levels = self.levels - 1;
+        let first = self.first + ARMS + quarter * bin_count(levels);
+        Self {
+            first,
+            levels,
+            ..self
+        }
+    }
+}
 
 impl Index {
     pub fn build(&mut self) {
@@ -51,7 +73,16 @@ impl Index {
                     let numbers = &mut self.order[node.slots()];
                     self.sorter
                         .sort_by_bin(simd, &self.rects, numbers, node.bounds, levels);
-                    self.quarter(at, node.start, 0, levels);
+                    let bins = Bins {
+                        base: node.start,
+                        first: 0,
+                        levels,
+                    };
+                    // The nodes that searches descend go first, to lie close together in the cache.
+                    self.quarter_down(at, bins, BUCKET);
+                    if self.rules.split_threshold < BUCKET {
+                        self.quarter_down(at, bins, 0);
+                    }
                 } else if node.total() > BUCKET && self.has_room() {
                     self.slice(at);
                 }
@@ -80,11 +111,11 @@ impl Index {
         has_room
     }
 
-    /// Enough levels for evenly spread elements, and one more since they seldom are.
+    /// Enough levels for evenly spread elements, with a little to spare since they seldom are.
     fn levels_to_sort(&self, node: &QTNode) -> u8 {
         let mut levels = 1;
         while node.depth + levels < self.rules.max_depth
-            && node.total() >> (2 * (levels - 1)) > self.rules.split_threshold
+            && node.total() >> (2 * levels - 1) > self.rules.split_threshold
             && bin_count(levels + 1) <= most_bins(node.total())
         {
             levels += 1;
@@ -92,36 +123,44 @@ impl Index {
         levels
     }
 
-    /// Splits a cell whose elements are sorted `levels` deep, into the bins from `first_bin` on.
-    /// The sort began at the slot `base`.
-    fn quarter(&mut self, at: usize, base: u32, first_bin: usize, levels: u8) {
+    /// Splits a sorted cell of more than `least` elements, and likewise the cells below it.
+    fn quarter_down(&mut self, at: usize, bins: Bins, least: usize) {
+        let node = &self.nodes[at];
+        if !node.has_children() {
+            if node.total() <= least || !self.wants_quarters(node) || !self.has_room() {
+                return;
+            }
+            self.quarter(at, bins);
+        }
+        if bins.levels > 1 {
+            let quarters = first_child(self.nodes[at].split) + ARMS;
+            for quarter in 0..4 {
+                self.quarter_down(quarters + quarter, bins.of_quarter(quarter), least);
+            }
+        }
+    }
+
+    #[inline]
+    fn quarter(&mut self, at: usize, bins: Bins) {
         let parent = self.nodes[at];
-        let quarter_bins = bin_count(levels - 1);
-        let ends = &self.sorter.ends[first_bin..][..ARMS + 4 * quarter_bins];
         let mut children = [parent; LANES];
         let mut start = parent.start;
         for (lane, child) in children.iter_mut().enumerate() {
             let (kind, bounds, last_bin) = match lane.checked_sub(ARMS) {
-                None => (Kind::Share, parent.bounds, lane),
+                None => (Kind::Share, parent.bounds, bins.first + lane),
                 Some(quarter) => (
                     Kind::Leaf,
                     quarter_of(parent.bounds, quarter),
-                    ARMS + (quarter + 1) * quarter_bins - 1,
+                    bins.of_quarter(quarter + 1).first - 1,
                 ),
             };
-            *child = QTNode::new(kind, bounds, parent.depth + 1, start..base + ends[last_bin]);
-            start = child.end;
+            let end = bins.base + self.sorter.ends[last_bin];
+            *child = QTNode::new(kind, bounds, parent.depth + 1, start..end);
+            start = end;
         }
         self.nodes[at].kind = Kind::Quartered;
         self.nodes[at].held = children[ARMS].start - parent.start;
-        let first = self.adopt(at, &children);
-
-        for (quarter, child) in children[ARMS..].iter().enumerate() {
-            if levels > 1 && self.wants_quarters(child) && self.has_room() {
-                let first_bin = first_bin + ARMS + quarter * quarter_bins;
-                self.quarter(first + ARMS + quarter, base, first_bin, levels - 1);
-            }
-        }
+        self.adopt(at, &children);
     }
 
     /// Cuts a long list that no cell divides into eight slices of neighbours. Without this, a row of
@@ -130,22 +169,23 @@ impl Index {
         let parent = self.nodes[at];
         self.sorter
             .sort_by_center(&self.rects, &mut self.order[parent.slots()]);
-        let step = parent.total().div_ceil(LANES).max(BUCKET / 2) as u32;
-        let cut = |lane: usize| (parent.start + lane as u32 * step).min(parent.end);
-        let children = std::array::from_fn(|lane| {
-            let slots = cut(lane)..cut(lane + 1);
-            QTNode::new(Kind::Share, parent.bounds, parent.depth, slots)
-        });
+        let (slots, step) = (
+            parent.slots(),
+            parent.total().div_ceil(LANES).max(BUCKET / 2),
+        );
+        let cut = |lane: usize| (slots.start + lane * step).min(slots.end);
+        let children = std::array::from_fn(|lane| parent.share(cut(lane)..cut(lane + 1)));
         self.adopt(at, &children);
     }
 
-    /// Returns where the children were put.
     #[inline]
-    fn adopt(&mut self, parent: usize, children: &[QTNode; LANES]) -> usize {
-        let first = self.nodes.len();
-        self.nodes[parent].split = (first / LANES) as u32;
+    fn adopt(&mut self, parent: usize, children: &[QTNode; LANES]) {
+        let split = self.nodes.len() / LANES;
+        self.nodes[parent].split = split as u32;
         self.nodes.extend_from_slice(children);
-        first
+        if !self.nodes[parent].is_bucket() {
+            self.extents.resize(split + 1, Block::EMPTY);
+        }
     }
 
     #[inline(always)]
@@ -160,20 +200,13 @@ impl Index {
     /// Goes backwards, so that children are measured before their parents.
     #[inline(always)]
     fn measure_extents<S: Simd>(&mut self, simd: S) {
-        let splits = self.nodes.len() / LANES;
-        reserve_snugly(&mut self.extents, splits);
-        self.extents.resize(splits, Block::EMPTY);
-        for split in (0..splits).rev() {
+        for split in (0..self.extents.len()).rev() {
             let children = &self.nodes[first_child(split as u32)..][..LANES];
             if (children[LANES - 1].end - children[0].start) as usize <= BUCKET {
                 continue;
             }
             for (lane, child) in children.iter().enumerate() {
-                let extent = if child.is_bucket() {
-                    self.extent_of(simd, child.slots())
-                } else {
-                    self.extents[child.split as usize].load(simd).extent()
-                };
+                let extent = self.measure(simd, child);
                 self.extents[split].set(lane, extent);
             }
         }

@@ -54,7 +54,7 @@ pub(super) struct Index {
     pub blocks: Vec<Block>,
     /// The arena: the root, then the eight children of each split. Empty until built.
     pub nodes: Vec<QTNode>,
-    /// The extents of each split's children.
+    /// The extents of each split's children, as far as the last split that is not of a bucket.
     pub extents: Vec<Block>,
     pub warned_of_budget: bool,
     pub sorter: Sorter,
@@ -99,15 +99,18 @@ impl Index {
         &self.nodes[first_child(node.split)..][..LANES]
     }
 
-    /// The numbers of the elements in a block.
     #[inline(always)]
-    pub fn numbers(&self, block: usize) -> &[u32; LANES] {
-        &self.order.as_chunks().0[block]
+    pub fn rect_in(&self, slot: usize) -> Rect {
+        self.blocks[slot / LANES].get(slot % LANES)
     }
 
-    /// The box round the elements in these slots.
+    /// A node's extent, from its elements or from its children's extents.
     #[inline(always)]
-    pub fn extent_of<S: Simd>(&self, simd: S, slots: Range<usize>) -> Rect {
+    pub fn measure<S: Simd>(&self, simd: S, node: &QTNode) -> Rect {
+        if !node.is_bucket() {
+            return self.extents[node.split as usize].load(simd).extent();
+        }
+        let slots = node.slots();
         let mut all = Boxes::splat(simd, Rect::EMPTY);
         for block in blocks_of(&slots) {
             let boxes = self.blocks[block].load(simd);
@@ -137,7 +140,7 @@ impl Index {
             return;
         }
         dispatch!(Level::new(), simd => {
-            let mut extent = self.extent_of(simd, node.slots());
+            let mut extent = self.measure(simd, &node);
             for &(split, lane) in path[..depth].iter().rev() {
                 let siblings = &mut self.extents[split as usize];
                 if siblings.get(lane.into()) == extent {

@@ -6,7 +6,7 @@
 //! | file | job |
 //! |---|---|
 //! | `fit`, `bins`, `build` | choose a root, sort the elements by cell, and make the nodes |
-//! | `pairs`, `batch`, `tiles` | list the overlapping pairs |
+//! | `pairs`, `batch`, `sieve` | list the overlapping pairs |
 //! | `region` | find what overlaps a rectangle |
 //! | `ordered` | find what is nearest to a point, or first along a ray |
 //! | `search`, `forest` | what a scene asks of its moving and of its still colliders |
@@ -26,9 +26,9 @@ mod ordered;
 mod pairs;
 mod region;
 mod search;
+mod sieve;
 #[cfg(test)]
 mod tests;
-mod tiles;
 mod tree;
 
 pub(crate) use forest::Forest;

@@ -8,7 +8,7 @@ use crate::math::Rect;
 pub(super) const ARMS: usize = 4;
 
 /// A node of up to this many elements is scanned whole, which is quicker than descending into it.
-pub(super) const BUCKET: usize = 64;
+pub(super) const BUCKET: usize = 128;
 
 /// A cell of a [`QuadTree`](super::QuadTree), as listed by [`nodes`](super::QuadTree::nodes).
 #[derive(Clone, Copy, Debug)]
@@ -73,6 +73,13 @@ impl QTNode {
             depth,
             kind,
         }
+    }
+
+    /// Some of this node's elements, as a node without children.
+    #[inline]
+    pub(super) fn share(&self, slots: Range<usize>) -> Self {
+        let slots = slots.start as u32..slots.end as u32;
+        Self::new(Kind::Share, self.bounds, self.depth, slots)
     }
 
     #[inline]

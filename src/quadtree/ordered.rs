@@ -10,10 +10,10 @@ use fearless_simd::{Level, dispatch, f32x8, prelude::*, u32x8};
 use super::block::{Boxes, LANES, blocks_of, lanes_among, slots_of};
 use super::index::Index;
 use super::node::{BUCKET, QTNode};
-use crate::math::Vec2;
+use crate::math::{Rect, Vec2};
 
-/// Takes an element's number, and returns how far the search should still reach.
-pub(super) type Visitor<'a> = dyn FnMut(u32) -> f32 + 'a;
+/// Takes an element's number and rectangle, and returns how far the search should still reach.
+pub(super) type Visitor<'a> = dyn FnMut(u32, Rect) -> f32 + 'a;
 
 /// Covers the rounding of a few operations, as a share of their result.
 const ROUNDING: f32 = 4.0 * f32::EPSILON;
@@ -179,8 +179,8 @@ impl<G: Gauge> Walk<'_, G> {
     }
 
     #[inline(always)]
-    fn offer(&mut self, number: u32) {
-        let reach = (self.visit)(number);
+    fn offer(&mut self, number: u32, rect: Rect) {
+        let reach = (self.visit)(number, rect);
         self.set_reach(reach);
     }
 
@@ -242,7 +242,8 @@ impl<G: Gauge> Walk<'_, G> {
         }
         let mut floor = 0;
         while let Some(place) = self.take_next(ranks, &mut floor) {
-            self.offer(self.index.order[span.start * LANES + place]);
+            let slot = span.start * LANES + place;
+            self.offer(self.index.order[slot], self.index.rect_in(slot));
         }
     }
 
@@ -255,7 +256,7 @@ impl<G: Gauge> Walk<'_, G> {
             let mut floor = 0;
             while let Some(lane) = self.take_next(&ranks, &mut floor) {
                 if lane < rects.len() {
-                    self.offer((first + lane) as u32);
+                    self.offer((first + lane) as u32, rects[lane]);
                 }
             }
         }

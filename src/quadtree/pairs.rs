@@ -8,16 +8,16 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch, prelude::*, u32x8};
 
-use super::batch::{Batch, CAPACITY, Labelled};
+use super::batch::{Batch, Labelled};
 use super::block::{Boxes, LANES, blocks_of, lanes_among, pop_bit};
 use super::index::Index;
 use super::node::{ARMS, BUCKET, QTNode};
 use super::region::Cursor;
-use super::tiles::{BELOW_DIAGONAL, Collector, Columns, Sink};
+use super::sieve::{Sieve, Sink, Strips};
 use crate::math::Rect;
 
-/// Up to this many visitors go down faster one by one than as a batch.
-const FEW_VISITORS: usize = 6;
+/// Up to this many boxes are looked up faster one by one than together.
+const FEW: usize = 12;
 
 /// Which pairs to list in a node.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,20 +27,29 @@ enum Wanted {
     All,
 }
 
+/// A node, or a run of elements treated as one, with its extent.
+#[derive(Clone, Copy)]
+struct Part {
+    node: QTNode,
+    extent: Rect,
+}
+
+struct Walk<'a, S> {
+    simd: S,
+    index: &'a Index,
+    sieve: Sieve<'a>,
+}
+
 impl Index {
     /// Gives the numbers of each overlapping pair once. Returns false if the sink stopped it.
     pub fn pairs(&self, sink: &mut Sink) -> bool {
-        if let Some(root) = self.nodes.first() {
-            let mut found = Collector::new(&self.order, sink);
-            dispatch!(Level::new(), simd => {
-                self.descend(simd, root, &Batch::EMPTY, Wanted::All, &mut found);
-            });
-            found.flush();
-            if found.stopped {
-                return false;
-            }
+        let mut singles = self.tail();
+        if singles.start <= FEW {
+            singles.start = 0;
+        } else if !dispatch!(Level::new(), simd => Walk::new(simd, self, sink).pair_elements()) {
+            return false;
         }
-        self.tail().all(|late| {
+        singles.all(|late| {
             let mut others = self.overlapping(self.rects[late]);
             others.all(|other| other as usize >= late || sink(&[[other, late as u32]]))
         })
@@ -49,36 +58,37 @@ impl Index {
     /// Gives each probe's label with the number of each element that it overlaps. Returns false if
     /// the sink stopped it.
     pub fn pairs_with(&self, probes: &[Rect], labels: &[u32], sink: &mut Sink) -> bool {
-        if let Some(root) = self.nodes.first() {
-            let mut found = Collector::new(&self.order, sink);
-            dispatch!(Level::new(), simd => self.probe(simd, root, probes, labels, &mut found));
-            found.flush();
-            if found.stopped {
-                return false;
-            }
+        if probes.len() <= FEW || !self.tail().is_empty() || self.nodes.is_empty() {
+            return (probes.iter().zip(labels))
+                .all(|(&probe, &label)| self.overlapping(probe).all(|own| sink(&[[label, own]])));
         }
-        self.tail().all(|late| {
-            probes.iter().zip(labels).all(|(probe, &label)| {
-                !probe.overlaps(self.rects[late]) || sink(&[[label, late as u32]])
-            })
-        })
+        dispatch!(Level::new(), simd => Walk::new(simd, self, sink).pair_probes(probes, labels))
+    }
+}
+
+impl<'a, S: Simd> Walk<'a, S> {
+    #[inline(always)]
+    fn new(simd: S, index: &'a Index, sink: &'a mut Sink<'a>) -> Self {
+        let sieve = Sieve::new(sink);
+        Self { simd, index, sieve }
     }
 
     #[inline(always)]
-    fn probe<S: Simd>(
-        &self,
-        simd: S,
-        root: &QTNode,
-        probes: &[Rect],
-        labels: &[u32],
-        found: &mut Collector,
-    ) {
-        let extent = if root.is_bucket() {
-            self.extent_of(simd, root.slots())
-        } else {
-            self.extents[root.split as usize].load(simd).extent()
-        };
-        let extent = Boxes::splat(simd, extent);
+    fn root(&self) -> Part {
+        let node = self.index.nodes[0];
+        let extent = self.index.measure(self.simd, &node);
+        Part { node, extent }
+    }
+
+    #[inline(always)]
+    fn pair_elements(&mut self) -> bool {
+        self.descend(&self.root(), &Batch::EMPTY, Wanted::All);
+        self.sieve.flush()
+    }
+
+    #[inline(always)]
+    fn pair_probes(&mut self, probes: &[Rect], labels: &[u32]) -> bool {
+        let (simd, root) = (self.simd, self.root());
         let mut batch = Batch::EMPTY;
         for (rects, labels) in probes.chunks(LANES).zip(labels.chunks(LANES)) {
             let eight = Labelled {
@@ -89,174 +99,164 @@ impl Index {
                 },
                 used: lanes_among(simd, 0, &(0..rects.len())),
             };
-            self.send(simd, eight.within(extent), root, &mut batch, found);
+            self.send(eight, &root, &mut batch);
         }
-        self.descend(simd, root, &batch, Wanted::WithVisitors, found);
+        self.descend(&root, &batch, Wanted::WithVisitors);
+        self.sieve.flush()
     }
 
-    /// Adds to a node's visitors. If there is no room, those gathered so far go on ahead.
+    /// Adds the boxes that reach a part to its visitors. A full batch goes on ahead.
     #[inline(always)]
-    fn send<S: Simd>(
-        &self,
-        simd: S,
-        eight: Labelled<S>,
-        node: &QTNode,
-        visitors: &mut Batch,
-        found: &mut Collector,
-    ) {
-        visitors.append(eight);
-        if visitors.is_full() {
-            self.descend(simd, node, visitors, Wanted::WithVisitors, found);
-            visitors.len = 0;
+    fn send(&mut self, mut eight: Labelled<S>, part: &Part, batch: &mut Batch) {
+        eight.used &= eight.boxes.overlaps(Boxes::splat(self.simd, part.extent));
+        batch.append(eight);
+        if batch.is_full() {
+            self.descend(part, batch, Wanted::WithVisitors);
+            batch.len = 0;
         }
     }
 
+    /// Recursion cannot be inlined, so each stage enables the CPU's features anew.
     #[inline(never)]
-    fn descend<S: Simd>(
-        &self,
-        simd: S,
-        node: &QTNode,
-        visitors: &Batch,
-        wanted: Wanted,
-        found: &mut Collector,
-    ) {
-        if found.stopped {
+    fn descend(&mut self, part: &Part, visitors: &Batch, wanted: Wanted) {
+        let simd = self.simd;
+        if self.sieve.stopped || part.node.total() == 0 {
             return;
         }
-        if node.is_bucket() {
-            self.pair_bucket(simd, node.slots(), visitors, wanted, found);
-        } else if wanted == Wanted::WithVisitors && visitors.len <= FEW_VISITORS {
+        if wanted == Wanted::WithVisitors && visitors.len <= FEW {
             simd.vectorize(
                 #[inline(always)]
-                || self.pair_singly(simd, node, visitors, found),
+                || self.pair_singly(&part.node, visitors),
+            );
+        } else if part.node.total() <= BUCKET {
+            simd.vectorize(
+                #[inline(always)]
+                || self.pair_bucket(part, visitors, wanted),
+            );
+        } else if part.node.has_children() {
+            simd.vectorize(
+                #[inline(always)]
+                || self.pair_children(part, visitors, wanted),
             );
         } else {
             simd.vectorize(
                 #[inline(always)]
-                || self.pair_children(simd, node, visitors, wanted, found),
+                || self.pair_long_leaf(&part.node, visitors, wanted),
             );
         }
     }
 
     #[inline(always)]
-    fn pair_children<S: Simd>(
-        &self,
-        simd: S,
-        node: &QTNode,
-        visitors: &Batch,
-        wanted: Wanted,
-        found: &mut Collector,
-    ) {
-        let children = self.children(node);
-        let extents = &self.extents[node.split as usize];
+    fn pair_singly(&mut self, node: &QTNode, visitors: &Batch) {
+        for at in 0..visitors.len {
+            let (rect, label) = visitors.get(at);
+            let mut cursor = Cursor::new(rect, Some(node));
+            while let Some(mut hits) = cursor.advance(self.simd, self.index) {
+                while let Some(slot) = hits.pop() {
+                    self.sieve.push([label, self.index.order[slot]]);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn pair_bucket(&mut self, part: &Part, visitors: &Batch, wanted: Wanted) {
+        let (slots, strips) = (part.node.slots(), Strips::over(part.extent));
+        for (at, block) in blocks_of(&slots).enumerate() {
+            (self.sieve).seat(at * LANES, self.labelled(block, &slots), strips);
+        }
+        let own = slots.start % LANES..slots.start % LANES + slots.len();
+        for block in 0..visitors.block_count() {
+            let eight = visitors.block(self.simd, block);
+            self.sieve.seat(own.end + block * LANES, eight, strips);
+        }
+        let visitors = own.end..own.end + visitors.len;
+        (self.sieve).sift(self.simd, own, visitors, wanted == Wanted::All);
+    }
+
+    #[inline(always)]
+    fn pair_children(&mut self, parent: &Part, visitors: &Batch, wanted: Wanted) {
+        let children = self.index.children(&parent.node);
+        let extents = &self.index.extents[parent.node.split as usize];
+
         // Most arms hold a handful each, and are quicker as one bucket.
-        let arms = node.start as usize..children[ARMS].start as usize;
-        let (joined, first_lane) = if arms.len() <= BUCKET / 2 {
-            self.pair_bucket(simd, arms.clone(), visitors, wanted, found);
+        let arms = parent.node.start as usize..children[ARMS].start as usize;
+        let (joined, first_lane) = if wanted == Wanted::All && arms.len() <= BUCKET / 2 {
+            let node = parent.node.share(arms.clone());
+            self.descend(&Part { node, ..*parent }, visitors, wanted);
             (arms, ARMS)
         } else {
             (0..0, 0)
         };
 
         let mut batch = Batch::EMPTY;
-        for (lane, child) in children.iter().enumerate().skip(first_lane) {
-            if child.total() == 0 {
-                continue;
-            }
-            let extent = Boxes::splat(simd, extents.get(lane));
-            batch.len = 0;
-            for block in 0..visitors.block_count() {
-                let eight = visitors.block(simd, block).within(extent);
-                self.send(simd, eight, child, &mut batch, found);
-            }
-            if wanted == Wanted::All {
-                let earlier = (1 << lane) - (1 << first_lane);
-                let mut siblings = extents.load(simd).overlaps(extent).to_bitmask() & earlier;
-                let mut slots = joined.clone();
-                loop {
-                    for block in blocks_of(&slots) {
-                        let eight = self.labelled(simd, block, &slots).within(extent);
-                        self.send(simd, eight, child, &mut batch, found);
-                    }
-                    match pop_bit(&mut siblings) {
-                        Some(sibling) => slots = children[sibling].slots(),
-                        None => break,
-                    }
-                }
-            }
-            if wanted == Wanted::All || batch.len > 0 {
-                self.descend(simd, child, &batch, wanted, found);
-            }
+        for (lane, &node) in children.iter().enumerate().skip(first_lane) {
+            let extent = extents.get(lane);
+            let met = (extents.load(self.simd)).overlaps(Boxes::splat(self.simd, extent));
+            let mut siblings = met.to_bitmask() & ((1 << lane) - (1 << first_lane));
+            let siblings = std::iter::from_fn(|| Some(children[pop_bit(&mut siblings)?].slots()));
+            let earlier = std::iter::once(joined.clone()).chain(siblings);
+            self.pair_part(
+                &Part { node, extent },
+                visitors,
+                earlier,
+                wanted,
+                &mut batch,
+            );
         }
     }
 
+    /// A leaf that was not allowed to split is taken a bucket at a time.
     #[inline(always)]
-    fn labelled<S: Simd>(&self, simd: S, block: usize, slots: &Range<usize>) -> Labelled<S> {
-        Labelled {
-            boxes: self.blocks[block].load(simd),
-            labels: u32x8::load_array_ref(simd, self.numbers(block)),
-            used: lanes_among(simd, block, slots),
+    fn pair_long_leaf(&mut self, leaf: &QTNode, visitors: &Batch, wanted: Wanted) {
+        let (slots, mut batch) = (leaf.slots(), Batch::EMPTY);
+        for start in slots.clone().step_by(BUCKET) {
+            let node = leaf.share(start..slots.end.min(start + BUCKET));
+            let extent = self.index.measure(self.simd, &node);
+            let earlier = std::iter::once(slots.start..start);
+            self.pair_part(
+                &Part { node, extent },
+                visitors,
+                earlier,
+                wanted,
+                &mut batch,
+            );
         }
     }
 
+    /// Gathers a part's visitors in `batch`, from its parent's and from `earlier` slots, and descends.
     #[inline(always)]
-    fn pair_singly<S: Simd>(
-        &self,
-        simd: S,
-        node: &QTNode,
+    fn pair_part(
+        &mut self,
+        part: &Part,
         visitors: &Batch,
-        found: &mut Collector,
-    ) {
-        for at in 0..visitors.len.min(CAPACITY) {
-            let mut cursor = Cursor::new(visitors.rect(at), Some(node));
-            while let Some(mut hits) = cursor.advance(simd, self) {
-                while let Some(slot) = hits.pop() {
-                    found.push(visitors.labels[at], slot);
-                }
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn pair_bucket<S: Simd>(
-        &self,
-        simd: S,
-        slots: Range<usize>,
-        visitors: &Batch,
+        earlier: impl Iterator<Item = Range<usize>>,
         wanted: Wanted,
-        found: &mut Collector,
+        batch: &mut Batch,
     ) {
-        if slots.is_empty() {
+        if self.sieve.stopped || part.extent == Rect::EMPTY {
             return;
         }
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                for block in 0..visitors.block_count() {
-                    let columns = columns(visitors.block(simd, block), &visitors.labels, block);
-                    found.test(simd, columns, &self.blocks, slots.clone(), u64::MAX);
+        batch.len = 0;
+        for block in 0..visitors.block_count() {
+            self.send(visitors.block(self.simd, block), part, batch);
+        }
+        if wanted == Wanted::All {
+            for slots in earlier {
+                for block in blocks_of(&slots) {
+                    self.send(self.labelled(block, &slots), part, batch);
                 }
-                found.drain(&visitors.labels);
-                if wanted == Wanted::All {
-                    for block in blocks_of(&slots) {
-                        let columns =
-                            columns(self.labelled(simd, block, &slots), &self.order, block);
-                        let later = slots.start.max(block * LANES)..slots.end;
-                        found.test(simd, columns, &self.blocks, later, BELOW_DIAGONAL);
-                    }
-                    found.drain(&self.order);
-                }
-            },
-        );
+            }
+        }
+        self.descend(part, batch, wanted);
     }
-}
 
-#[inline(always)]
-fn columns<S: Simd>(eight: Labelled<S>, labels: &[u32], block: usize) -> Columns<'_, S> {
-    Columns {
-        boxes: eight.boxes,
-        used: eight.used.to_bitmask(),
-        labels,
-        block,
+    #[inline(always)]
+    fn labelled(&self, block: usize, slots: &Range<usize>) -> Labelled<S> {
+        Labelled {
+            boxes: self.index.blocks[block].load(self.simd),
+            labels: u32x8::load_array_ref(self.simd, &self.index.order.as_chunks().0[block]),
+            used: lanes_among(self.simd, block, slots),
+        }
     }
 }

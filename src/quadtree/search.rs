@@ -117,13 +117,13 @@ impl Search for QuadTree<u32> {
             return reach;
         }
         let ray = AlongRay::new(origin, translation, half);
-        (self.index).visit_along_ray(&ray, reach, &mut |at| visit(self.value(at)))
+        (self.index).visit_along_ray(&ray, reach, &mut |at, _| visit(self.value(at)))
     }
 
     fn visit_nearest(&self, point: Vec2, reach: f32, visit: &mut dyn FnMut(u32) -> f32) -> f32 {
         if self.is_empty() || !point.is_finite() {
             return reach;
         }
-        (self.index).visit_near_point(point, reach, &mut |at| visit(self.value(at)))
+        (self.index).visit_near_point(point, reach, &mut |at, _| visit(self.value(at)))
     }
 }

@@ -207,8 +207,8 @@ impl<T: Copy> QuadTree<T> {
             return None;
         }
         let mut best = (f32::INFINITY, u32::MAX);
-        self.index.visit_near_point(point, best.0, &mut |at| {
-            keep_least(&mut best, distance_to(self.rect(at), point), at)
+        self.index.visit_near_point(point, best.0, &mut |at, rect| {
+            keep_least(&mut best, distance_to(rect, point), at)
         });
         Some((*self.values.get(best.1 as usize)?, best.0))
     }
@@ -226,12 +226,8 @@ impl<T: Copy> QuadTree<T> {
         }
         let ray = AlongRay::new(origin, translation, Vec2::splat(0.0));
         let mut best = (1.0, u32::MAX);
-        self.index.visit_along_ray(&ray, best.0, &mut |at| {
-            keep_least(
-                &mut best,
-                entry_time(self.rect(at), origin, translation),
-                at,
-            )
+        self.index.visit_along_ray(&ray, best.0, &mut |at, rect| {
+            keep_least(&mut best, entry_time(rect, origin, translation), at)
         });
         let distance = f64::from(best.0) * translation.wide().length();
         Some((*self.values.get(best.1 as usize)?, distance as f32))
