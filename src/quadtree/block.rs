@@ -9,6 +9,19 @@ use crate::math::{Rect, Vec2};
 /// Boxes in a block. It is the same on every CPU, and so is the order of every result.
 pub(super) const LANES: usize = 8;
 
+/// Runs a block of code with the CPU's features enabled, in a stack frame of its own.
+///
+/// An unoptimised build gives SIMD code frames of tens of kilobytes, so recursion stays outside it.
+macro_rules! with_simd {
+    ($simd:expr, $body:expr) => {
+        $simd.vectorize(
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+pub(super) use with_simd;
+
 /// Eight boxes, filling two cache lines. An unused lane holds [`Rect::EMPTY`].
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]

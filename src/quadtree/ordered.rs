@@ -8,8 +8,8 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch, f32x8, prelude::*, u32x8};
 
 use super::block::{Boxes, LANES, blocks_of, lanes_among, slots_of};
-use super::index::Index;
-use super::node::{BUCKET, QTNode};
+use super::index::{Index, MAX_PATH};
+use super::node::{BUCKET, QTNode, first_child};
 use crate::math::{Rect, Vec2};
 
 /// Takes an element's number and rectangle, and returns how far the search should still reach.
@@ -127,6 +127,15 @@ impl Slab {
     }
 }
 
+/// A split whose children are being visited.
+#[derive(Clone, Copy)]
+struct Fork<S: Simd> {
+    split: u32,
+    ranks: u32x8<S>,
+    /// The children that rank under this have been visited.
+    floor: u32,
+}
+
 struct Walk<'a, G> {
     index: &'a Index,
     gauge: &'a G,
@@ -205,29 +214,45 @@ impl<G: Gauge> Walk<'_, G> {
         (rank < self.cutoff).then_some((rank & PLACE_BITS) as usize)
     }
 
-    #[inline(never)]
-    fn descend<S: Simd>(&mut self, simd: S, node: &QTNode) {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                let index = self.index;
-                if node.is_bucket() {
-                    let mut slots = node.slots();
-                    while !slots.is_empty() {
-                        let end = slots.end.min(slots.start + BUCKET);
-                        self.scan_bucket(simd, slots.start..end);
-                        slots.start = end;
-                    }
+    #[inline(always)]
+    fn descend<S: Simd>(&mut self, simd: S, root: &QTNode) {
+        let index = self.index;
+        let mut fork = Fork {
+            ranks: u32x8::splat(simd, u32::MAX),
+            split: 0,
+            floor: 0,
+        };
+        let (mut above, mut depth) = ([fork; MAX_PATH], 0);
+        let mut node = root;
+        loop {
+            if node.is_bucket() {
+                let mut slots = node.slots();
+                while !slots.is_empty() {
+                    let end = slots.end.min(slots.start + BUCKET);
+                    self.scan_bucket(simd, slots.start..end);
+                    slots.start = end;
+                }
+            } else {
+                above[depth] = fork;
+                depth += 1;
+                fork = Fork {
+                    ranks: self.rank(simd, index.extents[node.split as usize].load(simd), 0),
+                    split: node.split,
+                    floor: 0,
+                };
+            }
+            node = loop {
+                if let Some(lane) = self.take_next(&[fork.ranks], &mut fork.floor) {
+                    break &index.nodes[first_child(fork.split) + lane];
+                }
+                // The first to be set aside was no split at all.
+                if depth <= 1 {
                     return;
                 }
-                let ranks = [self.rank(simd, index.extents[node.split as usize].load(simd), 0)];
-                let children = index.children(node);
-                let mut floor = 0;
-                while let Some(lane) = self.take_next(&ranks, &mut floor) {
-                    self.descend(simd, &children[lane]);
-                }
-            },
-        );
+                depth -= 1;
+                fork = above[depth];
+            };
+        }
     }
 
     #[inline(always)]

@@ -6,10 +6,10 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, prelude::*, u32x8};
+use fearless_simd::{Level, dispatch, prelude::*};
 
-use super::batch::{Batch, Labelled};
-use super::block::{Boxes, LANES, blocks_of, lanes_among, pop_bit};
+use super::batch::{Batch, Elements, Probes, Source};
+use super::block::{LANES, with_simd};
 use super::index::Index;
 use super::node::{ARMS, BUCKET, QTNode};
 use super::region::Cursor;
@@ -57,12 +57,13 @@ impl Index {
 
     /// Gives each probe's label with the number of each element that it overlaps. Returns false if
     /// the sink stopped it.
-    pub fn pairs_with(&self, probes: &[Rect], labels: &[u32], sink: &mut Sink) -> bool {
-        if probes.len() <= FEW || !self.tail().is_empty() || self.nodes.is_empty() {
-            return (probes.iter().zip(labels))
+    pub fn pairs_with(&self, rects: &[Rect], labels: &[u32], sink: &mut Sink) -> bool {
+        if rects.len() <= FEW || !self.tail().is_empty() || self.nodes.is_empty() {
+            return (rects.iter().zip(labels))
                 .all(|(&probe, &label)| self.overlapping(probe).all(|own| sink(&[[label, own]])));
         }
-        dispatch!(Level::new(), simd => Walk::new(simd, self, sink).pair_probes(probes, labels))
+        let probes = Probes { rects, labels };
+        dispatch!(Level::new(), simd => Walk::new(simd, self, sink).pair_probes(&probes))
     }
 }
 
@@ -73,76 +74,57 @@ impl<'a, S: Simd> Walk<'a, S> {
         Self { simd, index, sieve }
     }
 
-    #[inline(always)]
-    fn root(&self) -> Part {
-        let node = self.index.nodes[0];
-        let extent = self.index.measure(self.simd, &node);
-        Part { node, extent }
-    }
-
-    #[inline(always)]
     fn pair_elements(&mut self) -> bool {
-        self.descend(&self.root(), &Batch::EMPTY, Wanted::All);
+        self.descend(
+            &self.measured(self.index.nodes[0]),
+            &Batch::EMPTY,
+            Wanted::All,
+        );
         self.sieve.flush()
     }
 
-    #[inline(always)]
-    fn pair_probes(&mut self, probes: &[Rect], labels: &[u32]) -> bool {
-        let (simd, root) = (self.simd, self.root());
-        let mut batch = Batch::EMPTY;
-        for (rects, labels) in probes.chunks(LANES).zip(labels.chunks(LANES)) {
-            let eight = Labelled {
-                boxes: Boxes::from_rects(simd, rects),
-                labels: match labels.first_chunk() {
-                    Some(full) => u32x8::load_array_ref(simd, full),
-                    None => u32x8::from_fn(simd, |lane| labels.get(lane).copied().unwrap_or(0)),
-                },
-                used: lanes_among(simd, 0, &(0..rects.len())),
-            };
-            self.send(eight, &root, &mut batch);
-        }
+    fn pair_probes(&mut self, probes: &Probes) -> bool {
+        let (root, mut batch) = (self.measured(self.index.nodes[0]), Batch::EMPTY);
+        self.send(probes, &root, &mut batch);
         self.descend(&root, &batch, Wanted::WithVisitors);
         self.sieve.flush()
     }
 
+    fn measured(&self, node: QTNode) -> Part {
+        let extent = with_simd!(self.simd, self.index.measure(self.simd, &node));
+        Part { node, extent }
+    }
+
+    fn elements(&self, slots: Range<usize>) -> Elements<'a> {
+        let index = self.index;
+        Elements { index, slots }
+    }
+
     /// Adds the boxes that reach a part to its visitors. A full batch goes on ahead.
-    #[inline(always)]
-    fn send(&mut self, mut eight: Labelled<S>, part: &Part, batch: &mut Batch) {
-        eight.used &= eight.boxes.overlaps(Boxes::splat(self.simd, part.extent));
-        batch.append(eight);
-        if batch.is_full() {
-            self.descend(part, batch, Wanted::WithVisitors);
-            batch.len = 0;
+    #[inline]
+    fn send(&mut self, source: &impl Source, part: &Part, batch: &mut Batch) {
+        let mut blocks = source.blocks();
+        while !blocks.is_empty() && !self.sieve.stopped {
+            batch.fill(self.simd, source, &mut blocks, part.extent);
+            if !blocks.is_empty() {
+                self.descend(part, batch, Wanted::WithVisitors);
+                batch.len = 0;
+            }
         }
     }
 
-    /// Recursion cannot be inlined, so each stage enables the CPU's features anew.
-    #[inline(never)]
     fn descend(&mut self, part: &Part, visitors: &Batch, wanted: Wanted) {
-        let simd = self.simd;
         if self.sieve.stopped || part.node.total() == 0 {
             return;
         }
         if wanted == Wanted::WithVisitors && visitors.len <= FEW {
-            simd.vectorize(
-                #[inline(always)]
-                || self.pair_singly(&part.node, visitors),
-            );
+            with_simd!(self.simd, self.pair_singly(&part.node, visitors));
         } else if part.node.total() <= BUCKET {
-            simd.vectorize(
-                #[inline(always)]
-                || self.pair_bucket(part, visitors, wanted),
-            );
+            with_simd!(self.simd, self.pair_bucket(part, visitors, wanted));
         } else if part.node.has_children() {
-            simd.vectorize(
-                #[inline(always)]
-                || self.pair_children(part, visitors, wanted),
-            );
+            self.pair_children(part, visitors, wanted);
         } else {
-            simd.vectorize(
-                #[inline(always)]
-                || self.pair_long_leaf(&part.node, visitors, wanted),
-            );
+            self.pair_long_leaf(&part.node, visitors, wanted);
         }
     }
 
@@ -161,12 +143,13 @@ impl<'a, S: Simd> Walk<'a, S> {
 
     #[inline(always)]
     fn pair_bucket(&mut self, part: &Part, visitors: &Batch, wanted: Wanted) {
-        let (slots, strips) = (part.node.slots(), Strips::over(part.extent));
-        for (at, block) in blocks_of(&slots).enumerate() {
-            (self.sieve).seat(at * LANES, self.labelled(block, &slots), strips);
+        let (elements, strips) = (self.elements(part.node.slots()), Strips::over(part.extent));
+        for (at, block) in elements.blocks().enumerate() {
+            (self.sieve).seat(at * LANES, elements.block(self.simd, block), strips);
         }
-        let own = slots.start % LANES..slots.start % LANES + slots.len();
-        for block in 0..visitors.block_count() {
+        let first = elements.slots.start % LANES;
+        let own = first..first + elements.slots.len();
+        for block in visitors.blocks() {
             let eight = visitors.block(self.simd, block);
             self.sieve.seat(own.end + block * LANES, eight, strips);
         }
@@ -174,50 +157,44 @@ impl<'a, S: Simd> Walk<'a, S> {
         (self.sieve).sift(self.simd, own, visitors, wanted == Wanted::All);
     }
 
-    #[inline(always)]
+    #[inline(never)]
     fn pair_children(&mut self, parent: &Part, visitors: &Batch, wanted: Wanted) {
         let children = self.index.children(&parent.node);
         let extents = &self.index.extents[parent.node.split as usize];
+        let mut parts: [Part; LANES] = std::array::from_fn(|lane| Part {
+            node: children[lane],
+            extent: extents.get(lane),
+        });
 
         // Most arms hold a handful each, and are quicker as one bucket.
         let arms = parent.node.start as usize..children[ARMS].start as usize;
-        let (joined, first_lane) = if wanted == Wanted::All && arms.len() <= BUCKET / 2 {
-            let node = parent.node.share(arms.clone());
-            self.descend(&Part { node, ..*parent }, visitors, wanted);
-            (arms, ARMS)
-        } else {
-            (0..0, 0)
-        };
+        let mut first = 0;
+        if wanted == Wanted::All && arms.len() <= BUCKET / 2 {
+            first = ARMS - 1;
+            parts[first] = Part {
+                node: parent.node.share(arms),
+                extent: (parts[..ARMS].iter()).fold(Rect::EMPTY, |all, arm| all.union(arm.extent)),
+            };
+        }
 
-        let mut batch = Batch::EMPTY;
-        for (lane, &node) in children.iter().enumerate().skip(first_lane) {
-            let extent = extents.get(lane);
-            let met = (extents.load(self.simd)).overlaps(Boxes::splat(self.simd, extent));
-            let mut siblings = met.to_bitmask() & ((1 << lane) - (1 << first_lane));
-            let siblings = std::iter::from_fn(|| Some(children[pop_bit(&mut siblings)?].slots()));
-            let earlier = std::iter::once(joined.clone()).chain(siblings);
-            self.pair_part(
-                &Part { node, extent },
-                visitors,
-                earlier,
-                wanted,
-                &mut batch,
-            );
+        let (parts, mut batch) = (&parts[first..], Batch::EMPTY);
+        for (at, part) in parts.iter().enumerate() {
+            let siblings = (parts[..at].iter()).filter(|other| other.extent.overlaps(part.extent));
+            let earlier = siblings.map(|sibling| sibling.node.slots());
+            self.pair_part(part, visitors, earlier, wanted, &mut batch);
         }
     }
 
     /// A leaf that was not allowed to split is taken a bucket at a time.
-    #[inline(always)]
+    #[cold]
     fn pair_long_leaf(&mut self, leaf: &QTNode, visitors: &Batch, wanted: Wanted) {
         let (slots, mut batch) = (leaf.slots(), Batch::EMPTY);
         for start in slots.clone().step_by(BUCKET) {
-            let node = leaf.share(start..slots.end.min(start + BUCKET));
-            let extent = self.index.measure(self.simd, &node);
-            let earlier = std::iter::once(slots.start..start);
+            let piece = self.measured(leaf.share(start..slots.end.min(start + BUCKET)));
             self.pair_part(
-                &Part { node, extent },
+                &piece,
                 visitors,
-                earlier,
+                std::iter::once(slots.start..start),
                 wanted,
                 &mut batch,
             );
@@ -225,7 +202,7 @@ impl<'a, S: Simd> Walk<'a, S> {
     }
 
     /// Gathers a part's visitors in `batch`, from its parent's and from `earlier` slots, and descends.
-    #[inline(always)]
+    #[inline]
     fn pair_part(
         &mut self,
         part: &Part,
@@ -234,29 +211,14 @@ impl<'a, S: Simd> Walk<'a, S> {
         wanted: Wanted,
         batch: &mut Batch,
     ) {
-        if self.sieve.stopped || part.extent == Rect::EMPTY {
+        if part.extent == Rect::EMPTY {
             return;
         }
         batch.len = 0;
-        for block in 0..visitors.block_count() {
-            self.send(visitors.block(self.simd, block), part, batch);
-        }
+        self.send(visitors, part, batch);
         if wanted == Wanted::All {
-            for slots in earlier {
-                for block in blocks_of(&slots) {
-                    self.send(self.labelled(block, &slots), part, batch);
-                }
-            }
+            earlier.for_each(|slots| self.send(&self.elements(slots), part, batch));
         }
         self.descend(part, batch, wanted);
-    }
-
-    #[inline(always)]
-    fn labelled(&self, block: usize, slots: &Range<usize>) -> Labelled<S> {
-        Labelled {
-            boxes: self.index.blocks[block].load(self.simd),
-            labels: u32x8::load_array_ref(self.simd, &self.index.order.as_chunks().0[block]),
-            used: lanes_among(self.simd, block, slots),
-        }
     }
 }

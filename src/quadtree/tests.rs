@@ -225,3 +225,46 @@ fn a_forest_does_not_fill_up_with_blanks() {
         assert!((1..=1000).contains(&stored));
     }
 }
+
+/// The fingerprint is the same whichever SIMD width the build dispatches to.
+#[test]
+fn the_order_of_results_is_pinned() {
+    let mut dice = Dice(5);
+    let mut tree = QuadTree::for_scene();
+    (0..5000).for_each(|value| tree.push(value, dice.rect(700.0)));
+    tree.build();
+    let mut pairs = Vec::new();
+    let (rects, values) = probes(&mut dice, 500, 700.0);
+    tree.collect_pairs(&mut pairs, usize::MAX);
+    tree.collect_pairs_with(&rects, &values, &mut pairs, usize::MAX);
+
+    let mut seen = pairs.into_flattened();
+    for rect in rects {
+        seen.extend(tree.query_rect(rect));
+        let mut note = |value| {
+            seen.push(value);
+            30.0
+        };
+        tree.visit_nearest(rect.min, 30.0, &mut note);
+        tree.visit_along(rect.min, rect.size(), Vec2::splat(2.0), 30.0, &mut note);
+    }
+    let mix = |hash: u32, &value: &u32| hash.wrapping_mul(31).wrapping_add(value);
+    assert_eq!(seen.iter().fold(0, mix), 3_071_762_864);
+}
+
+#[test]
+fn the_deepest_tree_fits_a_small_stack() {
+    let mut tree = QuadTree::for_scene();
+    tree.reset(Rect::new(0.0, 0.0, 1e6, 1e6));
+    (0..2000).for_each(|value| tree.push(value, Rect::new(0.1, 0.1, 0.1, 0.1)));
+    let search = move || {
+        tree.build();
+        let mut pairs = 0;
+        tree.for_each_pair(|_, _| pairs += 1);
+        (pairs, tree.nearest([0.15, 0.15]))
+    };
+    // Half of what Windows gives a program's main thread.
+    let thread = std::thread::Builder::new().stack_size(512 * 1024);
+    let found = thread.spawn(search).unwrap().join().unwrap();
+    assert_eq!(found, (2000 * 1999 / 2, Some((0, 0.0))));
+}
