@@ -1,5 +1,7 @@
 use std::fmt::Display;
 
+use crate::ids::ObjectId;
+
 /// Why a call was refused, or what went wrong in a step.
 ///
 /// Calls that create something return it. Per-frame setters and the step leave it for
@@ -41,6 +43,27 @@ pub enum Error {
         /// How many fit.
         limit: usize,
     },
+    /// A body reached [`MAX_COORDINATE`](crate::limits::MAX_COORDINATE). It stays there until it
+    /// is teleported.
+    #[error("{object:?} reached the edge of the world and was stopped: despawn or teleport it")]
+    #[non_exhaustive]
+    OutOfWorld {
+        /// The object that was stopped.
+        object: ObjectId,
+    },
+    /// A step met more pairs than [`MAX_PAIRS`](crate::limits::MAX_PAIRS) allows. It is reported
+    /// when the crowding starts.
+    #[error(
+        "more than {limit} pairs of colliders are close together, so the most crowded ones pass through each other: spread them out"
+    )]
+    #[non_exhaustive]
+    Overcrowded {
+        /// How many pairs the step had room for.
+        limit: usize,
+    },
+    /// `step` or `update` was called from inside a callback.
+    #[error("a scene cannot be stepped from inside one of its own callbacks")]
+    NestedStep,
 }
 
 impl Error {

@@ -2,14 +2,28 @@
 #![forbid(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]
 
+mod collision;
 mod error;
+mod ids;
 pub mod limits;
 mod math;
+mod physics;
 mod quadtree;
+mod scene;
 mod shape;
 mod storage;
 
+pub use collision::{
+    CastHit, Channel, Collider, CollisionManager, Event, ExitReason, Hit, Interaction, Nearest,
+    Offscreen, Overlap, Phase, ProfileId, QueryFilter, SceneCollision,
+};
 pub use error::Error;
+pub use ids::{ColliderId, ObjectId, RigidbodyId};
 pub use math::{Pose, Rect, Vec2};
+pub use physics::{Character, Crush, PhysicsManager, Rigidbody, RigidbodyType};
 pub use quadtree::{QTNode, QuadTree};
+pub use scene::{
+    Bounds, Camera, ColliderMut, ColliderRef, Component, HandlerId, Object, PhysicsMut,
+    RigidbodyKey, RigidbodyMut, Scene, Slide, Target, Timings,
+};
 pub use shape::{CustomTile, Shape, ShapeKind, Tile, TileMap, TilePart};

@@ -34,6 +34,18 @@ pub const MAX_TILES: usize = 1 << 26;
 /// The most channels that a [`CollisionManager`](crate::CollisionManager) may have.
 pub const MAX_CHANNELS: usize = 64;
 
+/// The most profiles that a [`CollisionManager`](crate::CollisionManager) may have.
+pub const MAX_PROFILES: usize = 4_096;
+
+/// The most objects that one [`QueryFilter`](crate::QueryFilter) can exclude.
+pub const MAX_EXCLUDED: usize = 8;
+
+/// The most steps that a second may be cut into.
+pub const MAX_STEP_RATE: f32 = 10_000.0;
+
+/// The most errors that wait for [`Scene::take_errors`](crate::Scene::take_errors).
+pub const MAX_ERRORS: usize = 256;
+
 /// How many pairs of nearby colliders a step handles, on top of [`PAIRS_PER_COLLIDER`].
 ///
 /// Beyond it, the most crowded colliders pass through each other and the step reports

@@ -1,5 +1,14 @@
 //! Helpers that keep warm steps and snapshots free of allocation.
 
+use std::hash::Hash;
+use std::ops::{Deref, DerefMut, Index, IndexMut};
+
+use rustc_hash::FxHashMap;
+use slotmap::{DefaultKey, SlotMap};
+
+/// Stands for "no row" wherever a `u32` is an index.
+pub(crate) const NONE: u32 = u32::MAX;
+
 /// Implements `Clone` field by field. The derived `clone_from` would throw every buffer away.
 ///
 /// Fields after `; scratch` hold nothing between calls: a clone starts with empty ones, and
@@ -19,10 +28,249 @@ macro_rules! clone_in_place {
 }
 pub(crate) use clone_in_place;
 
-/// Makes room for `total` items with an eighth to spare, where `Vec` would double.
+/// Like `clone_in_place`, as a `restore` method, for public types that must not be `Clone`.
+macro_rules! restore_in_place {
+    ($name:ident { $($field:ident),* $(,)?; scratch $($scratch:ident),* }) => {
+        impl $name {
+            pub(crate) fn restore(&mut self, source: &Self) {
+                let Self { $($field,)* $($scratch: _,)* } = source;
+                $(self.$field.clone_from($field);)*
+            }
+        }
+    };
+}
+pub(crate) use restore_in_place;
+
+/// Makes room for `total` items with a sixteenth to spare, where `Vec` would double.
 #[inline]
 pub(crate) fn reserve_snugly<T>(items: &mut Vec<T>, total: usize) {
     if total > items.capacity() {
-        items.reserve_exact(total + total / 8 + 8 - items.len());
+        items.reserve_exact(total + total / 16 + 8 - items.len());
+    }
+}
+
+/// A `Vec` that is indexed by `u32`, which halves the size of everything that points into it.
+#[derive(Debug)]
+pub(crate) struct Rows<T> {
+    items: Vec<T>,
+}
+
+clone_in_place!(Rows<T: Clone> { items });
+
+impl<T> Rows<T> {
+    #[inline]
+    pub fn count(&self) -> u32 {
+        self.items.len() as u32
+    }
+
+    /// Appends an item and returns its row.
+    #[inline]
+    pub fn add(&mut self, item: T) -> u32 {
+        self.items.push(item);
+        self.count() - 1
+    }
+
+    /// Like `add`, for the tables whose size decides how much memory a scene takes.
+    #[inline]
+    pub fn add_snugly(&mut self, item: T) -> u32 {
+        let total = self.items.len() + 1;
+        reserve_snugly(&mut self.items, total);
+        self.add(item)
+    }
+
+    #[inline]
+    pub fn at(&self, row: u32) -> Option<&T> {
+        self.items.get(row as usize)
+    }
+}
+
+impl<T> Default for Rows<T> {
+    fn default() -> Self {
+        Self { items: Vec::new() }
+    }
+}
+
+impl<T> Deref for Rows<T> {
+    type Target = Vec<T>;
+    #[inline]
+    fn deref(&self) -> &Vec<T> {
+        &self.items
+    }
+}
+
+impl<T> DerefMut for Rows<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Vec<T> {
+        &mut self.items
+    }
+}
+
+impl<T> Index<u32> for Rows<T> {
+    type Output = T;
+    #[inline(always)]
+    fn index(&self, row: u32) -> &T {
+        &self.items[row as usize]
+    }
+}
+
+impl<T> IndexMut<u32> for Rows<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, row: u32) -> &mut T {
+        &mut self.items[row as usize]
+    }
+}
+
+/// Rows that never move. A released row keeps its old value until it is used again.
+#[derive(Debug)]
+pub(crate) struct Pool<T> {
+    rows: Rows<T>,
+    free: Vec<u32>,
+}
+
+clone_in_place!(Pool<T: Clone> { rows, free });
+
+impl<T> Pool<T> {
+    #[inline]
+    pub fn insert(&mut self, item: T) -> u32 {
+        let Some(row) = self.free.pop() else {
+            return self.rows.add_snugly(item);
+        };
+        self.rows[row] = item;
+        row
+    }
+
+    #[inline]
+    pub fn release(&mut self, row: u32) {
+        self.free.push(row);
+    }
+
+    /// How many rows there are, released ones included.
+    #[inline]
+    pub fn count(&self) -> u32 {
+        self.rows.count()
+    }
+}
+
+impl<T> Default for Pool<T> {
+    fn default() -> Self {
+        Self {
+            rows: Rows::default(),
+            free: Vec::new(),
+        }
+    }
+}
+
+impl<T> Index<u32> for Pool<T> {
+    type Output = T;
+    #[inline(always)]
+    fn index(&self, row: u32) -> &T {
+        &self.rows[row]
+    }
+}
+
+impl<T> IndexMut<u32> for Pool<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, row: u32) -> &mut T {
+        &mut self.rows[row]
+    }
+}
+
+/// A [`Pool`] behind `slotmap` keys. Users hold the keys, and the hot loops hold the rows.
+#[derive(Debug)]
+pub(crate) struct Arena<T> {
+    keys: SlotMap<DefaultKey, u32>,
+    pub rows: Pool<T>,
+}
+
+clone_in_place!(Arena<T: Clone> { keys, rows });
+
+impl<T> Arena<T> {
+    #[inline]
+    pub fn insert_with(&mut self, make: impl FnOnce(DefaultKey) -> T) -> u32 {
+        let key = self.keys.insert_with_key(|key| self.rows.insert(make(key)));
+        self.keys[key]
+    }
+
+    #[inline]
+    pub fn find(&self, key: DefaultKey) -> Option<u32> {
+        self.keys.get(key).copied()
+    }
+
+    /// Kills the key. Its row stays readable until the caller releases it.
+    pub fn forget(&mut self, key: DefaultKey) {
+        self.keys.remove(key);
+    }
+
+    pub fn len(&self) -> usize {
+        self.keys.len()
+    }
+
+    /// The rows that have a key, in no useful order.
+    pub fn live_rows(&self) -> impl Iterator<Item = u32> {
+        self.keys.values().copied()
+    }
+}
+
+impl<T> Default for Arena<T> {
+    fn default() -> Self {
+        Self {
+            keys: SlotMap::new(),
+            rows: Pool::default(),
+        }
+    }
+}
+
+impl<T> Index<u32> for Arena<T> {
+    type Output = T;
+    #[inline(always)]
+    fn index(&self, row: u32) -> &T {
+        &self.rows[row]
+    }
+}
+
+impl<T> IndexMut<u32> for Arena<T> {
+    #[inline(always)]
+    fn index_mut(&mut self, row: u32) -> &mut T {
+        &mut self.rows[row]
+    }
+}
+
+/// A hash map whose `clone_from` keeps its memory when the other's capacity differs.
+#[derive(Debug)]
+pub(crate) struct Map<K, V>(FxHashMap<K, V>);
+
+impl<K: Copy + Eq + Hash, V: Copy> Clone for Map<K, V> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.0.clear();
+        self.0.reserve(source.0.len());
+        source
+            .0
+            .iter()
+            .for_each(|(&key, &value)| _ = self.0.insert(key, value));
+    }
+}
+
+impl<K, V> Default for Map<K, V> {
+    fn default() -> Self {
+        Self(FxHashMap::default())
+    }
+}
+
+impl<K, V> Deref for Map<K, V> {
+    type Target = FxHashMap<K, V>;
+    #[inline]
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
+}
+
+impl<K, V> DerefMut for Map<K, V> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.0
     }
 }

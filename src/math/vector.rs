@@ -72,17 +72,6 @@ macro_rules! vector_algebra {
                 Self::new(-self.y, self.x)
             }
 
-            /// Whether neither part is NaN or infinite.
-            #[inline]
-            pub fn is_finite(self) -> bool {
-                self.x.is_finite() && self.y.is_finite()
-            }
-
-            #[inline]
-            pub(crate) fn abs(self) -> Self {
-                Self::new(self.x.abs(), self.y.abs())
-            }
-
             // Plain comparisons are one instruction, and pick the same zero on every CPU.
             #[inline]
             pub(crate) fn min(self, other: Self) -> Self {
@@ -138,6 +127,12 @@ vector_algebra!(Vec2, f32);
 vector_algebra!(DVec2, f64);
 
 impl Vec2 {
+    /// Whether neither part is NaN or infinite.
+    #[inline]
+    pub fn is_finite(self) -> bool {
+        self.x.is_finite() && self.y.is_finite()
+    }
+
     #[inline]
     pub(crate) fn wide(self) -> DVec2 {
         DVec2::new(self.x.into(), self.y.into())
@@ -145,6 +140,11 @@ impl Vec2 {
 }
 
 impl DVec2 {
+    #[inline]
+    pub fn abs(self) -> Self {
+        Self::new(self.x.abs(), self.y.abs())
+    }
+
     #[inline]
     pub fn narrow(self) -> Vec2 {
         // Adding zero turns -0 into 0, which prints and hashes as users expect.

@@ -122,11 +122,6 @@ impl Hull {
         }
     }
 
-    #[inline]
-    pub fn is_circle(&self) -> bool {
-        self.half == Vec2::ZERO
-    }
-
     #[inline(always)]
     pub fn convex<'a>(&self, pool: &'a Vertices) -> Convex<'a> {
         let corners = match self.corners {

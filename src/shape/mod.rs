@@ -59,6 +59,8 @@ pub(crate) struct Piece {
     pub hull: Hull,
     /// Column and row, if this is part of a tile map.
     pub cell: Option<[u32; 2]>,
+    /// Which of the cell's shapes it is.
+    pub part: u32,
     /// The normal of the only side that blocks, or zero.
     pub one_way: Vec2,
 }
@@ -197,6 +199,7 @@ impl Shape {
                     Piece {
                         hull,
                         cell: None,
+                        part: 0,
                         one_way: Vec2::ZERO,
                     },
                     &pool,

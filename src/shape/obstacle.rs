@@ -51,6 +51,11 @@ impl<'a> Obstacle<'a> {
     }
 
     #[inline(always)]
+    pub fn is_circle(&self) -> bool {
+        self.half() == DVec2::ZERO
+    }
+
+    #[inline(always)]
     fn half(&self) -> DVec2 {
         self.mover.half + self.other.half
     }

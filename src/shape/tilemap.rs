@@ -331,7 +331,7 @@ impl TileMap {
         let mut pool = Vertices::new();
         for row in span(center.y, half.y, self.cell_size.y, self.rows) {
             for column in columns.clone() {
-                for part in self.parts(column, row) {
+                for (index, part) in (0..).zip(self.parts(column, row)) {
                     let at = offset
                         + rotation.apply(self.corner(column, row) + part.pose.position.wide());
                     pool.clear();
@@ -345,6 +345,7 @@ impl TileMap {
                         Piece {
                             hull,
                             cell: Some([column, row]),
+                            part: index,
                             one_way,
                         },
                         &pool,

@@ -1,0 +1,201 @@
+use std::hash::{Hash, Hasher};
+
+use super::{CollisionManager, ProfileId};
+use crate::error::Error;
+use crate::limits::{MAX_MAGNITUDE, check_point, check_range, check_vector};
+use crate::math::Vec2;
+use crate::shape::{Shape, TileMap};
+
+/// A shape to give an object, with how it meets others.
+///
+/// It starts on the default profile, with no friction or bounce. It is checked when it is added.
+///
+/// ```
+/// # use jostle::{Collider, Object, Scene};
+/// # let mut scene: Scene = Scene::new();
+/// let ball = Collider::circle(8.0).with_restitution(0.5);
+/// let feet = Collider::rect(8.0, 2.0).with_offset([0.0, 8.0]).trigger();
+/// let object = scene.spawn(Object::at([0.0, 0.0]).with_collider(ball).with_collider(feet))?;
+/// assert_eq!(scene.colliders_of(object).count(), 2);
+/// # Ok::<(), jostle::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Collider {
+    pub(crate) shape: Shape,
+    pub(crate) offset: Vec2,
+    pub(crate) traits: Traits,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Filter {
+    Profile(ProfileId),
+    Layers { layer: u64, mask: u64 },
+}
+
+/// All of a collider but its geometry. Many colliders share one of these.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Traits {
+    pub filter: Filter,
+    pub is_trigger: bool,
+    pub is_enabled: bool,
+    pub restitution: f32,
+    pub friction: Option<f32>,
+    pub one_way: Option<Vec2>,
+}
+
+// `validate` keeps NaN out of every `Traits` that is used as a key.
+impl Eq for Traits {}
+
+impl Hash for Traits {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        // Adding zero gives -0 the bits of 0, which it equals.
+        let bits = |value: f32| (value + 0.0).to_bits();
+        (self.filter, bits(self.restitution), self.friction.map(bits)).hash(state);
+        self.one_way
+            .map(|normal| (bits(normal.x), bits(normal.y)))
+            .hash(state);
+    }
+}
+
+impl Traits {
+    pub fn profile(&self) -> Option<ProfileId> {
+        match self.filter {
+            Filter::Profile(profile) => Some(profile),
+            Filter::Layers { .. } => None,
+        }
+    }
+
+    /// The larger of the two.
+    #[inline]
+    pub fn restitution_with(&self, other: &Self) -> f32 {
+        self.restitution.max(other.restitution)
+    }
+
+    /// The lower of those that were set.
+    #[inline]
+    pub fn friction_with(&self, other: &Self) -> f32 {
+        match (self.friction, other.friction) {
+            (Some(own), Some(other)) => own.min(other),
+            (own, other) => own.or(other).unwrap_or(0.0),
+        }
+    }
+
+    pub fn validate(&self, manager: &CollisionManager) -> Result<(), Error> {
+        self.profile()
+            .map_or(Ok(()), |profile| manager.check_profile(profile))?;
+        check_range("restitution", self.restitution, 0.0, 1.0)?;
+        check_range("friction", self.friction.unwrap_or(0.0), 0.0, MAX_MAGNITUDE)?;
+        match self.one_way {
+            Some(Vec2::ZERO) => Err(Error::invalid("one-way normal", Vec2::ZERO, "a direction")),
+            normal => check_vector("one-way normal", normal.unwrap_or_default(), MAX_MAGNITUDE),
+        }
+    }
+}
+
+impl Collider {
+    /// A collider of any shape.
+    pub fn new(shape: Shape) -> Self {
+        let traits = Traits {
+            filter: Filter::Profile(ProfileId::DEFAULT),
+            is_trigger: false,
+            is_enabled: true,
+            restitution: 0.0,
+            friction: None,
+            one_way: None,
+        };
+        Self {
+            shape,
+            offset: Vec2::ZERO,
+            traits,
+        }
+    }
+
+    /// A box. See [`Shape::rect`].
+    pub fn rect(width: f32, height: f32) -> Self {
+        Self::new(Shape::rect(width, height))
+    }
+
+    /// A circle. See [`Shape::circle`].
+    pub fn circle(radius: f32) -> Self {
+        Self::new(Shape::circle(radius))
+    }
+
+    /// A capsule. See [`Shape::capsule`].
+    pub fn capsule(width: f32, height: f32) -> Self {
+        Self::new(Shape::capsule(width, height))
+    }
+
+    /// A convex polygon. See [`Shape::polygon`].
+    pub fn polygon(points: impl IntoIterator<Item = impl Into<Vec2>>) -> Self {
+        Self::new(Shape::polygon(points))
+    }
+
+    /// A line. See [`Shape::segment`].
+    pub fn segment(from: impl Into<Vec2>, to: impl Into<Vec2>) -> Self {
+        Self::new(Shape::segment(from, to))
+    }
+
+    /// A whole tile map, with its top-left corner on the object's position.
+    pub fn tiles(map: TileMap) -> Self {
+        Self::new(Shape::tiles(map))
+    }
+
+    /// Moves the shape from the object's position. The offset turns with the object.
+    pub fn with_offset(mut self, offset: impl Into<Vec2>) -> Self {
+        self.offset = offset.into();
+        self
+    }
+
+    /// Filters by a profile, in place of any layers.
+    pub fn with_profile(mut self, profile: ProfileId) -> Self {
+        self.traits.filter = Filter::Profile(profile);
+        self
+    }
+
+    /// Filters by bits, in place of a profile. Bit `i` is channel `i`, named or not.
+    ///
+    /// The collider is on every channel in `layer`, blocks those in `mask` and ignores the rest.
+    pub fn with_layers(mut self, layer: u64, mask: u64) -> Self {
+        self.traits.filter = Filter::Layers { layer, mask };
+        self
+    }
+
+    /// Sets the bounce, from 0 (none) to 1 (no loss). A pair uses the larger of its two.
+    pub fn with_restitution(mut self, restitution: f32) -> Self {
+        self.traits.restitution = restitution;
+        self
+    }
+
+    /// Sets the friction, from 0 up. A pair uses the lower of those that were set.
+    pub fn with_friction(mut self, friction: f32) -> Self {
+        self.traits.friction = Some(friction);
+        self
+    }
+
+    /// A disabled collider meets nothing, and queries do not find it.
+    pub fn with_enabled(mut self, enabled: bool) -> Self {
+        self.traits.is_enabled = enabled;
+        self
+    }
+
+    /// Gives events, but never pushes and is never pushed.
+    pub fn trigger(mut self) -> Self {
+        self.traits.is_trigger = true;
+        self
+    }
+
+    /// Blocks only what comes from the side with this normal: `[0.0, -1.0]` for a ledge.
+    ///
+    /// A body that passes through from another side gives no events.
+    pub fn one_way(mut self, normal: impl Into<Vec2>) -> Self {
+        self.traits.one_way = Some(normal.into());
+        self
+    }
+
+    pub(crate) fn validate(&self, manager: &CollisionManager) -> Result<(), Error> {
+        self.shape.validate()?;
+        check_point("offset", self.offset)?;
+        self.traits.validate(manager)
+    }
+}

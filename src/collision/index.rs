@@ -1,0 +1,222 @@
+//! Every spatial index of a scene. Between them they cover all colliders, at all times.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::manager::Masks;
+use super::store::Store;
+use crate::math::Rect;
+use crate::quadtree::{Forest, QTNode, QuadTree, Search};
+use crate::storage::{NONE, Rows, clone_in_place};
+
+/// The tree whose colliders are paired with each other.
+pub(super) const GENERAL: usize = 0;
+
+/// The tree for colliders that are too crowded to pair with each other.
+pub(super) const CROWDED: usize = TREE_COUNT - 1;
+
+/// Each tree between those two holds colliders that all ignore each other, such as bullets.
+pub(super) const TREE_COUNT: usize = 5;
+
+/// A tree of moving colliders, rebuilt in each step. Its values are rows of the frame's proxies.
+#[derive(Debug)]
+pub(super) struct MovingTree {
+    pub tree: QuadTree<u32>,
+    /// The filters of everything in it, merged.
+    pub masks: Masks,
+}
+
+clone_in_place!(MovingTree { tree, masks });
+
+impl Default for MovingTree {
+    fn default() -> Self {
+        Self {
+            tree: QuadTree::for_scene(),
+            masks: Masks::default(),
+        }
+    }
+}
+
+impl MovingTree {
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.tree.values().is_empty()
+    }
+}
+
+/// Moving colliders that are no longer where the step's trees have them.
+///
+/// They are indexed only when a query comes, so a game that never asks never pays.
+#[derive(Debug, Default)]
+pub(super) struct Displaced {
+    pub forest: Forest,
+    waiting: Vec<u32>,
+    /// One bit for each collider row.
+    is_waiting: Vec<u64>,
+}
+
+clone_in_place!(Displaced {
+    forest,
+    waiting,
+    is_waiting
+});
+
+impl Displaced {
+    fn catch_up(&mut self, store: &Store) {
+        for collider in self.waiting.drain(..) {
+            self.is_waiting[collider as usize / 64] = 0;
+            if store.colliders[collider].class != NONE {
+                self.forest.insert(collider, store.bounds(collider));
+            }
+        }
+        self.forest.settle();
+    }
+}
+
+/// Lets queries bring [`Displaced`] up to date through a shared reference.
+#[derive(Debug, Default)]
+struct Shared(Mutex<Displaced>);
+
+impl Shared {
+    fn lock(&self) -> MutexGuard<'_, Displaced> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    #[inline]
+    fn get_mut(&mut self) -> &mut Displaced {
+        self.0.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Clone for Shared {
+    fn clone(&self) -> Self {
+        Self(Mutex::new(self.lock().clone()))
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.get_mut().clone_from(&source.lock());
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Index {
+    pub(super) moving: [MovingTree; TREE_COUNT],
+    /// The collider behind each of the frame's proxies.
+    pub colliders: Rows<u32>,
+    /// Static, sleeping and frozen colliders.
+    pub(super) still: Forest,
+    displaced: Shared,
+    /// Counts the builds of the moving trees.
+    pub(super) build: u64,
+}
+
+clone_in_place!(Index {
+    moving,
+    colliders,
+    still,
+    displaced,
+    build
+});
+
+impl Index {
+    /// Empties the moving trees. With no `view`, each is fitted round what it gets.
+    pub(super) fn begin_build(&mut self, view: Option<Rect>) {
+        self.build += 1;
+        self.colliders.clear();
+        for (index, moving) in self.moving.iter_mut().enumerate() {
+            if index == GENERAL || !moving.is_empty() {
+                moving.masks = Masks::default();
+                reset(&mut moving.tree, view);
+            }
+        }
+        let displaced = self.displaced.get_mut();
+        displaced.forest.clear();
+        for collider in displaced.waiting.drain(..) {
+            displaced.is_waiting[collider as usize / 64] = 0;
+        }
+        if displaced.waiting.capacity() > 1 << 16 {
+            // A level has just been loaded.
+            displaced.waiting = Vec::new();
+        }
+    }
+
+    /// Picks the tree for a class: one where it meets nobody, if there is one.
+    pub(super) fn choose_tree(
+        &mut self,
+        masks: &Masks,
+        may_split: bool,
+        view: Option<Rect>,
+    ) -> usize {
+        let fits = |&index: &usize| !masks.meet(&self.moving[index].masks);
+        let apart = (GENERAL + 1..CROWDED)
+            .find(fits)
+            .filter(|_| may_split && !masks.meet(masks));
+        let index = apart.unwrap_or(GENERAL);
+        let moving = &mut self.moving[index];
+        if index != GENERAL && moving.is_empty() {
+            reset(&mut moving.tree, view);
+        }
+        moving.masks = moving.masks.union(masks);
+        index
+    }
+
+    #[inline]
+    pub(super) fn mark_displaced(&mut self, collider: u32) {
+        let displaced = self.displaced.get_mut();
+        let (word, bit) = (collider as usize / 64, 1 << (collider % 64));
+        if word >= displaced.is_waiting.len() {
+            displaced.is_waiting.resize(word + 1, 0);
+        }
+        if displaced.is_waiting[word] & bit == 0 {
+            displaced.is_waiting[word] |= bit;
+            displaced.waiting.push(collider);
+        }
+    }
+
+    /// Within a step: the colliders that have left their swept bounds.
+    #[inline]
+    pub(super) fn strays(&mut self) -> &mut Forest {
+        &mut self.displaced.get_mut().forest
+    }
+
+    /// Runs `search` on each index, with the way from that index's values to colliders.
+    ///
+    /// A collider may come up twice, at an old place, or after it was removed.
+    pub(super) fn search_all(
+        &self,
+        store: &Store,
+        mut search: impl FnMut(&dyn Search, &dyn Fn(u32) -> u32),
+    ) {
+        if !self.still.is_empty() {
+            search(&self.still, &|collider| collider);
+        }
+        for moving in self.moving.iter().filter(|moving| !moving.is_empty()) {
+            search(&moving.tree, &|proxy| self.colliders[proxy]);
+        }
+        let mut displaced = self.displaced.lock();
+        displaced.catch_up(store);
+        if !displaced.forest.is_empty() {
+            search(&displaced.forest, &|collider| collider);
+        }
+    }
+
+    pub(super) fn fullest_tree(&self) -> &QuadTree<u32> {
+        let trees = self.moving.iter().map(|moving| &moving.tree);
+        trees.fold(&self.moving[GENERAL].tree, |best, tree| {
+            if tree.len() > best.len() { tree } else { best }
+        })
+    }
+
+    pub(super) fn nodes(&self) -> impl Iterator<Item = &QTNode> {
+        let in_use = self.moving.iter().filter(|moving| !moving.is_empty());
+        in_use
+            .flat_map(|moving| moving.tree.nodes())
+            .chain(self.still.nodes())
+    }
+}
+
+pub(super) fn reset(tree: &mut QuadTree<u32>, view: Option<Rect>) {
+    match view {
+        Some(view) => tree.reset(view),
+        None => tree.reset_fitted(),
+    }
+}

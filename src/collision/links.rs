@@ -1,0 +1,377 @@
+//! Turns two nearby proxies into links, and finds more when a body leaves its expected path.
+
+use super::SceneCollision;
+use super::broad_phase::{Describe, MARGIN};
+use super::frame::{Detail, Extra, KEEP_TOUCH, Link, LinkFlags, MoverFlags, Proxy};
+use super::index::CROWDED;
+use super::pairs::NO_CELL;
+use crate::math::{DVec2, Rect, Rotation, Vec2};
+use crate::quadtree::Search;
+use crate::storage::NONE;
+
+/// Tells proxies apart: a collider, and the cell and part if it is a piece of a tile map.
+pub(super) type Identity = (u32, [u32; 2], u32);
+
+impl SceneCollision {
+    /// Links two whole colliders, if their filters let them meet.
+    #[inline(always)]
+    pub(super) fn link(&mut self, first: u32, second: u32) {
+        self.link_unless_known(first, second, false);
+    }
+
+    #[inline(always)]
+    fn link_unless_known(&mut self, first: u32, second: u32, may_be_known: bool) {
+        let Some(flags) = self.relation(first, second) else {
+            return;
+        };
+        if self.is_tile_map(first) || self.is_tile_map(second) {
+            self.link_pieces(first, second, flags, may_be_known);
+        } else if !(may_be_known && self.is_known(first, self.identity(second))) {
+            self.push_link([first, second], flags);
+        }
+    }
+
+    #[inline(always)]
+    fn relation(&self, first: u32, second: u32) -> Option<LinkFlags> {
+        let (first, second) = (&self.frame.proxies[first], &self.frame.proxies[second]);
+        let classes = [&self.classes[first.class], &self.classes[second.class]];
+        if first.mover == second.mover || !classes[0].masks.meet(&classes[1].masks) {
+            return None;
+        }
+        let movers = [
+            &self.frame.movers[first.mover],
+            &self.frame.movers[second.mover],
+        ];
+        let both = movers[0].flags & movers[1].flags;
+        if both.contains(MoverFlags::FROZEN)
+            || both.contains(MoverFlags::IGNORES)
+                && self.are_ignored([movers[0].object, movers[1].object])
+        {
+            return None;
+        }
+        let mut flags = LinkFlags::empty();
+        for side in 0..2 {
+            if movers[side].flags.contains(MoverFlags::DYNAMIC)
+                && classes[side].yields_to(classes[1 - side])
+            {
+                flags |= if movers[side].mobility > 0.0 {
+                    LinkFlags::pushes(side)
+                } else {
+                    LinkFlags::HELD
+                };
+            }
+        }
+        let [own, other] = [&classes[0].traits, &classes[1].traits];
+        flags.set(LinkFlags::BOUNCY, own.restitution + other.restitution > 0.0);
+        flags.set(
+            LinkFlags::ONE_WAY,
+            own.one_way.is_some() | other.one_way.is_some(),
+        );
+        Some(flags)
+    }
+
+    #[inline(always)]
+    fn push_link(&mut self, proxies: [u32; 2], flags: LinkFlags) {
+        let frame = &mut self.frame;
+        let mut next = [NONE; 2];
+        for side in 0..2 {
+            let mover = &mut frame.movers[frame.proxies[proxies[side]].mover];
+            if mover.mobility > 0.0 {
+                next[side] =
+                    std::mem::replace(&mut mover.first_link, frame.links.count() * 2 + side as u32);
+                if flags & LinkFlags::BLOCKS == LinkFlags::pushes(side) {
+                    mover.flags |= MoverFlags::NEAR_FIXED;
+                }
+            }
+        }
+        frame.links.add_snugly(Link {
+            proxies,
+            next,
+            contact: NONE,
+            flags,
+            forecast: 0,
+        });
+    }
+
+    /// Gives each cell that is within reach a proxy and a link of its own.
+    fn link_pieces(&mut self, first: u32, second: u32, flags: LinkFlags, may_be_known: bool) {
+        let mut pieces = std::mem::take(&mut self.candidates.pieces);
+        pieces.clear();
+        self.add_pieces(first, self.reach_of(second, second), &mut pieces);
+        let own_count = pieces.len();
+        for own in 0..own_count {
+            let own = pieces[own];
+            pieces.truncate(own_count);
+            self.add_pieces(second, self.reach_of(own, first), &mut pieces);
+            for &other in &pieces[own_count..] {
+                if !(may_be_known && self.is_known(own, self.identity(other))) {
+                    let mut flags = flags;
+                    if [own, other]
+                        .iter()
+                        .any(|&proxy| self.piece_one_way(proxy).is_some())
+                    {
+                        flags |= LinkFlags::ONE_WAY;
+                    }
+                    self.push_link([own, other], flags);
+                }
+            }
+        }
+        self.candidates.pieces = pieces;
+    }
+
+    /// Adds the pieces of a proxy that may get into `region`. Any but a tile map is its own piece.
+    fn add_pieces(&mut self, whole: u32, region: Rect, pieces: &mut Vec<u32>) {
+        if !self.is_tile_map(whole) {
+            return pieces.push(whole);
+        }
+        let (slack_min, slack_max) = self.slack_of(whole);
+        let region = Rect {
+            min: region.min - slack_max,
+            max: region.max - slack_min,
+        };
+        let (collider, proxy) = (self.index.colliders[whole], self.frame.proxies[whole]);
+        let (row, owner) = (&self.store.colliders[collider], self.store.owner(collider));
+        let rotation = Rotation::new(owner.angle);
+        let (min, max) = (
+            region.min.wide() - owner.position,
+            region.max.wide() - owner.position,
+        );
+        let (center, half) = ((min + max) * 0.5, (max - min) * 0.5);
+        let (frame, room) = (&mut self.frame, 2 * self.candidates.limit);
+        row.shape.for_each_piece(
+            rotation.apply(row.offset.wide()),
+            rotation,
+            (center, half),
+            &mut |piece, pool| {
+                let apart =
+                    (piece.hull.offset.wide() - center).abs() - half - piece.hull.extent().wide();
+                if apart.x > 0.0 || apart.y > 0.0 {
+                    return;
+                }
+                if frame.details.len() > room {
+                    self.candidates.overflowed = true;
+                    return;
+                }
+                let detail = Detail::Piece {
+                    cell: piece.cell.unwrap_or(NO_CELL),
+                    part: piece.part,
+                    one_way: piece.one_way,
+                };
+                let (hull, extra) = (
+                    piece.hull.moved(pool, &mut frame.vertices),
+                    Extra::with_detail(frame.details.add(detail)),
+                );
+                pieces.push(frame.proxies.add(Proxy {
+                    hull,
+                    extra,
+                    ..proxy
+                }));
+                self.index.colliders.push(collider);
+            },
+        );
+    }
+
+    /// Where a proxy is as the step begins.
+    fn start_bounds(&self, proxy: u32) -> Rect {
+        let position = self.store.owner(self.index.colliders[proxy]).position;
+        self.frame.proxies[proxy]
+            .hull
+            .swept_bounds(position, position, 0.0)
+    }
+
+    /// How far a whole proxy may move, towards the top left and towards the bottom right.
+    fn slack_of(&self, whole: u32) -> (Vec2, Vec2) {
+        let (bounds, start) = (self.bounds_of(whole), self.start_bounds(whole));
+        (
+            (bounds.min - start.min).min(Vec2::ZERO),
+            (bounds.max - start.max).max(Vec2::ZERO),
+        )
+    }
+
+    /// All that a piece may cover in this step.
+    fn reach_of(&self, piece: u32, whole: u32) -> Rect {
+        if piece == whole {
+            let bounds = self.bounds_of(whole);
+            return if bounds.is_valid() {
+                bounds
+            } else {
+                self.start_bounds(whole)
+            };
+        }
+        let (start, (slack_min, slack_max)) = (self.start_bounds(piece), self.slack_of(whole));
+        Rect {
+            min: start.min + slack_min,
+            max: start.max + slack_max,
+        }
+    }
+
+    #[inline]
+    fn detail(&self, proxy: u32) -> Option<&Detail> {
+        Some(&self.frame.details[self.frame.proxies[proxy].extra.detail()?])
+    }
+
+    /// The region in which a proxy is linked with everything. Empty for a still one.
+    #[inline]
+    pub(super) fn bounds_of(&self, proxy: u32) -> Rect {
+        let Proxy { extra, class, .. } = self.frame.proxies[proxy];
+        match (extra.place(), self.detail(proxy)) {
+            (Some(place), _) => self.index.moving[self.classes[class].tree.0].tree.rects()[place],
+            (_, Some(Detail::Whole { bounds, .. })) => *bounds,
+            _ => Rect::EMPTY,
+        }
+    }
+
+    #[inline]
+    pub(super) fn is_tile_map(&self, proxy: u32) -> bool {
+        matches!(
+            self.detail(proxy),
+            Some(Detail::Whole {
+                is_tile_map: true,
+                ..
+            })
+        )
+    }
+
+    pub(super) fn is_piece(&self, proxy: u32) -> bool {
+        matches!(self.detail(proxy), Some(Detail::Piece { .. }))
+    }
+
+    #[inline]
+    pub(super) fn identity(&self, proxy: u32) -> Identity {
+        match self.detail(proxy) {
+            Some(&Detail::Piece { cell, part, .. }) => (self.index.colliders[proxy], cell, part),
+            _ => (self.index.colliders[proxy], NO_CELL, 0),
+        }
+    }
+
+    fn piece_one_way(&self, proxy: u32) -> Option<DVec2> {
+        match self.detail(proxy) {
+            Some(Detail::Piece { one_way, .. }) if *one_way != Vec2::ZERO => Some(one_way.wide()),
+            _ => None,
+        }
+    }
+
+    /// The normal of the only side of a proxy that blocks.
+    pub(super) fn one_way_of(&self, proxy: u32) -> Option<DVec2> {
+        self.piece_one_way(proxy)
+            .or_else(|| self.placed(self.index.colliders[proxy]).one_way)
+    }
+
+    fn is_known(&self, own: u32, other: Identity) -> bool {
+        self.candidates
+            .known
+            .binary_search(&[self.identity(own), other])
+            .is_ok()
+    }
+
+    /// Makes sure that a body is linked with all that it could meet between two positions.
+    ///
+    /// New links go to the end of the list, and have yet to be measured.
+    #[inline]
+    pub(crate) fn cover_path(
+        &mut self,
+        mover: u32,
+        from: DVec2,
+        to: DVec2,
+        describe: Describe<'_>,
+    ) {
+        let mut colliders = self.store.cursor(self.frame.movers[mover].object);
+        while let Some(collider) = colliders.next(&self.store) {
+            if self.class_of(collider).traits.is_enabled {
+                let proxy = self.enlist(collider, describe);
+                let needed =
+                    self.frame.proxies[proxy]
+                        .hull
+                        .swept_bounds(from, to, KEEP_TOUCH as f32);
+                let bounds = self.bounds_of(proxy);
+                if !bounds.contains(needed) {
+                    self.widen(proxy, bounds, needed.grown(MARGIN), describe);
+                }
+            }
+        }
+    }
+
+    fn widen(&mut self, proxy: u32, old: Rect, needed: Rect, describe: Describe<'_>) {
+        let bounds = old.union(needed);
+        let is_crowded = matches!(
+            self.detail(proxy),
+            Some(Detail::Whole {
+                is_crowded: true,
+                ..
+            })
+        );
+        let detail = Detail::Whole {
+            bounds,
+            is_tile_map: self.is_tile_map(proxy),
+            is_crowded,
+        };
+        self.frame.proxies[proxy].extra = Extra::with_detail(self.frame.details.add(detail));
+        self.find_neighbours(proxy, old, bounds, is_crowded);
+        if !self.candidates.near.is_empty() {
+            let mut known = std::mem::take(&mut self.candidates.known);
+            known.clear();
+            known.extend(self.frame.links_of(self.frame.proxies[proxy].mover).map(
+                |(link, side)| {
+                    let proxies = self.frame.links[link].proxies;
+                    [
+                        self.identity(proxies[side]),
+                        self.identity(proxies[1 - side]),
+                    ]
+                },
+            ));
+            known.sort_unstable();
+            self.candidates.known = known;
+        }
+        for place in 0..self.candidates.near.len() {
+            let other = self.enlist(self.candidates.near[place].2, describe);
+            self.link_unless_known(proxy, other, true);
+        }
+        let collider = self.index.colliders[proxy];
+        if is_crowded {
+            self.index.mark_displaced(collider);
+        } else {
+            self.index.strays().insert(collider, bounds);
+            self.index.strays().settle();
+        }
+    }
+
+    /// Lists the colliders in `bounds` that a proxy may not be linked with yet, oldest first.
+    fn find_neighbours(&mut self, proxy: u32, old: Rect, bounds: Rect, is_crowded: bool) {
+        let mut near = std::mem::take(&mut self.candidates.near);
+        near.clear();
+        let mut add = |collider: u32| {
+            near.push((proxy, 0, collider));
+            true
+        };
+        self.index.still.visit_rect(bounds, &mut add);
+        let has_room = self.frame.links.len() < 2 * self.candidates.limit;
+        self.candidates.overflowed |= !has_room;
+        if has_room && !is_crowded {
+            self.index.strays().visit_rect(bounds, &mut add);
+        }
+        let masks = self.classes[self.frame.proxies[proxy].class].masks;
+        for (index, moving) in self.index.moving.iter().enumerate() {
+            if moving.is_empty() || !masks.meet(&moving.masks) || is_crowded && index == CROWDED {
+                continue;
+            }
+            moving.tree.visit_rect(bounds, &mut |other| {
+                let is_linked = self.frame.proxies[other].extra.place().is_some()
+                    && self.bounds_of(other).overlaps(old);
+                let is_fixed =
+                    || self.frame.movers[self.frame.proxies[other].mover].mobility == 0.0;
+                is_linked && !self.is_tile_map(proxy)
+                    || other == proxy
+                    || !(has_room || is_fixed())
+                    || add(self.index.colliders[other])
+            });
+        }
+        near.retain_mut(|(_, serial, collider)| {
+            let class = self.class_of(*collider);
+            *serial = self.store.colliders[*collider].serial;
+            class.traits.is_enabled && masks.meet(&class.masks)
+        });
+        near.sort_unstable();
+        near.dedup();
+        self.candidates.near = near;
+    }
+}

@@ -1,0 +1,43 @@
+//! Who meets whom, where, and when.
+//!
+//! [`SceneCollision`] keeps the objects and colliders (`store`), their spatial indexes (`index`)
+//! and the pairs in contact (`pairs`). In a step it fills a `frame`: the `broad_phase` makes
+//! `links`, the `narrow_phase` measures them and hides `seams`, physics moves the bodies, the
+//! `survey` sees what touched, and `status` turns that into events.
+
+mod activity;
+mod broad_phase;
+mod casts;
+mod classes;
+mod collider;
+mod events;
+pub(crate) mod frame;
+mod index;
+mod links;
+mod manager;
+mod narrow_phase;
+mod pairs;
+mod placed;
+mod queries;
+mod query_filter;
+mod scene_collision;
+mod seams;
+mod status;
+mod store;
+mod survey;
+mod view;
+
+pub(crate) use activity::LINGER_STEPS;
+pub use casts::CastHit;
+pub use collider::Collider;
+pub(crate) use collider::{Filter, Traits};
+pub use events::{Event, ExitReason, Hit, Phase};
+pub use manager::{Channel, CollisionManager, Interaction, ProfileId};
+pub use placed::Overlap;
+pub(crate) use queries::Found;
+pub use queries::Nearest;
+pub use query_filter::QueryFilter;
+pub use scene_collision::SceneCollision;
+pub(crate) use status::Announcement;
+pub(crate) use store::{ObjectRow, State};
+pub use view::Offscreen;

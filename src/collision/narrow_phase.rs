@@ -1,0 +1,358 @@
+//! Measures the blocking links as the step begins.
+
+use super::SceneCollision;
+use super::frame::{Contact, ContactFlags, FirstTouch, KEEP_TOUCH, LinkFlags, MoverFlags, toward};
+use super::pairs::PairFlags;
+use crate::math::DVec2;
+use crate::shape::{Obstacle, Separation, TOUCH};
+use crate::storage::NONE;
+
+/// A one-way collider blocks along normals within this cosine of its own, about 72°.
+pub(crate) const ONE_WAY_COSINE: f64 = 0.3;
+
+/// A contact inherits the load of the last step's face within this cosine, about 25°.
+const SAME_LOAD: f32 = 0.9;
+
+/// What a contact needs to know of a [`Separation`].
+#[derive(Clone, Copy)]
+pub(super) struct Reading {
+    pub separation: Separation,
+    is_corner: bool,
+    only_corners_meet: bool,
+}
+
+impl Reading {
+    #[inline(always)]
+    pub fn new(obstacle: &Obstacle<'_>, at: DVec2, mut separation: Separation) -> Self {
+        let is_round = obstacle.is_circle();
+        if is_round {
+            separation.inset = -1.0;
+        }
+        Self {
+            separation,
+            is_corner: !is_round && separation.inset <= crate::shape::GRAZE,
+            only_corners_meet: obstacle.only_corners_meet(at, &separation),
+        }
+    }
+
+    /// `reach` is the widest gap that counts as touching.
+    #[inline(always)]
+    pub fn apply(&self, contact: &mut Contact, reach: f64) {
+        let Separation { gap, normal, inset } = self.separation;
+        (contact.normal, contact.gap, contact.inset) = (normal, gap as f32, inset as f32);
+        contact.flags -= ContactFlags::SEAM;
+        contact.flags.set(ContactFlags::CORNER, self.is_corner);
+        contact.flags.set(
+            ContactFlags::CLOSED,
+            gap <= reach && !self.only_corners_meet,
+        );
+    }
+}
+
+impl SceneCollision {
+    /// Finds out which links touch already, with the loads that they bore in the last step.
+    pub(crate) fn find_contacts(&mut self) {
+        self.measure_new_links();
+        self.part_coincident();
+        self.hide_seams(0, false);
+        (0..self.frame.contacts.count()).for_each(|contact| self.resume(contact));
+    }
+
+    /// Measures a mover's links again, after it has been moved in no time.
+    pub(crate) fn measure_again(&mut self, mover: u32) {
+        self.frame.doubt_links(mover);
+        let mut entry = self.frame.movers[mover].first_link;
+        while let Some((link, _)) = self.frame.advance(&mut entry) {
+            if link < self.frame.measured && self.frame.links[link].blocks() {
+                self.measure(link);
+            }
+        }
+        self.measure_new_links();
+        self.hide_seams_of(mover, false);
+    }
+
+    #[inline]
+    pub(crate) fn measure_new_links(&mut self) {
+        for link in self.frame.measured..self.frame.links.count() {
+            if self.frame.links[link].blocks() {
+                self.measure(link);
+            }
+        }
+        self.frame.measured = self.frame.links.count();
+    }
+
+    #[inline(always)]
+    fn measure(&mut self, link: u32) {
+        let meeting = self.frame.meeting(link);
+        let at = meeting.at(meeting.since());
+        let separation = meeting.obstacle.separation(at);
+        let end_gap = separation.gap + separation.normal.dot(meeting.end() - at);
+        let row = &self.frame.links[link];
+        if separation.gap > KEEP_TOUCH && row.contact == NONE {
+            let is_one_way = row.flags.contains(LinkFlags::ONE_WAY);
+            self.frame.links[link]
+                .flags
+                .set(LinkFlags::CLEAR, end_gap > KEEP_TOUCH);
+            if is_one_way {
+                self.judge_one_way(link, at, &separation, false);
+            }
+            return;
+        }
+
+        let mut reading = Reading::new(&meeting.obstacle, at, separation);
+        let row = self.contact_of(link);
+        let contact = &self.frame.contacts[row];
+        let is_old = contact.is(ContactFlags::OLD);
+        if contact.is(ContactFlags::WAS_CRUSHED) && separation.gap < 0.0 {
+            reading = self
+                .crushed_reading(link, at, self.last_normal(contact))
+                .unwrap_or(reading);
+        }
+        reading.apply(
+            &mut self.frame.contacts[row],
+            if is_old { KEEP_TOUCH } else { TOUCH },
+        );
+        if self.frame.links[link].flags.contains(LinkFlags::ONE_WAY) {
+            let was_held = is_old && self.had_face(row);
+            self.judge_one_way(link, at, &reading.separation, was_held);
+        }
+    }
+
+    /// The contact of a link, made if it has none.
+    #[inline]
+    pub(crate) fn contact_of(&mut self, link: u32) -> u32 {
+        let row = &self.frame.links[link];
+        if row.contact != NONE {
+            return row.contact;
+        }
+        let pair = self.pairs.find(self.colliders_of_link(link));
+        let mut flags = ContactFlags::empty();
+        if let Some(pair) = pair.map(|pair| &self.pairs.rows[pair]) {
+            flags.set(ContactFlags::OLD, pair.face_count > 0);
+            flags.set(
+                ContactFlags::WAS_CRUSHED,
+                pair.flags.contains(PairFlags::CRUSHED),
+            );
+        }
+        let contact = self.frame.contacts.add(Contact {
+            normal: DVec2::ZERO,
+            gap: f32::MAX,
+            inset: -1.0,
+            load: [0.0; 2],
+            link,
+            movers: self.frame.movers_of(link),
+            pair: pair.unwrap_or(NONE),
+            time: 0.0,
+            first: FirstTouch::default(),
+            flags,
+            impacts: 0,
+        });
+        self.frame.links[link].contact = contact;
+        contact
+    }
+
+    #[inline(always)]
+    pub(crate) fn colliders_of_link(&self, link: u32) -> [u32; 2] {
+        let [first, second] = self.frame.links[link].proxies;
+        [self.index.colliders[first], self.index.colliders[second]]
+    }
+
+    /// Which side of a contact's link is the first side of its pair.
+    #[inline(always)]
+    pub(super) fn older_side(&self, contact: &Contact) -> usize {
+        let first = self.index.colliders[self.frame.links[contact.link].proxies[0]];
+        usize::from(self.pairs.rows[contact.pair].colliders[0] != first)
+    }
+
+    fn last_normal(&self, contact: &Contact) -> DVec2 {
+        toward(
+            self.older_side(contact),
+            self.pairs.rows[contact.pair].face.touch.normal.wide(),
+        )
+    }
+
+    /// Whether this very contact, and not just some cell of the same map, held in the last step.
+    fn had_face(&self, contact: u32) -> bool {
+        let contact = &self.frame.contacts[contact];
+        let cells = self.frame.links[contact.link]
+            .proxies
+            .map(|proxy| self.identity(proxy).1);
+        self.pairs.rows[contact.pair]
+            .flags
+            .contains(PairFlags::SOLID)
+            && self
+                .pairs
+                .faces(contact.pair)
+                .any(|face| face.touch.flipped_if(self.older_side(contact) == 1).cells == cells)
+    }
+
+    /// However deep a crush goes, the way out is the way that it came in.
+    #[cold]
+    pub(super) fn crushed_reading(&self, link: u32, at: DVec2, normal: DVec2) -> Option<Reading> {
+        if self.frame.links[link]
+            .proxies
+            .iter()
+            .any(|&proxy| self.is_piece(proxy))
+        {
+            return None;
+        }
+        let gap = self.frame.meeting(link).obstacle.gap_along(at, normal);
+        Some(Reading {
+            separation: Separation {
+                gap,
+                normal,
+                inset: -1.0,
+            },
+            is_corner: false,
+            only_corners_meet: false,
+        })
+    }
+
+    /// Notes the touch of a contact that is closed as the step begins, and restores its load.
+    #[inline(always)]
+    fn resume(&mut self, row: u32) {
+        let contact = &self.frame.contacts[row];
+        if !contact.is(ContactFlags::CLOSED) {
+            return;
+        }
+        let (normal, gap) = (contact.normal, f64::from(contact.gap));
+        if !contact.is(ContactFlags::OLD) {
+            let meeting = self.frame.meeting(contact.link);
+            let touch = meeting.touch(
+                meeting.at(0.0),
+                meeting.movers[1].origin,
+                normal,
+                gap,
+                meeting.motion(),
+            );
+            return self.frame.contacts[row].note_touch(0.0, touch);
+        }
+        let motion = self.frame.movers[contact.movers[0]].motion
+            - self.frame.movers[contact.movers[1]].motion;
+        let as_pair_sees_it = toward(self.older_side(contact), normal).narrow();
+        // Taken, so that the cells of one face do not each get all of it.
+        let load = self
+            .pairs
+            .face_mut(contact.pair, as_pair_sees_it, SAME_LOAD)
+            .map(|face| std::mem::take(&mut face.load));
+        let contact = &mut self.frame.contacts[row];
+        contact.load = load.unwrap_or_default();
+        contact.note_touch(0.0, FirstTouch::without_point(normal, gap, motion));
+    }
+
+    /// Decides whether a mover is passing through a one-way collider.
+    fn judge_one_way(&mut self, link: u32, at: DVec2, start: &Separation, was_held: bool) {
+        let (row, meeting) = (&self.frame.links[link], self.frame.meeting(link));
+        let (mut passes, mut is_behind) = (false, false);
+        for side in 0..2 {
+            let Some(facing) = self.one_way_of(row.proxies[1 - side]) else {
+                continue;
+            };
+            let facing = toward(side, facing);
+            let is_touching = start.gap <= KEEP_TOUCH;
+            let behind = !was_held && meeting.obstacle.gap_along(at, facing) < -KEEP_TOUCH;
+            let is_round_corner = start.inset < 0.0
+                && meeting.obstacle.radius() > 0.0
+                && !meeting.obstacle.is_circle();
+            passes |= is_touching
+                && (meeting.movers[side].is(MoverFlags::DROPPING)
+                    || !was_held
+                        && (start.gap < -KEEP_TOUCH
+                            || facing.dot(meeting.motion()) > KEEP_TOUCH
+                                && start.normal.dot(meeting.motion()) > 0.0)
+                    || behind && is_round_corner
+                    || start.normal.dot(facing) < ONE_WAY_COSINE
+                        && !meeting.obstacle.is_at_corner(start));
+            is_behind |= behind;
+        }
+        self.frame.links[link]
+            .flags
+            .set(LinkFlags::BEHIND, is_behind);
+        if passes {
+            self.let_pass(link);
+        }
+    }
+
+    /// Whether a link blocks a mover that arrives at `at` against this normal.
+    #[inline(always)]
+    pub(crate) fn blocks_along(&self, link: u32, at: DVec2, normal: DVec2) -> bool {
+        !self.frame.links[link].flags.contains(LinkFlags::ONE_WAY)
+            || self.one_way_blocks(link, at, normal)
+    }
+
+    fn one_way_blocks(&self, link: u32, at: DVec2, normal: DVec2) -> bool {
+        let (row, obstacle) = (&self.frame.links[link], self.frame.meeting(link).obstacle);
+        // A round shape that is partly through a ledge must not ride up the ledge's end.
+        let catches_an_end = row.flags.contains(LinkFlags::BEHIND)
+            && obstacle.radius() > 0.0
+            && !obstacle.is_circle()
+            && obstacle.separation(at).inset < 0.0;
+        !catches_an_end
+            && (0..2).all(|side| {
+                let facing = self.one_way_of(row.proxies[1 - side]);
+                facing.is_none_or(|facing| toward(side, facing).dot(normal) >= ONE_WAY_COSINE)
+            })
+    }
+
+    /// Makes a link count for nothing for the rest of the step.
+    pub(crate) fn let_pass(&mut self, link: u32) {
+        let row = &mut self.frame.links[link];
+        row.flags = (row.flags - LinkFlags::BLOCKS) | LinkFlags::PASSING;
+        if row.contact != NONE {
+            self.frame.contacts[row.contact].flags -= ContactFlags::CLOSED;
+        }
+    }
+
+    /// Gives bodies that share a centre directions to part in that make a block, not a line.
+    fn part_coincident(&mut self) {
+        let frame = &self.frame;
+        let is_coincident = |contact: &Contact| {
+            contact.gap < -TOUCH as f32 && contact.pair == NONE && {
+                let meeting = frame.meeting(contact.link);
+                let are_free = meeting.movers.iter().all(|mover| mover.mobility > 0.0);
+                are_free && meeting.at(0.0) == DVec2::ZERO
+            }
+        };
+        let coincident: Vec<u32> = (0..frame.contacts.count())
+            .filter(|&row| is_coincident(&frame.contacts[row]))
+            .collect();
+        if coincident.len() < 2 {
+            return;
+        }
+        let mut ranks = vec![0_u32; frame.movers.len()];
+        coincident
+            .iter()
+            .for_each(|&row| ranks[frame.contacts[row].movers[1] as usize] += 1);
+        for row in coincident {
+            let contact = &self.frame.contacts[row];
+            let [first, second] = contact
+                .movers
+                .map(|mover| place_in_block(ranks[mover as usize]));
+            let (apart, obstacle) = (first - second, self.frame.meeting(contact.link).obstacle);
+            let along_x = apart.x.abs() > apart.y.abs();
+            let axis = if along_x {
+                DVec2::new(apart.x, 0.0)
+            } else {
+                DVec2::new(0.0, apart.y)
+            };
+            let normal = if obstacle.is_circle() { apart } else { axis }.normalize_or_zero();
+            if normal != DVec2::ZERO {
+                let gap = obstacle.gap_along(DVec2::ZERO, normal) as f32;
+                let contact = &mut self.frame.contacts[row];
+                (contact.normal, contact.gap, contact.inset) = (normal, gap, -1.0);
+            }
+        }
+    }
+}
+
+/// Fills a square, one L-shaped shell after another.
+fn place_in_block(rank: u32) -> DVec2 {
+    let shell = rank.isqrt();
+    let along = rank - shell * shell;
+    let (x, y) = if along < shell {
+        (shell, along)
+    } else {
+        (along - shell, shell)
+    };
+    DVec2::new(x.into(), y.into())
+}

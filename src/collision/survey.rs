@@ -1,0 +1,268 @@
+//! Once everything has moved: what touched on the way, and what touches now.
+
+use super::SceneCollision;
+use super::frame::{ContactFlags, FirstTouch, Frame, KEEP_TOUCH, Leg, LinkFlags, Meeting, Mover};
+use super::narrow_phase::Reading;
+use crate::math::DVec2;
+use crate::shape::TOUCH;
+use crate::storage::NONE;
+
+/// A body that is pressed round a curve leaves it a little in each step. Up to this many pixels,
+/// it is still in contact.
+pub(super) const ROUNDING_A_CURVE: f64 = 0.5;
+
+/// An overlap's normal at the end of the step is used for its Enter if it is within this cosine
+/// of the normal on arrival. A fast shot has gone too deep by then to tell its side.
+const SAME_SIDE: f64 = 0.7;
+
+impl SceneCollision {
+    /// Leaves each contact with its geometry at the end of the step.
+    pub(crate) fn survey(&mut self, slop: f64) {
+        // Shapes that slide along each other must not count as overlapping.
+        let slop = slop.max(1e-4);
+        for link in 0..self.frame.links.count() {
+            let row = &self.frame.links[link];
+            if row.threatens() {
+                self.survey_blocking(link);
+            } else if !row.flags.intersects(LinkFlags::BLOCKS | LinkFlags::PASSING) {
+                self.survey_overlap(link, slop);
+            } else if row.contact != NONE {
+                self.frame.contacts[row.contact].flags -=
+                    ContactFlags::CLOSED | ContactFlags::CORNER;
+            }
+        }
+        self.hide_seams(0, true);
+        (0..self.frame.contacts.count()).for_each(|contact| self.note_late_touch(contact));
+    }
+
+    #[inline(always)]
+    fn survey_blocking(&mut self, link: u32) {
+        let meeting = self.frame.meeting(link);
+        let end = meeting.end();
+        let separation = meeting.obstacle.separation(end);
+        let known = self.frame.contacts.at(self.frame.links[link].contact);
+        if separation.gap > KEEP_TOUCH
+            && !known.is_some_and(|contact| contact.is(ContactFlags::TOUCHED))
+        {
+            if let Some((time, touch)) = brush(&meeting).filter(|(time, touch)| {
+                self.blocks_along(link, meeting.at(*time), touch.normal.wide())
+            }) {
+                let contact = self.contact_of(link);
+                self.frame.contacts[contact].note_touch(time, touch);
+            } else if known.is_none() {
+                return;
+            }
+        }
+
+        let meeting = self.frame.meeting(link);
+        let mut reading = Reading::new(&meeting.obstacle, end, separation);
+        let is_curved = separation.inset < 0.0 && meeting.obstacle.radius() > 0.0;
+        let row = self.contact_of(link);
+        let contact = &self.frame.contacts[row];
+        if contact.is(ContactFlags::CRUSHED) && separation.gap < 0.0 {
+            reading = self
+                .crushed_reading(link, end, contact.normal)
+                .unwrap_or(reading);
+        }
+        let is_pressed = contact.load[0] > 0.0 || contact.is(ContactFlags::PUSHED);
+        let reach = if !self.blocks_along(link, end, reading.separation.normal) {
+            f64::MIN
+        } else if is_curved
+            && is_pressed
+            && !contact.is(ContactFlags::SEAM)
+            && self
+                .frame
+                .meeting(link)
+                .obstacle
+                .gap_along(end, contact.normal)
+                <= KEEP_TOUCH
+        {
+            ROUNDING_A_CURVE
+        } else if contact.is(ContactFlags::OLD | ContactFlags::TOUCHED) {
+            KEEP_TOUCH
+        } else {
+            TOUCH
+        };
+        reading.apply(&mut self.frame.contacts[row], reach);
+    }
+
+    /// Covers a contact that closed just as the step ended.
+    #[inline(always)]
+    fn note_late_touch(&mut self, row: u32) {
+        let contact = &self.frame.contacts[row];
+        if contact.flags & (ContactFlags::CLOSED | ContactFlags::TOUCHED) == ContactFlags::CLOSED {
+            let meeting = self.frame.meeting(contact.link);
+            let touch = meeting.touch(
+                meeting.end(),
+                meeting.movers[1].end(),
+                contact.normal,
+                contact.gap.into(),
+                meeting.motion(),
+            );
+            self.frame.contacts[row].note_touch(1.0, touch);
+        }
+    }
+
+    #[inline]
+    fn survey_overlap(&mut self, link: u32, slop: f64) {
+        let meeting = self.frame.meeting(link);
+        // A frozen body stays in contact with what it was resting on.
+        let reach = if self.frame.links[link].flags.contains(LinkFlags::HELD) {
+            KEEP_TOUCH
+        } else {
+            -slop
+        };
+        let end = meeting.end();
+        let separation = meeting.obstacle.separation(end);
+        let is_straight = meeting.movers.iter().all(|mover| mover.last_leg == NONE);
+        let start_gap = separation.gap + separation.normal.dot(meeting.at(0.0) - end);
+        if is_straight && separation.gap.min(start_gap) >= reach {
+            return;
+        }
+        let known = self.pairs.find(self.colliders_of_link(link));
+        let is_closed = separation.gap < if known.is_some() { reach } else { -slop };
+        let arrival = if known.is_some() {
+            None
+        } else {
+            first_overlap(&self.frame, &meeting, slop)
+        };
+        if !is_closed && arrival.is_none() {
+            return;
+        }
+        let at_end = meeting.touch(
+            end,
+            meeting.movers[1].end(),
+            separation.normal,
+            separation.gap,
+            meeting.motion(),
+        );
+        let (time, touch) = match arrival {
+            Some((time, touch))
+                if is_closed && touch.normal.wide().dot(separation.normal) >= SAME_SIDE =>
+            {
+                (
+                    time,
+                    FirstTouch {
+                        approach: touch.approach,
+                        ..at_end
+                    },
+                )
+            }
+            arrival => arrival.unwrap_or((1.0, at_end)),
+        };
+        let contact = self.contact_of(link);
+        let contact = &mut self.frame.contacts[contact];
+        (contact.normal, contact.gap, contact.inset) = (
+            separation.normal,
+            separation.gap as f32,
+            separation.inset as f32,
+        );
+        contact.flags.set(ContactFlags::CLOSED, is_closed);
+        contact.note_touch(time, touch);
+    }
+}
+
+/// A touch in passing, by a body that slid over the whole of something within the step.
+#[inline(always)]
+fn brush(meeting: &Meeting<'_>) -> Option<(f64, FirstTouch)> {
+    let (since, motion) = (meeting.since(), meeting.motion());
+    let time = -meeting.at(0.0).dot(motion) / motion.length_squared();
+    if !(time > since && time < 1.0) {
+        return None;
+    }
+    let at = meeting.at(time);
+    let separation = meeting.obstacle.separation(at);
+    let touches =
+        separation.gap.abs() <= TOUCH && !meeting.obstacle.only_corners_meet(at, &separation);
+    touches.then(|| {
+        (
+            time,
+            meeting.touch(
+                at,
+                meeting.movers[1].at(time),
+                separation.normal,
+                0.0,
+                motion,
+            ),
+        )
+    })
+}
+
+/// Walks a mover's path from its end to its start.
+struct Backtrack {
+    leg: Leg,
+    end: DVec2,
+    until: f32,
+}
+
+impl Backtrack {
+    fn new(mover: &Mover) -> Self {
+        let leg = Leg {
+            start: mover.at(mover.since.into()),
+            since: mover.since,
+            previous: mover.last_leg,
+        };
+        Self {
+            leg,
+            end: mover.end(),
+            until: 1.0,
+        }
+    }
+
+    fn at(&self, time: f32) -> DVec2 {
+        if time >= self.until {
+            return self.end;
+        }
+        let part = f64::from(time - self.leg.since) / f64::from(self.until - self.leg.since);
+        self.leg.start + (self.end - self.leg.start) * part
+    }
+}
+
+/// When, and how, two paths first overlap by more than the slop.
+fn first_overlap(frame: &Frame, meeting: &Meeting<'_>, slop: f64) -> Option<(f64, FirstTouch)> {
+    let mut paths = meeting.movers.map(Backtrack::new);
+    let (mut until, mut earliest) = (1.0, None);
+    loop {
+        let since = paths[0].leg.since.max(paths[1].leg.since);
+        let [start, end] =
+            [since, until].map(|time| meeting.between(paths[0].at(time), paths[1].at(time)));
+        let separation = meeting.obstacle.separation(start);
+        let arrival = if separation.gap < -slop {
+            Some((0.0, separation.normal, separation.gap))
+        } else {
+            let impact = meeting
+                .obstacle
+                .ray(start, end - start, slop)
+                .filter(|impact| impact.time < 1.0);
+            impact.map(|impact| (impact.time, impact.normal, -slop))
+        };
+        if let Some((part, normal, gap)) = arrival {
+            let span = f64::from(until - since);
+            let time = f64::from(since) + span * part;
+            let motion = if span > 0.0 {
+                (end - start) / span
+            } else {
+                meeting.motion()
+            };
+            let touch = meeting.touch(
+                start + (end - start) * part,
+                paths[1].at(time as f32),
+                normal,
+                gap,
+                motion,
+            );
+            earliest = Some((time, touch));
+        }
+        if since == 0.0 {
+            return earliest;
+        }
+        for path in paths.iter_mut().filter(|path| path.leg.since == since) {
+            *path = Backtrack {
+                leg: frame.legs[path.leg.previous],
+                end: path.leg.start,
+                until: since,
+            };
+        }
+        until = since;
+    }
+}

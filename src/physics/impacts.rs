@@ -1,0 +1,303 @@
+//! Plays the step's impacts in the order that they happen.
+//!
+//! Each one bends the paths of its two bodies at the moment that they touch, and the rest of
+//! their paths is swept again. So nothing tunnels, and a bounce keeps its energy exactly.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::step::Step;
+use crate::collision::frame::{ContactFlags, KEEP_TOUCH, LinkFlags, MoverFlags, toward};
+use crate::math::DVec2;
+use crate::shape::{Impact, Separation, TOUCH};
+
+/// Below this many pixels a step, a path bends too little to matter, and push-out does the rest.
+pub(super) const FAST: f64 = 0.5;
+
+/// A slower approach that does not bounce is left to push-out as well, in pixels a step.
+const GLANCING: f64 = 0.004;
+
+/// A slower approach is rounding, and does not bounce.
+const NO_APPROACH: f64 = 1e-5;
+
+/// A contact holds a body up if its normal is within this cosine of up.
+const UPWARD: f64 = 0.3;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct Forecast {
+    /// The bits of positive floats sort as the floats do.
+    time: u64,
+    link: u32,
+    number: u16,
+    normal: [u64; 2],
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Impacts {
+    queue: BinaryHeap<Reverse<Forecast>>,
+    /// The bodies passed on the way down to the ground.
+    chain: Vec<u32>,
+}
+
+/// How often one link may be struck in a step. Without a limit, a tight crowd would never finish.
+fn max_impacts(flags: LinkFlags) -> u16 {
+    match (
+        flags.contains(LinkFlags::BOUNCY),
+        flags.contains(LinkFlags::BLOCKS),
+    ) {
+        (true, false) => 256,
+        (true, true) => 8,
+        (false, false) => 4,
+        (false, true) => 1,
+    }
+}
+
+impl Step<'_> {
+    pub(super) fn play_impacts(&mut self) {
+        for link in 0..self.frame().links.count() {
+            if self.frame().links[link].threatens() {
+                self.forecast(link, 0.0);
+            }
+        }
+        while let Some(Reverse(Forecast {
+            time,
+            link,
+            number,
+            normal,
+        })) = self.scratch.impacts.queue.pop()
+        {
+            if self.frame().links[link].forecast == number && self.frame().links[link].blocks() {
+                self.strike(
+                    link,
+                    f64::from_bits(time),
+                    DVec2::new(f64::from_bits(normal[0]), f64::from_bits(normal[1])),
+                );
+            }
+        }
+    }
+
+    /// Queues the next impact of a link, in place of any earlier forecast.
+    #[inline(always)]
+    fn forecast(&mut self, link: u32, now: f64) {
+        let row = &mut self.collision.frame.links[link];
+        row.forecast = row.forecast.wrapping_add(1);
+        let (flags, number) = (row.flags, row.forecast);
+        let Some(Impact { time, normal }) = self.next_impact(link, flags, now) else {
+            return;
+        };
+        let forecast = Forecast {
+            time: (time + 0.0).to_bits(),
+            link,
+            number,
+            normal: [normal.x.to_bits(), normal.y.to_bits()],
+        };
+        self.scratch.impacts.queue.push(Reverse(forecast));
+    }
+
+    #[inline(always)]
+    fn next_impact(&mut self, link: u32, flags: LinkFlags, now: f64) -> Option<Impact> {
+        let frame = &self.collision.frame;
+        let (meeting, contact) = (
+            frame.meeting(link),
+            frame.contacts.at(frame.links[link].contact),
+        );
+        let (motion, is_bouncy) = (meeting.motion(), flags.contains(LinkFlags::BOUNCY));
+        if !is_bouncy && motion.length_squared() < FAST * FAST
+            || contact.is_some_and(|contact| {
+                contact.impacts >= max_impacts(flags)
+                    || self.collision.is_press(contact, ContactFlags::WAS_CRUSHED)
+            })
+        {
+            return None;
+        }
+
+        let at = meeting.at(now) + contact.map_or(DVec2::ZERO, |contact| contact.lift());
+        let mut start = meeting.obstacle.separation(at);
+        let rest = motion * (1.0 - now);
+        if contact.is_none() && start.gap.min(start.gap + start.normal.dot(rest)) > KEEP_TOUCH {
+            self.collision.frame.links[link].flags |= LinkFlags::CLEAR;
+            return None;
+        }
+        if let Some(contact) =
+            contact.filter(|contact| start.gap < -TOUCH && contact.is(ContactFlags::CLOSED))
+        {
+            start = Separation {
+                normal: contact.normal,
+                ..start
+            };
+        }
+        let mut impact = meeting
+            .obstacle
+            .sweep(at, &start, rest)
+            .filter(|impact| impact.time <= 1.0)?;
+        if let Some(seam) = contact.filter(|contact| {
+            contact.is(ContactFlags::SEAM) && contact.normal.dot(impact.normal) > 0.99
+        }) {
+            impact.normal = seam.normal;
+        }
+        let least_approach = match contact {
+            _ if !is_bouncy => GLANCING,
+            Some(contact) if contact.load[0] > 0.0 => self.gravity.length().max(GLANCING),
+            _ => NO_APPROACH,
+        };
+        (-impact.normal.dot(motion) > least_approach).then_some(Impact {
+            time: now + impact.time * (1.0 - now),
+            ..impact
+        })
+    }
+
+    fn strike(&mut self, link: u32, time: f64, normal: DVec2) {
+        let meeting = self.frame().meeting(link);
+        let (at, motion) = (meeting.at(time), meeting.motion());
+        if !self.collision.blocks_along(link, at, normal) {
+            return self.collision.let_pass(link);
+        }
+        let touch = meeting.touch(at, meeting.movers[1].at(time), normal, 0.0, motion);
+        let contact = self.collision.contact_of(link);
+        let contact = &mut self.collision.frame.contacts[contact];
+        contact.note_touch(time, touch);
+        contact.impacts += 1;
+        let movers = contact.movers;
+
+        let changes = self.respond(link, movers, time, normal, motion);
+        for (mover, change) in movers
+            .into_iter()
+            .zip(changes)
+            .filter(|(_, change)| *change != DVec2::ZERO)
+        {
+            let motion = self.frame().movers[mover].motion + change;
+            self.collision.frame.turn(mover, time, motion);
+        }
+        for (mover, _) in movers
+            .into_iter()
+            .zip(changes)
+            .filter(|(_, change)| *change != DVec2::ZERO)
+        {
+            let row = &self.frame().movers[mover];
+            self.cover(mover, row.at(time), row.end());
+            let mut entry = self.frame().movers[mover].first_link;
+            while let Some((other, _)) = self.frame().advance(&mut entry) {
+                // The two that have just met are parting, so only their old forecast must go.
+                self.collision.frame.links[other].flags -= LinkFlags::CLEAR;
+                if other != link && self.frame().links[other].blocks() {
+                    self.forecast(other, time);
+                }
+            }
+        }
+    }
+
+    /// The change in each side's motion.
+    fn respond(
+        &mut self,
+        link: u32,
+        movers: [u32; 2],
+        time: f64,
+        normal: DVec2,
+        motion: DVec2,
+    ) -> [DVec2; 2] {
+        let approach = -motion.dot(normal);
+        let wanted = approach + self.rebound(link, movers, time, normal, approach);
+        let mobilities = self.frame().mobilities(link, movers);
+        let braces = [0, 1].map(|side| {
+            let push = toward(side, normal);
+            self.brace_of(movers[side], link)
+                .filter(|brace| brace.dot(push) < 0.0)
+                .unwrap_or_default()
+        });
+        // A braced body can only slide along what it stands on.
+        let yielded = |impulse: DVec2| {
+            [0, 1].map(|side| toward(side, impulse.across(braces[side])) * mobilities[side])
+        };
+        let mobility_along = |direction: DVec2| {
+            let [first, second] = yielded(direction);
+            (first - second).dot(direction)
+        };
+        let mobility = mobility_along(normal);
+        if mobility
+            < 0.05
+                * (mobilities[0].min(mobilities[1])).max(if mobilities.contains(&0.0) {
+                    mobilities[0] + mobilities[1]
+                } else {
+                    0.0
+                })
+        {
+            return [DVec2::ZERO; 2];
+        }
+        let (push, tangent) = (wanted / mobility, normal.perp());
+        let mut changes = yielded(normal * push);
+        let limit = self.collision.friction(link, movers) * push;
+        if limit > 0.0 {
+            let slide = (motion + changes[0] - changes[1]).dot(tangent);
+            let grip = (-slide / (mobilities[0] + mobilities[1])).clamp(-limit, limit);
+            let [first, second] = yielded(tangent * grip);
+            changes = [changes[0] + first, changes[1] + second];
+        }
+        changes
+    }
+
+    /// How fast the two part.
+    ///
+    /// A motion is the true velocity at the middle of the step, so gravity's share is taken out
+    /// before the bounce and put back after it. Otherwise each bounce would gain or lose height.
+    fn rebound(&self, link: u32, movers: [u32; 2], time: f64, normal: DVec2, approach: f64) -> f64 {
+        let restitution = self.collision.restitution(link);
+        if restitution == 0.0 {
+            return 0.0;
+        }
+        let [first, second] = movers.map(|mover| {
+            if self.frame().movers[mover].is(MoverFlags::LOADED) {
+                DVec2::ZERO
+            } else {
+                self.fall(mover)
+            }
+        });
+        let sag = -(first - second).dot(normal);
+        let lag = sag * (time - 0.5);
+        let speed = restitution * (approach + lag).max(0.0);
+        if approach <= sag * 1.001 || speed <= 0.5 * sag {
+            0.0
+        } else {
+            (speed + lag).max(0.0)
+        }
+    }
+
+    /// The normal of what a body stands on, if that rests on something that cannot move.
+    fn brace_of(&mut self, mover: u32, struck: u32) -> Option<DVec2> {
+        if !self.frame().movers[mover].is(MoverFlags::LOADED) || self.gravity == DVec2::ZERO {
+            return None;
+        }
+        let (normal, mut below) = self.footing_of(mover, struck)?;
+        self.scratch.impacts.chain.clear();
+        let is_braced = loop {
+            let row = &mut self.collision.frame.movers[below];
+            if row.mobility == 0.0 || row.is(MoverFlags::BRACED | MoverFlags::NOT_BRACED) {
+                break !row.is(MoverFlags::NOT_BRACED);
+            }
+            // Marked at once, so that a ring of contacts ends the walk.
+            row.flags |= MoverFlags::NOT_BRACED;
+            self.scratch.impacts.chain.push(below);
+            let Some((_, next)) = self.footing_of(below, struck) else {
+                break false;
+            };
+            below = next;
+        };
+        for &mover in self.scratch.impacts.chain.iter().filter(|_| is_braced) {
+            self.collision.frame.movers[mover]
+                .flags
+                .toggle(MoverFlags::BRACED | MoverFlags::NOT_BRACED);
+        }
+        is_braced.then_some(normal)
+    }
+
+    /// The most level of a body's loaded contacts: its normal, and the mover under it.
+    fn footing_of(&self, mover: u32, struck: u32) -> Option<(DVec2, u32)> {
+        let (up, mut rise, mut best) = (-self.gravity.normalize_or_zero(), UPWARD, None);
+        for (contact, side) in self.frame().contacts_pushing(mover) {
+            let normal = toward(side, contact.normal);
+            if contact.load[0] > 0.0 && contact.link != struck && normal.dot(up) > rise {
+                (rise, best) = (normal.dot(up), Some((normal, contact.movers[1 - side])));
+            }
+        }
+        best
+    }
+}

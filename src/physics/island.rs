@@ -1,0 +1,122 @@
+//! Gathers bodies that push on each other, so that each group is solved alone.
+
+use super::solver::{Row, Solver};
+use crate::collision::frame::Frame;
+use crate::math::DVec2;
+use crate::storage::reserve_snugly;
+
+/// What a link asks of its two movers: that their changes differ by `need` along the normal.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Bond {
+    pub movers: [u32; 2],
+    pub normal: DVec2,
+    /// Along the normal at least, and across it as far as friction allows.
+    pub need: DVec2,
+    pub friction: f64,
+    pub load: [f32; 2],
+}
+
+impl Bond {
+    pub fn unloaded(movers: [u32; 2]) -> Self {
+        Self {
+            movers,
+            ..Self::default()
+        }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Island {
+    pub solver: Solver,
+    /// Every mover that this pass has reached. The island under way is the tail.
+    reached: Vec<u32>,
+    first: usize,
+    /// By mover: its place in `reached`, plus one.
+    places: Vec<u32>,
+}
+
+impl Island {
+    /// Forgets which movers have been in an island.
+    pub fn begin_pass(&mut self, frame: &Frame) {
+        self.reached
+            .drain(..)
+            .for_each(|mover| self.places[mover as usize] = 0);
+        self.first = 0;
+        self.fit(frame);
+    }
+
+    fn fit(&mut self, frame: &Frame) {
+        if self.places.len() < frame.movers.len() {
+            reserve_snugly(&mut self.places, frame.movers.len());
+            self.places.resize(self.places.capacity(), 0);
+        }
+    }
+
+    /// Fills the solver with all that is bonded to `seed`. Returns `false` if the seed cannot
+    /// move, or has been in an island of this pass.
+    #[inline(always)]
+    pub fn grow(
+        &mut self,
+        frame: &Frame,
+        seed: u32,
+        mut bond_of: impl FnMut(u32) -> Option<Bond>,
+    ) -> bool {
+        self.fit(frame);
+        if self.places[seed as usize] != 0 || frame.movers[seed].mobility == 0.0 {
+            return false;
+        }
+        self.solver.clear();
+        self.first = self.reached.len();
+        self.body_of(frame, seed);
+        let mut next = self.first;
+        while let Some(&mover) = self.reached.get(next) {
+            next += 1;
+            for (link, side) in frame.links_of(mover) {
+                if !frame.links[link].threatens() {
+                    continue;
+                }
+                // The side that was reached first has offered this link already.
+                let other = frame.proxies[frame.links[link].proxies[1 - side]].mover;
+                if (1..next as u32).contains(&self.places[other as usize]) {
+                    continue;
+                }
+                if let Some(bond) = bond_of(link) {
+                    let bodies = [
+                        self.body_of(frame, bond.movers[0]),
+                        self.body_of(frame, bond.movers[1]),
+                    ];
+                    self.solver.rows.push(Row::new(
+                        link,
+                        bodies,
+                        frame.mobilities(link, bond.movers),
+                        &bond,
+                    ));
+                }
+            }
+        }
+        true
+    }
+
+    /// The solver's body 0 stands for everything that cannot move.
+    #[inline(always)]
+    fn body_of(&mut self, frame: &Frame, mover: u32) -> u32 {
+        if frame.movers[mover].mobility == 0.0 {
+            return 0;
+        }
+        if self.places[mover as usize] == 0 {
+            self.reached.push(mover);
+            self.places[mover as usize] = self.reached.len() as u32;
+            self.solver.changes.push(DVec2::ZERO);
+        }
+        self.places[mover as usize] - self.first as u32
+    }
+
+    pub fn movers(&self) -> impl Iterator<Item = u32> {
+        self.reached[self.first..].iter().copied()
+    }
+
+    /// Each mover, with the change that the solver found for it.
+    pub fn changes(&self) -> impl Iterator<Item = (u32, DVec2)> {
+        self.movers().zip(self.solver.changes[1..].iter().copied())
+    }
+}

@@ -1,0 +1,28 @@
+//! Moves the rigidbodies. `step` lists the stages, and each has a file of its own.
+
+mod character;
+mod crush;
+mod escape;
+mod forces;
+mod impacts;
+mod integrate;
+mod island;
+mod manager;
+mod push_out;
+mod rigidbody;
+mod route;
+mod sleep;
+mod solver;
+mod step;
+mod support;
+mod velocity;
+mod walk;
+
+pub use character::Character;
+pub(crate) use character::Walker;
+pub use crush::Crush;
+pub use manager::PhysicsManager;
+pub use rigidbody::{Rigidbody, RigidbodyType};
+pub(crate) use rigidbody::{check_drag, check_gravity_scale, check_mass, check_velocity};
+pub(crate) use step::CrushNotice;
+pub(crate) use walk::SHEER;

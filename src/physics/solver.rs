@@ -1,0 +1,213 @@
+//! Finds the least change, weighted by mass, that satisfies every row of an island.
+//!
+//! The changes are of velocity or of position, as the caller chooses. The method is projected
+//! Gauss–Seidel, sped up by nonlinear conjugate gradients, which carry a load down a chain of
+//! `n` bodies in about `n` sweeps instead of `n²`. Every impulse acts equally on both sides, so
+//! momentum is kept.
+
+use super::island::Bond;
+use super::support::Support;
+use crate::math::DVec2;
+
+/// How many row updates an island may take, which bounds the time of a step.
+const WORK: usize = 150_000;
+
+/// The sweeps that the largest islands get. Their loads carry over, so they converge over steps.
+const FEWEST_SWEEPS: usize = 4;
+
+/// A body in a tight wedge would shoot out. It moves by at most this many times what is asked.
+const MAX_LEVERAGE: f64 = 4.0;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Row {
+    pub link: u32,
+    pub bodies: [u32; 2],
+    pub mobilities: [f64; 2],
+    /// One over the sum of the mobilities.
+    mass: f64,
+    pub normal: DVec2,
+    pub need: DVec2,
+    pub friction: f64,
+    /// Along the normal, and across it.
+    pub impulse: DVec2,
+    /// The conjugate direction, and this sweep's step.
+    trend: DVec2,
+    step: DVec2,
+}
+
+impl Row {
+    #[inline(always)]
+    pub fn new(link: u32, bodies: [u32; 2], mobilities: [f64; 2], bond: &Bond) -> Self {
+        Self {
+            link,
+            bodies,
+            mobilities,
+            mass: 1.0 / (mobilities[0] + mobilities[1]),
+            normal: bond.normal,
+            need: bond.need,
+            friction: bond.friction,
+            impulse: DVec2::new(bond.load[0].into(), bond.load[1].into()),
+            trend: DVec2::ZERO,
+            step: DVec2::ZERO,
+        }
+    }
+
+    /// The difference between its bodies' changes, along the normal and across it.
+    #[inline(always)]
+    pub fn achieved(&self, changes: &[DVec2]) -> DVec2 {
+        let relative = changes[self.bodies[0] as usize] - changes[self.bodies[1] as usize];
+        DVec2::new(relative.dot(self.normal), relative.dot(self.normal.perp()))
+    }
+
+    #[inline(always)]
+    pub fn in_world(&self, impulse: DVec2) -> DVec2 {
+        self.normal * impulse.x + self.normal.perp() * impulse.y
+    }
+
+    #[inline(always)]
+    fn apply(&self, impulse: DVec2, changes: &mut [DVec2]) {
+        let push = self.in_world(impulse);
+        changes[self.bodies[0] as usize] += push * self.mobilities[0];
+        changes[self.bodies[1] as usize] -= push * self.mobilities[1];
+    }
+
+    /// The nearest impulse that only pushes, and grips no more than friction allows.
+    #[inline(always)]
+    pub fn allowed(&self, impulse: DVec2) -> DVec2 {
+        let push = if impulse.x > 0.0 { impulse.x } else { 0.0 };
+        let limit = self.friction * push;
+        let grip = if impulse.y > limit { limit } else { impulse.y };
+        DVec2::new(push, if grip < -limit { -limit } else { grip })
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Solver {
+    pub rows: Vec<Row>,
+    pub changes: Vec<DVec2>,
+    /// By body: its change before this sweep, and the conjugate direction.
+    history: Vec<[DVec2; 2]>,
+    support: Support,
+}
+
+impl Solver {
+    #[inline]
+    pub fn clear(&mut self) {
+        self.rows.clear();
+        self.changes.clear();
+        self.changes.push(DVec2::ZERO);
+    }
+
+    /// Returns whether every row was met to within `tolerance`. If not, the island is propped up
+    /// from below, against `gravity`, so that it does not sink meanwhile.
+    pub fn solve(&mut self, tolerance: f64, gravity: DVec2) -> bool {
+        if let [row] = &mut self.rows[..] {
+            row.impulse = row.allowed(row.need * row.mass);
+            row.apply(row.impulse, &mut self.changes);
+            return true;
+        }
+        self.warm_start();
+        let count = self.rows.len();
+        let sweeps = (WORK / count.max(1)).clamp(FEWEST_SWEEPS, 4 * count + 30);
+        let converged = self.iterate(sweeps, tolerance);
+        if !converged && gravity != DVec2::ZERO {
+            self.support
+                .prop_up(&self.rows, &mut self.changes, -gravity.normalize_or_zero());
+        }
+        self.limit_leverage() && converged
+    }
+
+    fn warm_start(&mut self) {
+        let (mut wanted, mut done) = (0.0, 0.0);
+        // One body converges at once, and old loads could only jam it between opposite walls.
+        if self.changes.len() > 2 {
+            self.rows
+                .iter()
+                .for_each(|row| row.apply(row.impulse, &mut self.changes));
+            for row in &self.rows {
+                wanted += row.impulse.dot(row.need);
+                done += row.impulse.dot(row.achieved(&self.changes));
+            }
+        }
+        // Scaling the loads by `wanted / done` leaves the least energy. If that is much below 1
+        // a weight has been lifted off, and the old loads would throw the rest.
+        if wanted <= 0.5 * done {
+            let scale = if wanted > 0.0 { wanted / done } else { 0.0 };
+            self.rows.iter_mut().for_each(|row| row.impulse *= scale);
+            self.changes.iter_mut().for_each(|change| *change *= scale);
+        }
+    }
+
+    fn iterate(&mut self, sweeps: usize, tolerance: f64) -> bool {
+        self.history.clear();
+        self.history
+            .extend(self.changes.iter().map(|&change| [change, DVec2::ZERO]));
+        let (mut last_energy, mut inertia) = (0.0, 0.0);
+        for sweep in 1..=sweeps {
+            let (energy, error) = self.sweep(inertia);
+            if error < tolerance * tolerance {
+                return true;
+            }
+            // The last sweep is left as it is, since only a sweep keeps the impulses in bounds.
+            if sweep == sweeps {
+                break;
+            }
+            inertia = if energy < last_energy {
+                energy / last_energy
+            } else {
+                0.0
+            };
+            last_energy = energy;
+            for (change, [before, trend]) in self.changes.iter_mut().zip(&mut self.history) {
+                let (step, coast) = (*change - *before, *trend * inertia);
+                *change += coast;
+                (*before, *trend) = (*change, coast + step);
+            }
+        }
+        false
+    }
+
+    /// Returns the energy of the corrections, and the square of the largest.
+    #[inline(always)]
+    fn sweep(&mut self, inertia: f64) -> (f64, f64) {
+        let (mut energy, mut error) = (0.0, 0.0);
+        let changes = &mut self.changes[..];
+        for row in &mut self.rows {
+            // The bodies have coasted along the trend already. This keeps the impulse in step.
+            let coast = row.trend * inertia;
+            let before = row.impulse + coast;
+            row.trend = coast + row.step;
+            row.impulse = row.allowed(before + (row.need - row.achieved(changes)) * row.mass);
+            row.step = row.impulse - before;
+            row.apply(row.step, changes);
+
+            let mobility = row.mobilities[0] + row.mobilities[1];
+            let work = row.step.length_squared() * mobility;
+            energy += work;
+            error = if work * mobility > error {
+                work * mobility
+            } else {
+                error
+            };
+        }
+        (energy, error)
+    }
+
+    /// Returns whether every change was within bounds.
+    fn limit_leverage(&mut self) -> bool {
+        let asked: f64 = self.rows.iter().map(|row| row.need.x.max(0.0)).sum();
+        let limit = MAX_LEVERAGE * asked;
+        let is_within = self
+            .changes
+            .iter()
+            .all(|change| change.length_squared() <= limit * limit + 1e-6);
+        // Between free bodies, momentum matters more.
+        if is_within || !self.rows.iter().any(|row| row.bodies.contains(&0)) {
+            return true;
+        }
+        self.changes
+            .iter_mut()
+            .for_each(|change| *change = change.clamp_length(limit));
+        false
+    }
+}

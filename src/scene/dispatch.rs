@@ -1,0 +1,234 @@
+//! Calls the game's code from a step, and survives whatever that code does.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+use super::Scene;
+use super::component::Stored;
+use super::listeners::{Listener, Voice};
+use crate::collision::{Announcement, Event, Hit, Phase, ProfileId, State};
+use crate::ids::{ColliderId, ObjectId};
+use crate::physics::{Crush, CrushNotice};
+
+#[derive(Clone, Copy)]
+enum Message<'a> {
+    Update,
+    LateUpdate,
+    Contact(Phase, &'a Hit),
+    Crush(&'a Crush),
+}
+
+/// The side of an event that is being told.
+#[derive(Clone, Copy)]
+struct Receiver {
+    object: ObjectId,
+    collider: Option<ColliderId>,
+    profile: Option<ProfileId>,
+}
+
+pub(super) struct Dispatch<'a, G> {
+    pub scene: &'a mut Scene<G>,
+    game: &'a mut G,
+    /// The first panic. It waits for the step to finish, so that events stay balanced.
+    panic: Option<Box<dyn Any + Send>>,
+    /// Components newer than this were added during the step, and update from the next.
+    newest_at_start: u64,
+}
+
+impl<'a, G> Dispatch<'a, G> {
+    pub fn begin(scene: &'a mut Scene<G>, game: &'a mut G) -> Self {
+        scene.is_stepping = true;
+        Self {
+            newest_at_start: scene.listeners.newest,
+            scene,
+            game,
+            panic: None,
+        }
+    }
+
+    /// Whether this is still the scene that the step began on.
+    pub fn goes_on(&self) -> bool {
+        self.scene.is_stepping
+    }
+
+    pub fn end(self) -> bool {
+        let went_on = std::mem::take(&mut self.scene.is_stepping);
+        self.scene.collision.release_rows();
+        self.scene.release_listeners();
+        self.panic.map_or(went_on, |panic| resume_unwind(panic))
+    }
+
+    pub fn update_components(&mut self) {
+        let Scene {
+            listeners,
+            collision,
+            ..
+        } = &mut *self.scene;
+        let objects = &collision.store.objects;
+        listeners.choose_updating(|object| {
+            objects
+                .find(object.0)
+                .is_some_and(|row| !objects[row].state.contains(State::FROZEN))
+        });
+        self.tell_components(Message::Update);
+    }
+
+    pub fn late_update_components(&mut self) {
+        self.tell_components(Message::LateUpdate);
+    }
+
+    fn tell_components(&mut self, message: Message<'_>) {
+        for place in 0..self.scene.listeners.updating.len() {
+            if !self.goes_on() {
+                return;
+            }
+            let receiver = Receiver {
+                object: self.scene.listeners.updating[place].1,
+                collider: None,
+                profile: None,
+            };
+            self.tell(receiver, message, self.newest_at_start);
+        }
+    }
+
+    pub fn tell_events(&mut self) {
+        self.tell_contacts();
+        while self.goes_on()
+            && let Some(CrushNotice {
+                crush,
+                collider,
+                profile,
+                ..
+            }) = self.scene.physics.next_crush()
+        {
+            if self.scene.contains(crush.object) {
+                let receiver = Receiver {
+                    object: crush.object,
+                    collider: Some(collider),
+                    profile,
+                };
+                self.tell(
+                    receiver,
+                    Message::Crush(&crush),
+                    self.scene.listeners.newest,
+                );
+            }
+        }
+        self.tell_contacts();
+    }
+
+    fn tell_contacts(&mut self) {
+        if self.goes_on() && self.scene.listeners.is_empty() {
+            return self.scene.collision.announce_all(&mut self.scene.events);
+        }
+        while self.goes_on()
+            && let Some(Announcement {
+                phase,
+                hit,
+                profiles,
+            }) = self.scene.collision.next_announcement()
+        {
+            if phase != Phase::Stay {
+                self.scene.events.push(Event { phase, hit });
+            }
+            let newest = self.scene.listeners.newest;
+            for (hit, profile) in [hit, hit.flipped()].iter().zip(profiles) {
+                self.tell(
+                    Receiver {
+                        object: hit.object,
+                        collider: Some(hit.collider),
+                        profile,
+                    },
+                    Message::Contact(phase, hit),
+                    newest,
+                );
+            }
+        }
+    }
+
+    /// Each call may add or remove listeners, so the next one is looked up afresh by its serial.
+    fn tell(&mut self, receiver: Receiver, message: Message<'_>, newest: u64) {
+        let mut last = 0;
+        while self.goes_on() {
+            let listeners = &self.scene.listeners;
+            let lists = [
+                listeners.of_object(receiver.object),
+                listeners.of_profile(receiver.profile),
+            ];
+            let waiting = lists.into_iter().filter_map(|list| {
+                let later = &list[list.partition_point(|listener| listener.serial <= last)..];
+                later
+                    .iter()
+                    .find(|listener| hears(listener, receiver, message))
+            });
+            let Some(listener) = waiting
+                .min_by_key(|listener| listener.serial)
+                .filter(|listener| listener.serial <= newest)
+            else {
+                return;
+            };
+            last = listener.serial;
+            match (&listener.voice, message) {
+                (Voice::Contact(_, handler), Message::Contact(_, &hit)) => {
+                    let handler = handler.clone();
+                    self.guard(|scene, game| handler(scene, game, hit));
+                }
+                (Voice::Crush(handler), Message::Crush(&crush)) => {
+                    let handler = handler.clone();
+                    self.guard(|scene, game| handler(scene, game, crush));
+                }
+                _ => self.run_component(receiver.object, last, message),
+            }
+        }
+    }
+
+    /// Takes the component out of the scene, so that it can be given both.
+    fn run_component(&mut self, object: ObjectId, serial: u64, message: Message<'_>) {
+        if matches!(message, Message::Update | Message::LateUpdate) && !self.scene.contains(object)
+        {
+            return;
+        }
+        let Some(mut component) = self.slot(object, serial).and_then(Option::take) else {
+            return;
+        };
+        let dt = self.scene.clock.step_seconds() as f32;
+        self.guard(|scene, game| match message {
+            Message::Update => component.update(scene, game, object, dt),
+            Message::LateUpdate => component.late_update(scene, game, object, dt),
+            Message::Contact(Phase::Enter, &hit) => component.on_collision_enter(scene, game, hit),
+            Message::Contact(Phase::Stay, &hit) => component.on_collision_stay(scene, game, hit),
+            Message::Contact(Phase::Exit, &hit) => component.on_collision_exit(scene, game, hit),
+            Message::Crush(&crush) => component.on_crush(scene, game, crush),
+        });
+        if let Some(slot @ None) = self.slot(object, serial) {
+            *slot = Some(component);
+        }
+    }
+
+    fn slot(&mut self, object: ObjectId, serial: u64) -> Option<&mut Option<Box<dyn Stored<G>>>> {
+        let listeners = self.scene.listeners.of_object_mut(object);
+        let place = listeners
+            .binary_search_by_key(&serial, |listener| listener.serial)
+            .ok()?;
+        match &mut listeners[place].voice {
+            Voice::Component(_, slot) => Some(slot),
+            _ => None,
+        }
+    }
+
+    fn guard(&mut self, call: impl FnOnce(&mut Scene<G>, &mut G)) {
+        if let Err(panic) = catch_unwind(AssertUnwindSafe(|| call(self.scene, self.game))) {
+            self.panic.get_or_insert(panic);
+        }
+    }
+}
+
+#[inline]
+fn hears<G>(listener: &Listener<G>, receiver: Receiver, message: Message<'_>) -> bool {
+    let is_its_kind = match (&listener.voice, message) {
+        (Voice::Contact(wanted, _), Message::Contact(phase, _)) => *wanted == phase,
+        (Voice::Crush(_), Message::Crush(_)) | (Voice::Component(..), _) => true,
+        _ => false,
+    };
+    is_its_kind && (listener.collider.is_none() || listener.collider == receiver.collider)
+}

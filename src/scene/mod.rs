@@ -1,0 +1,184 @@
+//! The public face: objects, components, the camera, callbacks and queries.
+
+mod bodies;
+mod camera;
+mod casts;
+mod clock;
+mod colliders;
+mod component;
+mod contacts;
+mod dispatch;
+mod error_log;
+mod handlers;
+mod listeners;
+mod object;
+mod objects;
+mod queries;
+mod settings;
+mod slide;
+mod state_hash;
+mod step;
+mod timings;
+
+pub use bodies::{RigidbodyKey, RigidbodyMut};
+pub use camera::{Bounds, Camera};
+pub use colliders::{ColliderMut, ColliderRef};
+pub use component::Component;
+pub use handlers::{HandlerId, Target};
+pub use object::Object;
+pub use settings::PhysicsMut;
+pub use slide::Slide;
+pub use timings::Timings;
+
+use crate::collision::{CollisionManager, Event, SceneCollision};
+use crate::error::Error;
+use crate::ids::{ColliderId, ObjectId};
+use crate::physics::PhysicsManager;
+use clock::Clock;
+use error_log::ErrorLog;
+use listeners::Listeners;
+
+/// A world of objects that move and collide.
+///
+/// `G` is the game's own state, which callbacks and components get beside the scene.
+///
+/// ```
+/// # use jostle::{Collider, Object, Rigidbody, Scene};
+/// let mut scene: Scene<u32> = Scene::new();
+/// scene.spawn(Object::at([0.0, 110.0]).with_collider(Collider::rect(200.0, 20.0)))?;
+/// let ball = Object::at([0.0, 0.0]).with_collider(Collider::circle(8.0));
+/// let ball = scene.spawn(ball.with_rigidbody(Rigidbody::dynamic()))?;
+/// scene.on_collision_enter(ball, |_, landings, _| *landings += 1);
+///
+/// let mut landings = 0;
+/// (0..60).for_each(|_| scene.step(&mut landings));
+/// assert_eq!((landings, scene.position(ball).unwrap().y), (1, 92.0));
+/// # Ok::<(), jostle::Error>(())
+/// ```
+///
+/// # Snapshots
+///
+/// A clone is a full snapshot, with components, handlers, contacts, sleep and the clock.
+/// `clone_from` restores one without events, and reuses this scene's memory. Keys work in both.
+/// Neither copies [`events`](Self::events) or the errors that wait for
+/// [`take_errors`](Self::take_errors). A clone made inside a component's own method lacks that one
+/// component, which is borrowed at the time.
+pub struct Scene<G = ()> {
+    manager: CollisionManager,
+    collision: SceneCollision,
+    physics: PhysicsManager,
+    camera: Option<Camera>,
+    bounds: Bounds,
+    clock: Clock,
+    listeners: Listeners<G>,
+    events: Vec<Event>,
+    errors: ErrorLog,
+    timings: Timings,
+    /// Also tells a step that a callback has replaced the scene under it.
+    is_stepping: bool,
+}
+
+impl<G> Scene<G> {
+    /// An empty scene, with the table given to [`CollisionManager::install`] or the built-in one.
+    pub fn new() -> Self {
+        Self::with_manager(CollisionManager::installed())
+    }
+
+    /// An empty scene with its own channels and profiles.
+    pub fn with_manager(manager: CollisionManager) -> Self {
+        Self {
+            manager,
+            collision: SceneCollision::new(),
+            physics: PhysicsManager::new(),
+            camera: None,
+            bounds: Bounds::default(),
+            clock: Clock::default(),
+            listeners: Listeners::default(),
+            events: Vec::new(),
+            errors: ErrorLog::default(),
+            timings: Timings::default(),
+            is_stepping: false,
+        }
+    }
+
+    /// The channels and profiles.
+    pub fn manager(&self) -> &CollisionManager {
+        &self.manager
+    }
+
+    /// Changes the channels and profiles. A change holds from the next step, for pairs that
+    /// already touch too.
+    pub fn manager_mut(&mut self) -> &mut CollisionManager {
+        &mut self.manager
+    }
+
+    /// The quadtrees and the pairs.
+    pub fn collision(&self) -> &SceneCollision {
+        &self.collision
+    }
+
+    /// Takes the errors of refused setters and of steps, oldest first.
+    ///
+    /// The first [`MAX_ERRORS`](crate::limits::MAX_ERRORS) are kept until they are taken.
+    pub fn take_errors(&mut self) -> Vec<Error> {
+        self.errors.take()
+    }
+
+    #[inline]
+    fn object_row(&self, object: ObjectId) -> Result<u32, Error> {
+        self.find_object(object)
+            .ok_or_else(|| Error::not_found(object))
+    }
+
+    #[inline]
+    fn find_object(&self, object: ObjectId) -> Option<u32> {
+        self.collision.store.objects.find(object.0)
+    }
+
+    #[inline]
+    fn find_collider(&self, collider: ColliderId) -> Option<u32> {
+        self.collision.store.colliders.find(collider.0)
+    }
+
+    /// Runs a per-frame setter on an object's row, and records a refusal.
+    #[inline]
+    fn edit(&mut self, object: ObjectId, change: impl FnOnce(&mut Self, u32) -> Result<(), Error>) {
+        let outcome = self.object_row(object).and_then(|row| change(self, row));
+        self.errors.accept(outcome);
+    }
+}
+
+impl<G> Default for Scene<G> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<G> Clone for Scene<G> {
+    fn clone(&self) -> Self {
+        let mut copy = Self::with_manager(self.manager.clone());
+        copy.clone_from(self);
+        copy
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.manager.clone_from(&source.manager);
+        self.collision.restore(&source.collision);
+        self.physics.restore(&source.physics);
+        self.listeners.clone_from(&source.listeners);
+        (self.camera, self.bounds, self.clock) = (source.camera, source.bounds, source.clock);
+        self.events.clear();
+        self.is_stepping = false;
+    }
+}
+
+impl<G> std::fmt::Debug for Scene<G> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Scene")
+            .field("objects", &self.object_count())
+            .field("colliders", &self.collision.collider_count())
+            .field("pairs", &self.collision.pair_count())
+            .field("camera", &self.camera)
+            .finish_non_exhaustive()
+    }
+}
