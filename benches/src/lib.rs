@@ -8,8 +8,8 @@
 //!
 //! Times drift between identical runs, so the engines take turns. In a *round* each builds the scene
 //! afresh and runs it, and its time is the mean of its steps. The round's ratio is the fastest peer's
-//! time over jostle's, and the table gives the median of the rounds' ratios. A peer that is far
-//! behind the fastest in the first round sits out the rest.
+//! time over jostle's, and the table gives the median of the rounds' ratios. Only the two fastest
+//! peers of the first round go on to the rest, and only one if the other is far behind.
 //!
 //! Every run's result is checked, outside the timing. A failed check fails the command. A slow time
 //! never does.
@@ -23,11 +23,8 @@
 pub mod chart;
 pub mod engines;
 pub mod indexes;
+pub mod memory;
 pub mod race;
 pub mod random;
 pub mod report;
 pub mod scenes;
-
-/// Counts the bytes in use.
-#[global_allocator]
-static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;

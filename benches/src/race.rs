@@ -146,7 +146,7 @@ impl<O> Race<O> {
                     runs.outcomes.push(outcome);
                 }
             }
-            cutoff = HOPELESS * fastest(&all[own..], 0).unwrap_or(f64::INFINITY);
+            cutoff = cutoff_among(&all[own..]);
         }
         let peers = all.split_off(own);
         Self { ours: all, peers }
@@ -181,6 +181,16 @@ impl<O> Race<O> {
             spike: Some(median(ours.laps.iter().map(Laps::spike))),
             check,
         }
+    }
+}
+
+/// The slowest first round that earns a peer more: the runner-up's, unless that is hopeless.
+fn cutoff_among<O>(peers: &[Runs<O>]) -> f64 {
+    let mut times: Vec<_> = peers.iter().map(|peer| peer.laps[0].mean()).collect();
+    times.sort_by(f64::total_cmp);
+    match times[..] {
+        [first, second, ..] => second.min(HOPELESS * first),
+        _ => f64::INFINITY,
     }
 }
 

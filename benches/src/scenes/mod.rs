@@ -1,13 +1,22 @@
 //! The scenes, a module each.
 
+pub mod camera;
+pub mod costs;
+pub mod level;
 pub mod pairs;
+pub mod pile;
 pub mod queries;
+pub mod swarm;
+pub mod triggers;
 
 use crate::race::Options;
 use crate::report::Report;
 
 /// One step, in seconds.
 pub const STEP: f32 = 1.0 / 60.0;
+
+/// Steps taken before the timing starts.
+const WARM_UP: usize = 20;
 
 /// A scene that the command line can name.
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
@@ -16,6 +25,32 @@ pub enum SceneName {
     Pairs,
     /// Rays, rectangles and nearest, in the quadtree alone
     Queries,
+    /// Elastic circles in a room
+    Swarm,
+    /// The swarm, with bodies despawned and spawned every step
+    Churn,
+    /// Bullets through moving triggers
+    Triggers,
+    /// Bodies that fall into a bin
+    Pile,
+    /// Walkers on floors of tiles
+    Level,
+    /// A vast swarm under a panning camera
+    Camera,
+    /// A sleeping pile against an awake one
+    Sleep,
+    /// The time for a body as the swarm grows
+    Scale,
+    /// Ten bodies, and an empty scene
+    Small,
+    /// Removing one static collider of many
+    Removal,
+    /// Spawning and querying in turn
+    SpawnQuery,
+    /// One body far from all the others
+    Stray,
+    /// Saving and restoring a scene
+    Snapshot,
 }
 
 impl SceneName {
@@ -24,6 +59,19 @@ impl SceneName {
         let run = match self {
             Self::Pairs => pairs::run,
             Self::Queries => queries::run,
+            Self::Swarm => swarm::run,
+            Self::Churn => swarm::run_churn,
+            Self::Triggers => triggers::run,
+            Self::Pile => pile::run,
+            Self::Level => level::run,
+            Self::Camera => camera::run,
+            Self::Sleep => costs::sleep,
+            Self::Scale => costs::scale,
+            Self::Small => costs::small,
+            Self::Removal => costs::removal,
+            Self::SpawnQuery => costs::spawn_and_query,
+            Self::Stray => costs::stray,
+            Self::Snapshot => costs::snapshot,
         };
         run(options, report);
     }

@@ -1,0 +1,133 @@
+//! Box2D, through its C API.
+//!
+//! Every call is sound for one reason: it gets definitions that Box2D's own defaults filled in, and
+//! ids from a world that lives until this value is dropped. No scene uses a despawned body's number.
+
+use boxdd_sys::ffi::*;
+use jostle::Vec2;
+
+use super::{Body, Engine, Form, PX_PER_METRE, Role, Setup, remember};
+use crate::scenes::STEP;
+
+const UNTURNED: b2Rot = b2Rot { c: 1.0, s: 0.0 };
+
+pub struct Box2d {
+    world: b2WorldId,
+    /// The one static body, which carries all the scenery.
+    ground: b2BodyId,
+    bodies: Vec<b2BodyId>,
+    substeps: i32,
+    setup: Setup,
+}
+
+fn metres(px: Vec2) -> b2Vec2 {
+    b2Vec2 {
+        x: px.x / PX_PER_METRE,
+        y: px.y / PX_PER_METRE,
+    }
+}
+
+fn pixels(metres: b2Vec2) -> Vec2 {
+    Vec2::new(metres.x, metres.y) * PX_PER_METRE
+}
+
+impl Box2d {
+    pub fn new(setup: Setup, is_cheap: bool) -> Self {
+        let definition = b2WorldDef {
+            gravity: metres(Vec2::new(0.0, setup.gravity)),
+            restitutionThreshold: 0.0,
+            enableSleep: false,
+            enableContinuous: !is_cheap,
+            ..unsafe { b2DefaultWorldDef() }
+        };
+        let world = unsafe { b2CreateWorld(&definition) };
+        Self {
+            world,
+            ground: unsafe { b2CreateBody(world, &b2DefaultBodyDef()) },
+            bodies: Vec::with_capacity(setup.bodies),
+            substeps: if is_cheap { 1 } else { 4 },
+            setup,
+        }
+    }
+
+    fn attach(&self, owner: b2BodyId, body: &Body, offset: Vec2) {
+        let mut shape = unsafe { b2DefaultShapeDef() };
+        let (layer, mask) = body.role.layers();
+        (shape.filter.categoryBits, shape.filter.maskBits) = (layer.into(), mask.into());
+        shape.material.friction = self.setup.friction;
+        shape.material.restitution = self.setup.restitution;
+        shape.isSensor = body.role == Role::Target;
+        shape.enableSensorEvents = matches!(body.role, Role::Target | Role::Bullet);
+        shape.enableContactEvents = self.setup.events;
+        // Both would make adding 200,000 tiles to one body needlessly slow.
+        shape.updateBodyMass = body.role != Role::Wall;
+        shape.invokeContactCreation = body.role != Role::Wall;
+        let center = metres(offset);
+        match body.form {
+            Form::Circle(radius) => {
+                let radius = radius / PX_PER_METRE;
+                unsafe { b2CreateCircleShape(owner, &shape, &b2Circle { center, radius }) }
+            }
+            Form::Box(size) => {
+                let half = metres(size * 0.5);
+                let polygon = unsafe { b2MakeOffsetBox(half.x, half.y, center, UNTURNED) };
+                unsafe { b2CreatePolygonShape(owner, &shape, &polygon) }
+            }
+        };
+    }
+}
+
+impl Drop for Box2d {
+    fn drop(&mut self) {
+        unsafe { b2DestroyWorld(self.world) };
+    }
+}
+
+impl Engine for Box2d {
+    fn spawn(&mut self, number: usize, body: &Body) {
+        let mut definition = unsafe { b2DefaultBodyDef() };
+        definition.type_ = match body.role {
+            Role::Wall => b2BodyType_b2_staticBody,
+            Role::Free => b2BodyType_b2_dynamicBody,
+            Role::Target | Role::Bullet => b2BodyType_b2_kinematicBody,
+        };
+        definition.position = metres(body.position);
+        definition.linearVelocity = metres(body.velocity);
+        definition.motionLocks.angularZ = true;
+        let id = unsafe { b2CreateBody(self.world, &definition) };
+        self.attach(id, body, Vec2::default());
+        remember(&mut self.bodies, number, id);
+    }
+
+    fn add_scenery(&mut self, body: &Body) {
+        self.attach(self.ground, body, body.position);
+    }
+
+    fn despawn(&mut self, number: usize) {
+        unsafe { b2DestroyBody(self.bodies[number]) };
+    }
+
+    fn step(&mut self) -> usize {
+        unsafe {
+            b2World_Step(self.world, STEP, self.substeps);
+            let contacts = b2World_GetContactEvents(self.world).beginCount;
+            (contacts + b2World_GetSensorEvents(self.world).beginCount) as usize
+        }
+    }
+
+    fn position(&self, number: usize) -> Vec2 {
+        pixels(unsafe { b2Body_GetPosition(self.bodies[number]) })
+    }
+
+    fn velocity(&self, number: usize) -> Vec2 {
+        pixels(unsafe { b2Body_GetLinearVelocity(self.bodies[number]) })
+    }
+
+    fn set_velocity(&mut self, number: usize, velocity: Vec2) {
+        unsafe { b2Body_SetLinearVelocity(self.bodies[number], metres(velocity)) };
+    }
+
+    fn teleport(&mut self, number: usize, position: Vec2) {
+        unsafe { b2Body_SetTransform(self.bodies[number], metres(position), UNTURNED) };
+    }
+}

@@ -1,0 +1,140 @@
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use jostle::Vec2;
+use rapier2d::prelude::*;
+
+use super::{Body, Engine, Form, PX_PER_METRE, Role, Setup, TILE, remember};
+
+pub struct Rapier {
+    world: PhysicsWorld,
+    bodies: Vec<RigidBodyHandle>,
+    setup: Setup,
+}
+
+fn metres(px: Vec2) -> Vector {
+    Vector::new(px.x, px.y) / PX_PER_METRE
+}
+
+fn pixels(metres: Vector) -> Vec2 {
+    Vec2::new(metres.x, metres.y) * PX_PER_METRE
+}
+
+impl Rapier {
+    pub fn new(setup: Setup, is_cheap: bool) -> Self {
+        let mut world = PhysicsWorld::new();
+        world.gravity = metres(Vec2::new(0.0, setup.gravity));
+        if is_cheap {
+            world.integration_parameters.num_solver_iterations = 1;
+            world.integration_parameters.max_ccd_substeps = 0;
+        }
+        Self {
+            world,
+            bodies: Vec::with_capacity(setup.bodies),
+            setup,
+        }
+    }
+
+    fn with_material(&self, collider: ColliderBuilder) -> ColliderBuilder {
+        (collider.friction(self.setup.friction)).restitution(self.setup.restitution)
+    }
+
+    fn collider(&self, body: &Body) -> ColliderBuilder {
+        let mut collider = self.with_material(match body.form {
+            Form::Circle(radius) => ColliderBuilder::ball(radius / PX_PER_METRE),
+            Form::Box(size) => ColliderBuilder::cuboid(metres(size).x / 2.0, metres(size).y / 2.0),
+        });
+        if self.setup.events {
+            collider = collider.active_events(ActiveEvents::COLLISION_EVENTS);
+        }
+        if matches!(body.role, Role::Wall | Role::Free) {
+            return collider;
+        }
+        let (layer, mask) = body.role.layers();
+        let groups = InteractionGroups::new(layer.into(), mask.into(), InteractionTestMode::And);
+        collider
+            .collision_groups(groups)
+            .active_collision_types(ActiveCollisionTypes::all())
+            .sensor(body.role == Role::Target)
+    }
+}
+
+impl Engine for Rapier {
+    fn spawn(&mut self, number: usize, body: &Body) {
+        let builder = match body.role {
+            Role::Wall => RigidBodyBuilder::fixed(),
+            Role::Free => RigidBodyBuilder::dynamic(),
+            Role::Target | Role::Bullet => RigidBodyBuilder::kinematic_velocity_based(),
+        }
+        .translation(metres(body.position))
+        .linvel(metres(body.velocity))
+        .lock_rotations()
+        .can_sleep(false);
+        let (handle, _) = self.world.insert(builder, self.collider(body));
+        remember(&mut self.bodies, number, handle);
+    }
+
+    fn add_scenery(&mut self, body: &Body) {
+        let collider = self.collider(body).translation(metres(body.position));
+        self.world.insert_collider(collider, None);
+    }
+
+    fn add_tile_map(&mut self, cells: &[[u32; 2]]) {
+        let voxel = |&[column, row]: &[u32; 2]| IVector::new(column as i32, row as i32);
+        let voxels: Vec<_> = cells.iter().map(voxel).collect();
+        let map = ColliderBuilder::voxels(Vector::splat(TILE / PX_PER_METRE), &voxels);
+        self.world.insert_collider(self.with_material(map), None);
+    }
+
+    fn despawn(&mut self, number: usize) {
+        self.world.remove_body(self.bodies[number]);
+    }
+
+    fn step(&mut self) -> usize {
+        let enters = Enters::default();
+        self.world.step_with_events(&(), &enters);
+        enters.0.into_inner()
+    }
+
+    fn position(&self, number: usize) -> Vec2 {
+        pixels(self.world.bodies[self.bodies[number]].translation())
+    }
+
+    fn velocity(&self, number: usize) -> Vec2 {
+        pixels(self.world.bodies[self.bodies[number]].linvel())
+    }
+
+    fn set_velocity(&mut self, number: usize, velocity: Vec2) {
+        self.world.bodies[self.bodies[number]].set_linvel(metres(velocity), true);
+    }
+
+    fn teleport(&mut self, number: usize, position: Vec2) {
+        self.world.bodies[self.bodies[number]].set_translation(metres(position), true);
+    }
+}
+
+#[derive(Default)]
+struct Enters(AtomicUsize);
+
+impl EventHandler for Enters {
+    fn handle_collision_event(
+        &self,
+        _: &RigidBodySet,
+        _: &ColliderSet,
+        event: CollisionEvent,
+        _: Option<&ContactPair>,
+    ) {
+        self.0.fetch_add(event.started().into(), Ordering::Relaxed);
+    }
+
+    fn handle_contact_force_event(
+        &self,
+        _: Real,
+        _: &RigidBodySet,
+        _: &ColliderSet,
+        _: &ContactPair,
+        _: Real,
+    ) {
+    }
+
+    fn handle_soft_body_tear_event(&self, _: &SoftBodySet, _: &SoftBodyTearEvent) {}
+}
