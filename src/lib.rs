@@ -10,6 +10,8 @@ mod math;
 mod physics;
 mod quadtree;
 mod scene;
+#[cfg(feature = "sdl2")]
+pub mod sdl;
 mod shape;
 mod storage;
 
