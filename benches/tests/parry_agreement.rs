@@ -94,11 +94,21 @@ impl Twin {
         ParryPose::new(vector(self.pose.position + shift), self.pose.angle)
     }
 
-    /// By parry, with this shape shifted. Negative when they overlap.
-    fn gap_to(&self, shift: Vec2, other: &Self) -> f32 {
-        let (own_pose, other_pose) = (self.parry_pose(shift), other.parry_pose(Vec2::default()));
-        let contact = query::contact(&own_pose, &*self.theirs, &other_pose, &*other.theirs, 1e3);
-        contact.unwrap().unwrap().dist
+    /// By parry's contact query.
+    fn depth_in(&self, other: &Self) -> f32 {
+        let [own_pose, other_pose] = [self, other].map(|twin| twin.parry_pose(Vec2::default()));
+        let contact = query::contact(&own_pose, &*self.theirs, &other_pose, &*other.theirs, 0.0);
+        contact.unwrap().map_or(0.0, |contact| -contact.dist)
+    }
+
+    /// By the definition: the shortest push that parts the two, over a fine sweep of directions.
+    fn least_push_from(&self, other: &Self) -> f32 {
+        const DIRECTIONS: usize = 50_000;
+        let pushes = (0..DIRECTIONS).map(|turn| {
+            let (sin, cos) = (turn as f32 * TAU / DIRECTIONS as f32).sin_cos();
+            self.reach(-Vec2::new(cos, sin)) + other.reach(Vec2::new(cos, sin))
+        });
+        pushes.fold(f32::MAX, f32::min).max(0.0)
     }
 
     /// How far the shape reaches in a direction, by parry.
@@ -165,18 +175,25 @@ fn assert_cast_agrees(
     );
 }
 
+/// parry's iteration now and then stops short. Where the two differ, jostle must match the definition.
 #[test]
 fn overlaps_agree() {
+    let mut disputes = 0;
     let random = &mut Random(1);
     for (kind, is_turned) in variants() {
         for (other_kind, other_is_turned) in variants() {
             try_many(|| {
-                let a = Twin::new(kind, is_turned, 25.0, random);
-                let b = Twin::new(other_kind, other_is_turned, 25.0, random);
+                let spread = random.between(2.0, 40.0);
+                let a = Twin::new(kind, is_turned, spread, random);
+                let b = Twin::new(other_kind, other_is_turned, spread, random);
                 let ours = CollisionManager::intersect(&a.ours, a.pose, &b.ours, b.pose);
-                let theirs = (-a.gap_to(Vec2::default(), &b)).max(0.0);
-                let context = || format!("{ours:?}, {theirs}: {}, {}", a.describe(), b.describe());
                 let depth = ours.map_or(0.0, |overlap| overlap.depth);
+                let mut theirs = a.depth_in(&b);
+                if (depth - theirs).abs() > TOLERANCE {
+                    disputes += 1;
+                    theirs = a.least_push_from(&b);
+                }
+                let context = || format!("{ours:?}, {theirs}: {}, {}", a.describe(), b.describe());
                 assert!((depth - theirs).abs() <= TOLERANCE, "{}", context());
                 // Two normals may tie, so jostle's is judged by whether it parts the shapes.
                 if let Some(normal) = ours.map(|overlap| overlap.normal) {
@@ -187,6 +204,9 @@ fn overlaps_agree() {
             });
         }
     }
+    let trials = variants().count().pow(2) * TRIALS;
+    println!("{disputes} disputes in {trials} trials");
+    assert!(disputes <= trials / 1000);
 }
 
 #[test]
