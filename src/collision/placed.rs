@@ -134,10 +134,7 @@ impl<'a> Placed<'a> {
         let mut best: Option<Closest> = None;
         self.for_each_piece(probe, margin, &mut |other, piece| {
             let (obstacle, at) = probe.against(other);
-            let mut separation = obstacle.separation(at);
-            if separation.gap > 0.0 {
-                separation.gap = obstacle.distance(at);
-            }
+            let separation = obstacle.true_separation(at);
             if best.is_none_or(|best| separation.gap < best.separation.gap) {
                 let point = other.center + obstacle.contact_point(at, separation.normal);
                 best = Some(Closest {

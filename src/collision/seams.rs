@@ -25,7 +25,9 @@ impl SceneCollision {
         for row in first..self.frame.contacts.count() {
             let contact = &self.frame.contacts[row];
             let (link, movers) = (contact.link, contact.movers);
-            if contact.is(ContactFlags::CORNER) && contact.gap <= KEEP_TOUCH as f32 {
+            if contact.is(ContactFlags::CORNER)
+                && (contact.gap <= KEEP_TOUCH as f32 || contact.is(ContactFlags::CLOSED))
+            {
                 let _ = self.hide_seam(link, 0, at_end) || self.hide_seam(link, 1, at_end);
             } else if contact.gap < -EMBEDDED && is_face(contact) && !at_end {
                 for (side, mover) in movers.into_iter().enumerate() {
@@ -54,6 +56,9 @@ impl SceneCollision {
         };
         let contact = self.contact_of(link);
         let contact = &mut self.frame.contacts[contact];
+        if contact.gap > KEEP_TOUCH as f32 {
+            contact.flags -= ContactFlags::CLOSED;
+        }
         (contact.normal, contact.gap) = (toward(side, normal), gap as f32);
         contact.flags |= ContactFlags::SEAM;
         true

@@ -94,7 +94,6 @@ impl Step<'_> {
             );
         }
         directions.extend(COMPASS);
-        // From outside, a body may slip out of a tight spot, but not pass through a wall.
         let is_buried = self.walls(mover).any(|wall| holds_centre(&wall));
         let limit = depth + if is_buried { MAX_SEARCH } else { 2.0 * size };
 
@@ -110,7 +109,9 @@ impl Step<'_> {
                 .filter_map(|&direction| self.march(mover, direction, radius));
             let ways = marches.chain(self.push_in_turn(mover, radius));
             let allowed = ways.filter(|&way| {
-                is_buried || !self.walls(mover).any(|wall| stops_centre(&wall, way))
+                !self
+                    .walls(mover)
+                    .any(|wall| self.bars_way(&wall, way, is_buried))
             });
             if let Some(way) = allowed.reduce(|best, way| {
                 if way.length() < best.length() - 1e-6 {
@@ -129,6 +130,18 @@ impl Step<'_> {
         self.collision.frame.movers[mover].origin += way_out;
         self.repath(mover);
         self.collision.measure_again(mover);
+    }
+
+    /// A body passes through walls only if it was put among them, or they were built round it.
+    fn bars_way(&self, wall: &Meeting<'_>, way: DVec2, is_buried: bool) -> bool {
+        let [body, other] = wall.movers;
+        let is_new =
+            other.is(MoverFlags::PLACED) && self.collision.store.objects[other.object].linger == 0;
+        let may_pass = is_buried && (body.is(MoverFlags::PLACED) || is_new) || holds_centre(wall);
+        !may_pass
+            && Obstacle::to_point(wall.obstacle.other)
+                .ray(wall.at(0.0), way, 0.0)
+                .is_some_and(|impact| impact.time <= 1.0)
     }
 
     /// The first free place along a direction, within `radius`.
@@ -172,12 +185,6 @@ fn holds_centre(wall: &Meeting<'_>) -> bool {
         .separation(wall.at(0.0))
         .gap
         <= 0.0
-}
-
-fn stops_centre(wall: &Meeting<'_>, way: DVec2) -> bool {
-    Obstacle::to_point(wall.obstacle.other)
-        .ray(wall.at(0.0), way, 0.0)
-        .is_some_and(|impact| impact.time <= 1.0)
 }
 
 /// Found by a ray from beyond the far side.

@@ -247,6 +247,8 @@ impl Step<'_> {
         {
             return DVec2::ZERO;
         }
+        // The nearest goes first, so that a floor's face spares the body the corner next to it.
+        planes.sort_unstable_by(|a, b| a.start.total_cmp(&b.start));
         let mut shift = DVec2::ZERO;
         // A press has its say first. What it has already sunk into gives way before a clean wall.
         for rank in [0, 0, 1, 1, 2, 2, 2, 2] {

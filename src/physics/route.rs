@@ -5,7 +5,7 @@
 
 use super::step::Step;
 use super::walk::{SHEER, Walk};
-use crate::collision::frame::{FirstTouch, LinkFlags, Meeting, toward};
+use crate::collision::frame::{FirstTouch, KEEP_TOUCH, LinkFlags, Meeting, toward};
 use crate::math::DVec2;
 use crate::shape::GRAZE;
 
@@ -15,12 +15,21 @@ const MAX_TURNS: usize = 12;
 /// A normal at least this close to down is a ceiling, for corner correction.
 const OVERHEAD: f64 = 0.1;
 
+/// A route that climbs or lands ends this far above the ground, in pixels, so that the solver
+/// does not take the ground for an impact. The character is set down afterwards.
+const HOVER: f64 = 2.0 * KEEP_TOUCH;
+
 /// A place on the route, and the time at which the character is there.
 #[derive(Clone, Copy, Debug)]
 struct Spot {
     at: DVec2,
     time: f64,
 }
+
+const START: Spot = Spot {
+    at: DVec2::ZERO,
+    time: 0.0,
+};
 
 #[derive(Clone, Copy, Debug)]
 struct Bump {
@@ -54,10 +63,7 @@ impl Step<'_> {
             origin + walk.carried + rate + up * climb,
         );
 
-        let mut spot = Spot {
-            at: DVec2::ZERO,
-            time: 0.0,
-        };
+        let mut spot = START;
         for _ in 0..MAX_TURNS {
             let Some(bump) = self.cast(walk, spot, rate * (1.0 - spot.time), 1.0) else {
                 break;
@@ -126,23 +132,22 @@ impl Step<'_> {
             }
         }
 
-        let travel = spot.at + rate * (1.0 - spot.time);
-        if starts_on_foot {
-            walk.head_start = up
-                * self.headroom(
-                    walk,
-                    Spot {
-                        at: DVec2::ZERO,
-                        time: 0.0,
-                    },
-                    travel.dot(up),
-                );
+        let mut travel = spot.at + rate * (1.0 - spot.time);
+        let rise = travel.dot(up);
+        if starts_on_foot && rise <= 0.0 {
+            // Its weight matters only to something that can move.
+            if self.stands_on_level_body(walk) {
+                travel += walk.fall;
+            }
+        } else if starts_on_foot {
+            walk.head_start = up * self.headroom(walk, START, rise + HOVER);
+            walk.lift = walk.head_start.dot(up);
+            travel += up * (walk.lift - rise).max(0.0);
+        } else if walk.is_walking {
+            walk.lift = HOVER;
+            travel += up * HOVER;
         }
         walk.planned = walk.carried + travel - walk.head_start;
-        if starts_on_foot && travel.dot(up) <= 0.0 && self.stands_on_level_body(walk) {
-            // Its weight matters only to something that can move.
-            walk.planned += walk.fall;
-        }
     }
 
     fn stands_on_level_body(&self, walk: &Walk) -> bool {
@@ -220,13 +225,7 @@ impl Step<'_> {
         if limit == 0.0 || distance <= 0.0 || distance > limit + GRAZE {
             return None;
         }
-        let (nudge, start) = (
-            way * distance,
-            Spot {
-                at: DVec2::ZERO,
-                time: 0.0,
-            },
-        );
+        let nudge = way * distance;
         let (aside, rise) = (
             Spot {
                 at: bump.spot.at + nudge,
@@ -234,7 +233,7 @@ impl Step<'_> {
             },
             walk.up * rate.dot(walk.up).min(1.0),
         );
-        let is_free = self.cast(walk, start, nudge, 0.0).is_none()
+        let is_free = self.cast(walk, START, nudge, 0.0).is_none()
             && self.cast(walk, bump.spot, nudge, bump.spot.time).is_none()
             && self.cast(walk, aside, rise, aside.time).is_none();
         is_free.then_some(nudge)
@@ -324,8 +323,8 @@ impl Step<'_> {
                     && first.is_none_or(|first: Bump| {
                         impact.normal.dot(motion) < first.normal.dot(motion)
                     });
-            let is_inside_ledge = start.gap < -crate::collision::frame::KEEP_TOUCH
-                && frame.links[link].flags.contains(LinkFlags::ONE_WAY);
+            let is_inside_ledge =
+                start.gap < -KEEP_TOUCH && frame.links[link].flags.contains(LinkFlags::ONE_WAY);
             if is_first
                 && !is_inside_ledge
                 && self.collision.blocks_along(

@@ -7,6 +7,7 @@
 
 use super::island::Bond;
 use super::support::Support;
+use crate::collision::frame::toward;
 use crate::math::DVec2;
 
 /// How many row updates an island may take, which bounds the time of a step.
@@ -14,6 +15,12 @@ const WORK: usize = 150_000;
 
 /// The sweeps that the largest islands get. Their loads carry over, so they converge over steps.
 const FEWEST_SWEEPS: usize = 4;
+
+/// An island with more rows than this is a heap, which has no one direction to be propped in.
+const LONGEST_CHAIN: usize = 1_000;
+
+/// A row that falls short by less than this is not worth propping up, in pixels.
+const SQUASHED: f64 = 0.002;
 
 /// A body in a tight wedge would shoot out. It moves by at most this many times what is asked.
 const MAX_LEVERAGE: f64 = 4.0;
@@ -107,14 +114,55 @@ impl Solver {
             return true;
         }
         self.warm_start();
-        let count = self.rows.len();
-        let sweeps = (WORK / count.max(1)).clamp(FEWEST_SWEEPS, 4 * count + 30);
-        let converged = self.iterate(sweeps, tolerance);
-        if !converged && gravity != DVec2::ZERO {
-            self.support
-                .prop_up(&self.rows, &mut self.changes, -gravity.normalize_or_zero());
+        let converged = self.iterate(self.sweeps_allowed(), tolerance);
+        if !converged {
+            if gravity != DVec2::ZERO {
+                self.support
+                    .prop_up(&self.rows, &mut self.changes, -gravity.normalize_or_zero());
+            }
+            if let Some(away) = self.away_from_wall() {
+                self.support.prop_up(&self.rows, &mut self.changes, away);
+            }
         }
         self.limit_leverage() && converged
+    }
+
+    /// Enough for a chain, which needs more by the root of its mass ratio, if the island is small.
+    fn sweeps_allowed(&self) -> usize {
+        let count = self.rows.len().max(1);
+        if count * count > WORK {
+            return (WORK / count).max(FEWEST_SWEEPS);
+        }
+        let mobilities = self
+            .rows
+            .iter()
+            .flat_map(|row| row.mobilities)
+            .filter(|&mobility| mobility > 0.0);
+        let (least, most) = mobilities.fold((f64::MAX, 0.0_f64), |(least, most), mobility| {
+            (least.min(mobility), most.max(mobility))
+        });
+        (WORK / count).min((4 * count + 30) * (most / least).sqrt().clamp(1.0, 32.0) as usize)
+    }
+
+    /// If a row of bodies is still being squashed against a wall, the direction out of that wall.
+    fn away_from_wall(&self) -> Option<DVec2> {
+        if self.rows.len() > LONGEST_CHAIN {
+            return None;
+        }
+        let shortfall = |row: &Row| row.need.x - row.achieved(&self.changes).x;
+        let worst = self
+            .rows
+            .iter()
+            .max_by(|a, b| shortfall(a).total_cmp(&shortfall(b)))?;
+        let on_walls = self.rows.iter().filter_map(|row| {
+            let side = row.bodies.iter().position(|&body| body == 0)?;
+            Some(
+                toward(1 - side, row.normal).dot(worst.normal)
+                    * (row.impulse.x + f64::MIN_POSITIVE),
+            )
+        });
+        let reaction: f64 = on_walls.sum();
+        (shortfall(worst) > SQUASHED && reaction != 0.0).then(|| worst.normal * reaction.signum())
     }
 
     fn warm_start(&mut self) {

@@ -35,6 +35,8 @@ pub(super) struct Walk {
     pub ground: Option<(u32, f64)>,
     /// Where it is moved in no time before it sets off: up, or aside.
     pub head_start: DVec2,
+    /// How far above the ground its planned motion ends.
+    pub lift: f64,
     /// The motion that the solver is given.
     pub planned: DVec2,
     /// The share of its sideways speed that a steep slope leaves it.
@@ -63,6 +65,7 @@ impl Walk {
             is_walking: walker.is_grounded,
             ground: None,
             head_start: DVec2::ZERO,
+            lift: 0.0,
             planned: motion,
             speed_kept: 1.0,
         }
@@ -250,10 +253,7 @@ impl Step<'_> {
             if !walk.is_walking {
                 continue;
             }
-            let (lift, snap) = (
-                walk.head_start.dot(walk.up),
-                f64::from(walk.character.snap()),
-            );
+            let (lift, snap) = (walk.lift, f64::from(walk.character.snap()));
             let end = self.frame().movers[walk.mover].end();
             let travel = (end - self.frame().movers[walk.mover].origin - walk.carried)
                 .across(walk.up)

@@ -105,14 +105,23 @@ impl<'a> Obstacle<'a> {
         }
     }
 
+    /// Like `separation`, but two boxes that are apart diagonally give their true distance.
+    pub fn true_separation(&self, at: DVec2) -> Separation {
+        let (separation, outside) = (self.separation(at), at.abs() - self.half());
+        if !self.is_upright() || self.radius() > 0.0 || outside.x.min(outside.y) <= 0.0 {
+            return separation;
+        }
+        let gap = outside.length();
+        Separation {
+            gap,
+            normal: with_signs(outside, at) / gap,
+            ..separation
+        }
+    }
+
     /// The true distance between the shapes, or zero if they overlap.
     pub fn distance(&self, at: DVec2) -> f64 {
-        let gap = if self.is_upright() {
-            (at.abs() - self.half()).max(DVec2::ZERO).length() - self.radius()
-        } else {
-            self.separation(at).gap
-        };
-        gap.max(0.0)
+        self.true_separation(at).gap.max(0.0)
     }
 
     /// Whether the normal could as well be that of the next face.

@@ -1,0 +1,91 @@
+use jostle::{CollisionManager, ObjectId, QueryFilter, Vec2};
+
+use crate::stage::*;
+
+fn worst_overlap(stage: &Stage, bodies: &[ObjectId]) -> f32 {
+    let scene = &stage.scene;
+    let overlaps = bodies.iter().flat_map(|&body| {
+        let own = scene
+            .collider(scene.colliders_of(body).next().unwrap())
+            .unwrap();
+        scene
+            .query_rect(own.bounds(), QueryFilter::default().excluding(body))
+            .filter_map(move |other| {
+                let other = scene.collider(other).unwrap();
+                CollisionManager::intersect(own.shape(), own.pose(), other.shape(), other.pose())
+            })
+    });
+    overlaps.map(|overlap| overlap.depth).fold(0.0, f32::max)
+}
+
+#[test]
+fn a_pile_of_ten_thousand_is_firm_and_asleep_within_ten_seconds() {
+    let (mut stage, mut random) = (Stage::new(Variation::default(), 980.0), Random(1));
+    let bodies = (0..10_000).map(|index| {
+        let (column, row, is_round) = (
+            (index % 150) as f32,
+            (index / 150) as f32,
+            random.between(0.0, 1.0) < 0.5,
+        );
+        let at = [
+            20.0 + 13.0 * column + 6.5 * (row % 2.0) + random.between(0.0, 2.0),
+            -10.0 - 13.0 * row - random.between(0.0, 2.0),
+        ];
+        (if is_round {
+            ball(at, 5.0)
+        } else {
+            square(at, 10.0)
+        })
+        .dynamic()
+        .rough(0.5)
+    });
+    let walls = [
+        block([-50.0, 2050.0], [0.0, 50.0]),
+        block([-50.0, 0.0], [-2000.0, 0.0]),
+        block([2000.0, 2050.0], [-2000.0, 0.0]),
+    ];
+    let ids = stage.spawn_all(bodies.chain(walls));
+    (0..600).for_each(|_| stage.scene.step(&mut stage.log));
+    assert!(worst_overlap(&stage, &ids[..10_000]) <= 0.5);
+    assert!(
+        ids[..10_000]
+            .iter()
+            .all(|&body| stage.scene.is_sleeping(body))
+    );
+    assert!(stage.log.crushes.is_empty());
+}
+
+#[test]
+fn a_crowd_driven_at_one_point_settles() {
+    let (mut stage, mut random) = (Stage::new(Variation::default(), 0.0), Random(1));
+    let place =
+        |index: u32| Vec2::new((index % 45) as f32 - 22.0, (index / 45) as f32 - 22.0) * 16.0;
+    let ids =
+        stage.spawn_all((0..2000).map(|index| {
+            ball((place(index) + random.pair(-2.0, 2.0).into()).into(), 5.0).dynamic()
+        }));
+    let positions = |stage: &Stage| {
+        ids.iter()
+            .map(|&body| stage.position(body))
+            .collect::<Vec<_>>()
+    };
+    let mut moves = Vec::new();
+    for _ in 0..900 {
+        ids.iter().for_each(|&body| {
+            stage.set_velocity(body, -stage.position(body).normalize_or_zero() * 100.0)
+        });
+        let before = positions(&stage);
+        stage.scene.step(&mut stage.log);
+        moves = positions(&stage)
+            .into_iter()
+            .zip(before)
+            .map(|(now, before)| (now - before).length())
+            .collect();
+    }
+    let mean_move = moves.iter().sum::<f32>() / 2000.0;
+    assert!(
+        worst_overlap(&stage, &ids) <= 1.0 && mean_move < 0.05,
+        "{} {mean_move}",
+        worst_overlap(&stage, &ids)
+    );
+}

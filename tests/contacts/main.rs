@@ -1,0 +1,14 @@
+//! How bodies respond to contact. Each case also runs mirrored, turned, reversed and far away.
+
+mod bounce;
+mod characters;
+mod crowds;
+mod crush;
+mod invariants;
+mod ledges;
+mod push_out;
+mod seams;
+mod sleep;
+mod stacks;
+mod stage;
+mod sweeps;
