@@ -64,6 +64,15 @@ pub enum Error {
     /// `step` or `update` was called from inside a callback.
     #[error("a scene cannot be stepped from inside one of its own callbacks")]
     NestedStep,
+    /// A level's file is missing, damaged or too large, or holds what a scene cannot represent.
+    #[error("cannot load {}: {cause}", file.display())]
+    #[non_exhaustive]
+    Load {
+        /// The map, or the tileset or template that it refers to.
+        file: std::path::PathBuf,
+        /// What is wrong, and where in the file.
+        cause: String,
+    },
 }
 
 impl Error {

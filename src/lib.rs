@@ -14,6 +14,8 @@ mod scene;
 pub mod sdl;
 mod shape;
 mod storage;
+#[cfg(feature = "tiled")]
+pub mod tiled;
 
 pub use collision::{
     CastHit, Channel, Collider, CollisionManager, Event, ExitReason, Hit, Interaction, Nearest,
