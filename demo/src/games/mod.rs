@@ -1,0 +1,30 @@
+//! Small, whole games, each in one file.
+
+mod breakout;
+mod survivor;
+
+pub use breakout::Breakout;
+pub use survivor::Survivor;
+
+use crate::paint::Painter;
+
+/// How a game stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    /// It is not over.
+    Playing,
+    /// The player has won.
+    Won,
+    /// The player has lost.
+    Lost,
+}
+
+impl Outcome {
+    fn announce(self, painter: &mut Painter) {
+        match self {
+            Self::Playing => {}
+            Self::Won => painter.banner("You win! Backspace plays again."),
+            Self::Lost => painter.banner("Game over. Hold R to rewind, or press Backspace."),
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! A sandbox and three small games, written on jostle's public API alone.
+//!
+//! [`games`] and [`sandbox`] are the examples. The rest is the window that they run in.
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+
+pub mod catalog;
+pub mod games;
+mod history;
+pub mod input;
+pub mod paint;
+pub mod sandbox;
+pub mod script;
+pub mod shell;
+mod shuttle;
+pub mod stage;

@@ -1,0 +1,164 @@
+//! Spawns boxes and circles: one for a click, a stream for a held button, or a thousand.
+
+use anyhow::Result;
+use fastrand::Rng;
+use jostle::{
+    Channel, Collider, CollisionManager, Interaction, Object, ProfileId, QueryFilter, Rect,
+    Rigidbody, RigidbodyType, Scene, Vec2,
+};
+use sdl2::keyboard::Keycode;
+use sdl2::mouse::MouseButton;
+
+use super::BODY;
+use crate::input::Input;
+
+/// Each profile's name, and its answer to everything but the level, which it blocks.
+const PROFILES: [(&str, Interaction); 3] = [
+    ("Solid", Interaction::Block),
+    ("Ghost", Interaction::Overlap),
+    ("Loner", Interaction::Ignore),
+];
+const BODY_TYPES: [RigidbodyType; 3] = [
+    RigidbodyType::Dynamic,
+    RigidbodyType::Kinematic,
+    RigidbodyType::Static,
+];
+
+const SMALLEST: u8 = 8;
+const LARGEST: u8 = 14;
+const BATCH: usize = 1_000;
+
+/// A button that is held for longer than this many seconds pours.
+const CLICK_TIME: f32 = 0.2;
+/// Bodies a second.
+const POUR_RATE: f32 = 240.0;
+const SPOUT_WIDTH: f32 = 90.0;
+const POUR_VELOCITY: Vec2 = Vec2::new(0.0, 300.0);
+
+#[derive(Clone)]
+pub struct Brush {
+    /// The chosen one is first, here and in `body_types`.
+    profiles: Vec<ProfileId>,
+    body_types: [RigidbodyType; 3],
+    held_seconds: f32,
+    random: Rng,
+}
+
+impl Brush {
+    pub fn new(manager: &mut CollisionManager) -> Result<Self> {
+        let mut profiles = Vec::new();
+        for (name, answer) in PROFILES {
+            let channel = manager.create_channel(name)?;
+            let profile = manager.create_profile(name, channel, answer)?;
+            manager.set_interaction(profile, Channel::DEFAULT, Interaction::Block)?;
+            profiles.push(profile);
+        }
+        Ok(Self {
+            profiles,
+            body_types: BODY_TYPES,
+            held_seconds: 0.0,
+            random: Rng::with_seed(1),
+        })
+    }
+
+    /// Every profile that a body in the sandbox may have.
+    pub fn profiles(&self) -> impl Iterator<Item = ProfileId> {
+        self.profiles.iter().copied().chain([ProfileId::DEFAULT])
+    }
+
+    pub fn describe(&self, manager: &CollisionManager) -> String {
+        let profile = manager.profile_name(self.profiles[0]).unwrap_or_default();
+        format!("{profile}, {:?}", self.body_types[0])
+    }
+
+    /// `pointer` is `None` while the mouse is busy with something else.
+    pub fn control<G>(
+        &mut self,
+        scene: &mut Scene<G>,
+        input: &Input,
+        pointer: Option<Vec2>,
+        seconds: f32,
+    ) -> Result<()> {
+        self.profiles
+            .rotate_left(input.was_pressed(Keycode::Num1).into());
+        self.body_types
+            .rotate_left(input.was_pressed(Keycode::Num2).into());
+        if input.was_pressed(Keycode::Space) {
+            self.spawn_batch(scene)?;
+        }
+        let mut buttons = [MouseButton::Right, MouseButton::Left].into_iter();
+        let Some((pointer, button)) = pointer.zip(buttons.find(|&b| input.is_held(b))) else {
+            return Ok(());
+        };
+        let is_round = button == MouseButton::Right;
+        if input.was_pressed(button) {
+            self.held_seconds = 0.0;
+            return self.spawn(scene, pointer, Vec2::ZERO, is_round);
+        }
+        let poured_by = |held: f32| ((held - CLICK_TIME) * POUR_RATE) as u32;
+        let due = poured_by(self.held_seconds)..poured_by(self.held_seconds + seconds);
+        self.held_seconds += seconds;
+        for _ in due {
+            let scatter = Vec2::new(self.random.f32() - 0.5, self.random.f32() - 0.5);
+            let place = pointer + scatter * SPOUT_WIDTH;
+            if has_room(scene, place) {
+                self.spawn(scene, place, POUR_VELOCITY, is_round)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Fills the free places of the view from the top down. A full view takes fewer.
+    fn spawn_batch<G>(&mut self, scene: &mut Scene<G>) -> Result<()> {
+        let view = scene
+            .camera()
+            .map(|camera| camera.view())
+            .unwrap_or_default();
+        let spacing = f32::from(LARGEST) + 4.0;
+        let (columns, rows) = (view.size().x / spacing, view.size().y / spacing);
+        let mut spawned = 0;
+        for cell in
+            (1..rows as u32).flat_map(|row| (1..columns as u32).map(move |column| (column, row)))
+        {
+            let place = view.min() + Vec2::new(cell.0 as f32, cell.1 as f32) * spacing;
+            if spawned < BATCH && has_room(scene, place) {
+                let velocity = Vec2::new(self.random.f32() - 0.5, self.random.f32()) * 120.0;
+                let is_round = self.random.bool();
+                self.spawn(scene, place, velocity, is_round)?;
+                spawned += 1;
+            }
+        }
+        Ok(())
+    }
+
+    fn spawn<G>(
+        &mut self,
+        scene: &mut Scene<G>,
+        place: Vec2,
+        velocity: Vec2,
+        is_round: bool,
+    ) -> Result<()> {
+        let size = f32::from(self.random.u8(SMALLEST..=LARGEST));
+        let collider = if is_round {
+            Collider::circle(size * 0.5)
+        } else {
+            Collider::rect(size, size)
+        };
+        let rigidbody = Rigidbody::new(self.body_types[0]);
+        // Nothing would ever stop a kinematic body.
+        let is_dynamic = self.body_types[0] == RigidbodyType::Dynamic;
+        let velocity = if is_dynamic { velocity } else { Vec2::ZERO };
+        let object = Object::at(place)
+            .with_tag(BODY)
+            .with_collider(collider.with_profile(self.profiles[0]).with_friction(0.3))
+            .with_rigidbody(rigidbody.with_velocity(velocity));
+        scene.spawn(object)?;
+        Ok(())
+    }
+}
+
+fn has_room<G>(scene: &Scene<G>, place: Vec2) -> bool {
+    let room = Rect::from_center(place, [f32::from(LARGEST); 2]);
+    let solid = QueryFilter::default().without_triggers();
+    scene.query_rect(room, solid).next().is_none()
+}

@@ -1,0 +1,97 @@
+//! Ties the input, the current scene, the menu and the panel together.
+
+use anyhow::{Context, Result};
+use sdl2::event::Event;
+use sdl2::keyboard::Keycode;
+
+use super::frame_times::{FrameTimes, milliseconds};
+use super::menu::Menu;
+use super::panel;
+use crate::catalog::ENTRIES;
+use crate::input::Input;
+use crate::paint::Painter;
+use crate::stage::{Rows, Stage};
+
+pub struct App {
+    pub frame_times: FrameTimes,
+    input: Input,
+    /// The current scene's place in the catalog.
+    scene: usize,
+    stage: Box<dyn Stage>,
+    menu: Option<Menu>,
+    has_quit: bool,
+}
+
+impl App {
+    pub fn new(scene: usize) -> Result<Self> {
+        Ok(Self {
+            frame_times: FrameTimes::default(),
+            input: Input::default(),
+            scene,
+            stage: start(scene)?,
+            menu: None,
+            has_quit: false,
+        })
+    }
+
+    pub fn handle(&mut self, event: &Event) {
+        self.has_quit |= matches!(event, Event::Quit { .. });
+        self.input.handle(event);
+    }
+
+    pub fn has_quit(&self) -> bool {
+        self.has_quit
+    }
+
+    pub fn update(&mut self, seconds: f32) -> Result<()> {
+        let input = &mut self.input;
+        if input.was_pressed(Keycode::Escape) {
+            self.has_quit |= self.menu.take().is_none();
+        } else if input.was_pressed(Keycode::Tab) {
+            self.menu = self.menu.is_none().then(|| Menu::new(self.scene));
+        } else if let Some(menu) = &mut self.menu {
+            if let Some(scene) = menu.choose(input) {
+                (self.scene, self.stage, self.menu) = (scene, start(scene)?, None);
+                input.release_all();
+            }
+        } else if input.was_pressed(Keycode::Backspace) {
+            self.stage = start(self.scene)?;
+        } else {
+            self.stage.update(input, seconds)?;
+        }
+        input.end_frame();
+        Ok(())
+    }
+
+    pub fn draw(&self, painter: &mut Painter) {
+        painter.clear();
+        self.stage.draw(painter);
+        if let Some(menu) = &self.menu {
+            menu.draw(painter);
+        }
+        let name = ENTRIES[self.scene].name;
+        panel::draw(painter, name, &*self.stage, self.frame_times.mean());
+    }
+
+    pub fn title(&self) -> String {
+        let mut title = format!("jostle {}", ENTRIES[self.scene].name);
+        for (name, value) in self.stage.status().iter().take(2) {
+            title += &format!(", {name} {value}");
+        }
+        title
+    }
+
+    pub fn report(&self) -> Rows {
+        let mut rows = vec![("scene", ENTRIES[self.scene].name.to_owned())];
+        rows.extend(self.stage.status());
+        rows.push(("last step", milliseconds(self.stage.timings().total())));
+        rows.push(("mean frame", milliseconds(self.frame_times.mean())));
+        rows.push(("worst frame", milliseconds(self.frame_times.worst())));
+        rows
+    }
+}
+
+fn start(scene: usize) -> Result<Box<dyn Stage>> {
+    let entry = &ENTRIES[scene];
+    (entry.start)().with_context(|| format!("cannot start the scene {}", entry.name))
+}
