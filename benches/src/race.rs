@@ -157,6 +157,14 @@ impl<O> Race<O> {
         (self.ours.iter().chain(&self.peers)).flat_map(|runs| &runs.outcomes)
     }
 
+    /// What a check that compares the entrants' answers can claim.
+    pub fn agreement(&self) -> &'static str {
+        match self.peers[..] {
+            [] => "with no peer to compare",
+            _ => "the same as the peers'",
+        }
+    }
+
     /// The table's row for one of jostle's entrants. `remark` describes a peer's outcome.
     pub fn row(
         &self,

@@ -175,8 +175,7 @@ impl<T: Copy> QuadTree<T> {
 
     /// The elements that overlap a rectangle. Those that only touch it do not.
     pub fn query_rect(&self, rect: Rect) -> impl Iterator<Item = T> {
-        let region = if rect.is_valid() { rect } else { Rect::EMPTY };
-        self.index.overlapping(region).map(|at| self.value(at))
+        (self.index.overlapping(valid_or_empty(rect))).map(|at| self.value(at))
     }
 
     /// The elements that have a point inside them or on an edge.
@@ -189,12 +188,7 @@ impl<T: Copy> QuadTree<T> {
     pub fn query_circle(&self, center: impl Into<Vec2>, radius: f32) -> impl Iterator<Item = T> {
         let center = center.into();
         let square = with_edges(Rect::from_corners(center, center).grown(radius));
-        let region = if square.is_valid() {
-            square
-        } else {
-            Rect::EMPTY
-        };
-        (self.index.overlapping(region))
+        (self.index.overlapping(valid_or_empty(square)))
             .filter(move |&at| distance_to(self.rect(at), center) < radius)
             .map(|at| self.value(at))
     }
@@ -250,6 +244,15 @@ fn is_in_range(Rect { min, max }: Rect) -> bool {
     let ordered =
         |low: f32, high: f32| (-MAX_MAGNITUDE <= low) & (low <= high) & (high <= MAX_MAGNITUDE);
     ordered(min.x, max.x) & ordered(min.y, max.y)
+}
+
+#[inline]
+fn valid_or_empty(region: Rect) -> Rect {
+    if region.is_valid() {
+        region
+    } else {
+        Rect::EMPTY
+    }
 }
 
 #[cold]

@@ -159,7 +159,10 @@ pub(super) fn run(options: &Options, report: &mut Report) {
             let agreed = race.outcomes().all(|digests| digests == ours)
                 && (size > BRUTE_FORCE_LIMIT || ours[0] == brute_force(&field()));
             let mean = ours.iter().map(|digest| digest.pairs).sum::<usize>() / ours.len();
-            let check = Check::new(agreed, format!("the same pairs, {mean} a frame"));
+            let check = Check::new(
+                agreed,
+                format!("{mean} pairs a frame, {}", race.agreement()),
+            );
             let row = race.row(title, &race.ours[0], 2.0, check, |_| String::new());
             report.rows.push(row);
         }
