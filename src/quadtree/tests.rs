@@ -73,7 +73,7 @@ fn assert_searches_agree(search: &impl Search, model: &Model, dice: &mut Dice, s
         touching.is_empty()
     );
 
-    let (origin, half) = (dice.point(side), dice.point(4.0).abs());
+    let (origin, half) = (dice.point(side), dice.point(2.0) + Vec2::splat(2.0));
     let mut translation = dice.point(side);
     translation.y *= dice.below(2) as f32;
     let met = |margin: f32| {
