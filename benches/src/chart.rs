@@ -17,7 +17,7 @@ pub fn draw(rows: &[Row]) -> String {
     let scale = LONGEST_BAR / bars.iter().map(|bar| bar.1).fold(1.0, f64::max);
     let bottom = BARS_TOP + ROW_HEIGHT * bars.len() as f64;
     let height = bottom + ROW_HEIGHT;
-    let par = BARS_LEFT + scale;
+    let (par, caption_y) = (BARS_LEFT + scale, bottom + 14.0);
 
     let mut svg = format!(
         r##"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" width="{WIDTH}" font-family="sans-serif" font-size="13" fill="#1f2933">
@@ -31,13 +31,13 @@ pub fn draw(rows: &[Row]) -> String {
         svg += &format!(
             r##"<text x="{BARS_LEFT}" dx="-8" y="{baseline}" text-anchor="end">{title}</text>
 <rect x="{BARS_LEFT}" y="{top}" width="{length:.1}" height="17" fill="#2f80c8"/>
-<text x="{label_x:.1}" y="{baseline}">{ratio:.1}× <tspan fill="#66727f">{peer}</tspan></text>
+<text x="{label_x:.1}" y="{baseline}">{ratio:.1}× {peer}</text>
 "##
         );
     }
     svg + &format!(
         r##"<path d="M{par:.1} {BARS_TOP}V{bottom}" stroke="#1f2933" stroke-dasharray="3 3"/>
-<text x="{par:.1}" y="{bottom}" dy="14" text-anchor="middle">1×</text>
+<text x="{par:.1}" y="{caption_y}" text-anchor="middle">1×</text>
 </svg>
 "##
     )
