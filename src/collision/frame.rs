@@ -12,7 +12,7 @@ pub(crate) const KEEP_TOUCH: f64 = 0.05;
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq)]
-    pub(crate) struct MoverFlags: u16 {
+    pub(crate) struct MoverFlags: u32 {
         /// Contacts would push it, if it were not frozen.
         const DYNAMIC = 1;
         const FROZEN = 1 << 1;
@@ -39,6 +39,8 @@ bitflags::bitflags! {
         const JAMMED = 1 << 14;
         /// It is a character that refuses to be shoved.
         const STUBBORN = 1 << 15;
+        /// It has met something without being stopped, so its path may bend no more.
+        const UNCHECKED = 1 << 16;
     }
 }
 

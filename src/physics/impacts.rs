@@ -11,7 +11,7 @@ use crate::collision::frame::{ContactFlags, KEEP_TOUCH, LinkFlags, MoverFlags, t
 use crate::math::DVec2;
 use crate::shape::{Impact, Separation, TOUCH};
 
-/// Below this many pixels a step, a path bends too little to matter, and push-out does the rest.
+/// Between bodies that close slower than this, in pixels a step, a path bends too little to matter, and push-out does the rest.
 pub(super) const FAST: f64 = 0.5;
 
 /// A slower approach that does not bounce is left to push-out as well, in pixels a step.
@@ -19,6 +19,9 @@ const GLANCING: f64 = 0.004;
 
 /// A slower approach is rounding, and does not bounce.
 const NO_APPROACH: f64 = 1e-5;
+
+/// A braced body that yields less than this share of what it would alone would be shot out.
+const WEDGED: f64 = 0.05;
 
 /// A contact holds a body up if its normal is within this cosine of up.
 const UPWARD: f64 = 0.3;
@@ -102,12 +105,8 @@ impl Step<'_> {
             frame.contacts.at(frame.links[link].contact),
         );
         let (motion, is_bouncy) = (meeting.motion(), flags.contains(LinkFlags::BOUNCY));
-        if !is_bouncy && motion.length_squared() < FAST * FAST
-            || contact.is_some_and(|contact| {
-                contact.impacts >= max_impacts(flags)
-                    || self.collision.is_press(contact, ContactFlags::WAS_CRUSHED)
-            })
-        {
+        let is_gentle = !is_bouncy && flags.contains(LinkFlags::BLOCKS) && motion.length_squared() < FAST * FAST;
+        if is_gentle || contact.is_some_and(|contact| self.collision.is_press(contact, ContactFlags::WAS_CRUSHED)) {
             return None;
         }
 
@@ -152,14 +151,19 @@ impl Step<'_> {
         if !self.collision.blocks_along(link, at, normal) {
             return self.collision.let_pass(link);
         }
+        let (row, movers) = (&self.frame().links[link], self.frame().movers_of(link));
+        let is_worn_out = self.frame().contacts.at(row.contact).is_some_and(|contact| contact.impacts >= max_impacts(row.flags));
+        if is_worn_out || meeting.movers.iter().any(|mover| mover.is(MoverFlags::UNCHECKED)) {
+            return self.leave_to_push_out(movers);
+        }
         let touch = meeting.touch(at, meeting.movers[1].at(time), normal, 0.0, motion);
         let contact = self.collision.contact_of(link);
         let contact = &mut self.collision.frame.contacts[contact];
         contact.note_touch(time, touch);
         contact.impacts += 1;
-        let movers = contact.movers;
+        
 
-        let changes = self.respond(link, movers, time, normal, motion);
+        let Some(changes) = self.respond(link, movers, time, normal, motion) else { return self.leave_to_push_out(movers) };
         for (mover, change) in movers
             .into_iter()
             .zip(changes)
@@ -186,15 +190,25 @@ impl Step<'_> {
         }
     }
 
-    /// The change in each side's motion.
+    /// Push-out keeps bodies on the side that they were on at their last bend, so two that go
+    /// on into each other must not bend again.
+    fn leave_to_push_out(&mut self, movers: [u32; 2]) {
+        for mover in movers {
+            let mover = &mut self.collision.frame.movers[mover];
+            if mover.mobility > 0.0 {
+                mover.flags |= MoverFlags::UNCHECKED;
+            }
+        }
+    }
+
+    /// The change in each side's motion, unless they are wedged.
     fn respond(
         &mut self,
         link: u32,
         movers: [u32; 2],
         time: f64,
         normal: DVec2,
-        motion: DVec2,
-    ) -> [DVec2; 2] {
+        motion: DVec2) -> Option<[DVec2; 2]> {
         let approach = -motion.dot(normal);
         let wanted = approach + self.rebound(link, movers, time, normal, approach);
         let mobilities = self.frame().mobilities(link, movers);
@@ -208,20 +222,11 @@ impl Step<'_> {
         let yielded = |impulse: DVec2| {
             [0, 1].map(|side| toward(side, impulse.across(braces[side])) * mobilities[side])
         };
-        let mobility_along = |direction: DVec2| {
-            let [first, second] = yielded(direction);
-            (first - second).dot(direction)
-        };
-        let mobility = mobility_along(normal);
-        if mobility
-            < 0.05
-                * (mobilities[0].min(mobilities[1])).max(if mobilities.contains(&0.0) {
-                    mobilities[0] + mobilities[1]
-                } else {
-                    0.0
-                })
-        {
-            return [DVec2::ZERO; 2];
+        let [first, second] = yielded(normal);
+        let mobility = (first - second).dot(normal);
+        let least = mobilities.into_iter().filter(|&mobility| mobility > 0.0).fold(f64::MAX, f64::min);
+        if mobility < WEDGED * least {
+            return None;
         }
         let (push, tangent) = (wanted / mobility, normal.perp());
         let mut changes = yielded(normal * push);
@@ -232,7 +237,7 @@ impl Step<'_> {
             let [first, second] = yielded(tangent * grip);
             changes = [changes[0] + first, changes[1] + second];
         }
-        changes
+        Some(changes)
     }
 
     /// How fast the two part.

@@ -64,6 +64,7 @@ impl Step<'_> {
         );
 
         let mut spot = START;
+        let mut is_level = sideways == DVec2::ZERO || walk.ground.is_none_or(|(_, slope)| slope == 0.0);
         for _ in 0..MAX_TURNS {
             let Some(bump) = self.cast(walk, spot, rate * (1.0 - spot.time), 1.0) else {
                 break;
@@ -97,7 +98,7 @@ impl Step<'_> {
                 && self.is_footing(walk, &bump, walk.character.step_up());
             if rise >= walk.ground_cosine || lands_on_corner {
                 self.note_bump(&bump, rate, walk.carried);
-                walk.is_walking = true;
+                (walk.is_walking, is_level) = (true, false);
                 // Just enough rise to follow the ground, so that the sideways speed is kept.
                 let follow = if rise >= walk.ground_cosine {
                     (bump.drift - sideways).dot(bump.normal) / rise
@@ -134,13 +135,13 @@ impl Step<'_> {
 
         let mut travel = spot.at + rate * (1.0 - spot.time);
         let rise = travel.dot(up);
-        if starts_on_foot && rise <= 0.0 {
+        if starts_on_foot && is_level && rise <= 0.0 {
             // Its weight matters only to something that can move.
             if self.stands_on_level_body(walk) {
                 travel += walk.fall;
             }
         } else if starts_on_foot {
-            walk.head_start = up * self.headroom(walk, START, rise + HOVER);
+            walk.head_start = up * self.headroom(walk, START, rise.max(0.0) + HOVER);
             walk.lift = walk.head_start.dot(up);
             travel += up * (walk.lift - rise).max(0.0);
         } else if walk.is_walking {
@@ -183,8 +184,9 @@ impl Step<'_> {
                 at: from.at + lift,
                 ..from
             },
-            sideways * (1.0 - from.time),
-        );
+            sideways * (1.0 - from.time));
+        // It must get far enough over the edge to stand on it.
+        let onward = sideways.normalize_or_zero() * onward.length().max(1.5 * GRAZE);
         let over = self.cast(walk, lifted, onward, 1.0).map_or(
             Spot {
                 at: lifted.at + onward,

@@ -299,14 +299,21 @@ impl Step<'_> {
             let frame = &mut self.collision.frame;
             let rise = frame.movers[below].motion.dot(walk.up);
             frame.movers[walk.mover].leave_with(motion.across(walk.up) + walk.up * rise);
-            let mut entry = frame.movers[walk.mover].first_link;
-            while let Some((other, side)) = frame.advance(&mut entry) {
-                if let Some(contact) = frame.contacts.get_mut(frame.links[other].contact as usize)
-                    && (other == link
-                        || toward(side, contact.normal).dot(walk.up) >= walk.ground_cosine)
-                {
-                    contact.flags |= ContactFlags::UNDERFOOT;
-                }
+            self.mark_underfoot(&walk, link);
+        }
+    }
+
+    /// Keeps ground, and steps low enough to walk up, from taking a character's speed.
+    fn mark_underfoot(&mut self, walk: &Walk, ground: u32) {
+        let frame = &mut self.collision.frame;
+        let mut entry = frame.movers[walk.mover].first_link;
+        while let Some((link, side)) = frame.advance(&mut entry) {
+            let (row, meeting) = (frame.links[link].contact, frame.meeting_from(link, side));
+            let Some(contact) = frame.contacts.at(row) else { continue };
+            let height = -meeting.obstacle.gap_along(meeting.end(), walk.up);
+            let is_low = meeting.movers[1].mobility == 0.0 && height <= f64::from(walk.character.step_up()) + GRAZE;
+            if link == ground || is_low || toward(side, contact.normal).dot(walk.up) >= walk.ground_cosine {
+                frame.contacts[row].flags |= ContactFlags::UNDERFOOT;
             }
         }
     }
