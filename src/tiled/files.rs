@@ -26,10 +26,14 @@ pub(super) fn read_map<R: Read>(
         allowance: Allowance::new(),
         opened: Vec::new(),
     });
-    loader.load_tmx_map(path).map_err(|error| match error {
-        tiled::Error::ResourceLoadingError { path, err } => refuse(&resolve(&path), err),
-        error => refuse(loader.reader().culprit().unwrap_or(path), error),
-    })
+    match (loader.load_tmx_map(path), loader.reader().culprit()) {
+        (Ok(map), None) => Ok(map),
+        (Ok(_), Some(file)) => Err(refuse(file, "it could not be read to its end")),
+        (Err(tiled::Error::ResourceLoadingError { path, err }), _) => {
+            Err(refuse(&resolve(&path), err))
+        }
+        (Err(error), file) => Err(refuse(file.unwrap_or(path), error)),
+    }
 }
 
 struct Files<'a> {

@@ -84,6 +84,11 @@ impl<'a> Screen<'a> {
                 self.allowance.tiles.spend(count.unwrap_or(0))?;
                 let first = optional(tag, "firstgid")?;
                 self.first_gid = self.first_gid.min(first.unwrap_or(u32::MAX));
+                // The crate would take a reference's closing tag for that of the map.
+                if optional::<String>(tag, "source")?.is_some() {
+                    self.skip(tag)?;
+                    return self.write(Event::Empty(tag.clone()));
+                }
             }
             b"object" => self.check_gid(optional(tag, "gid")?.unwrap_or(0))?,
             b"layer" => {
