@@ -207,11 +207,7 @@ impl SceneCollision {
             tag: owner.tag,
             cell: closest.cell,
             distance: distance as f32,
-            point: if distance > 0.0 {
-                closest.point.narrow()
-            } else {
-                point
-            },
+            point: (point.wide() - closest.separation.normal * distance).narrow(),
         })
     }
 

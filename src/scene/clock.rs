@@ -35,8 +35,8 @@ impl Clock {
         self.interpolates = true;
         self.backlog += f64::from(seconds) * self.steps_a_second;
         if self.backlog + ROUNDING >= f64::from(self.max_catch_up) + 1.0 {
-            self.backlog =
-                f64::from(self.max_catch_up) + (self.backlog + ROUNDING).fract() - ROUNDING;
+            let part = (self.backlog + ROUNDING).fract() - ROUNDING;
+            self.backlog = f64::from(self.max_catch_up) + part.max(0.0);
         }
     }
 

@@ -1,15 +1,15 @@
 use super::Scene;
 use crate::collision::{Filter, SceneCollision, State};
-use crate::math::Vec2;
+use crate::math::{Pose, Vec2};
 use crate::physics::PhysicsManager;
-use crate::shape::{Shape, ShapeKind};
+use crate::shape::{Shape, ShapeKind, Tile, TileMap};
 
 impl<G> Scene<G> {
     /// A fingerprint of the simulation, to compare between machines or after a rollback.
     ///
     /// It covers gravity, and each object's place, tag, rigidbody, colliders and number of
-    /// contacts. It leaves out keys, components, and the cells of tile maps. It may differ
-    /// between releases of jostle.
+    /// contacts. It reads every cell of each tile map. It leaves out keys and components, and
+    /// may differ between releases of jostle.
     pub fn state_hash(&self) -> u64 {
         state_hash(&self.collision, &self.physics)
     }
@@ -46,13 +46,26 @@ impl Fingerprint {
             ShapeKind::Capsule(size) => self.points(2, &[size]),
             ShapeKind::Polygon(corners) => self.points(3, corners),
             ShapeKind::Segment(ends) => self.points(4, &ends),
-            ShapeKind::Tiles(map) => self.points(
-                5,
-                &[
-                    map.cell_size(),
-                    Vec2::new(map.columns() as f32, map.rows() as f32),
-                ],
-            ),
+            ShapeKind::Tiles(map) => self.tiles(map),
+        }
+    }
+
+    fn tiles(&mut self, map: &TileMap) {
+        self.points(5, &[map.cell_size()]);
+        self.numbers([map.columns(), map.rows()]);
+        for row in 0..map.rows() {
+            for column in 0..map.columns() {
+                self.word(map.tag(column, row).unwrap_or(0));
+                match map.get(column, row).unwrap_or_default() {
+                    Tile::Empty => {}
+                    Tile::Solid => self.word(u64::MAX),
+                    _ => map.parts(column, row).iter().for_each(|part| {
+                        self.shape(part.shape());
+                        let Pose { position, angle } = part.pose();
+                        self.numbers([position.x, position.y, angle]);
+                    }),
+                }
+            }
         }
     }
 }
