@@ -1,0 +1,105 @@
+//! The same calls give the same bits: in debug and release, at every SIMD width, on every run.
+
+mod common;
+
+use common::scenes::{NAMES, Play};
+use common::*;
+use fastrand::Rng;
+use jostle::{Collider, Object, Phase, Scene};
+
+/// Each scene's `state_hash` and the hash of its events. A change to the solver changes them: the
+/// failing test prints the new table, to be pasted here.
+const PINNED: [(&str, u64, u64); 6] = [
+    ("swarm", 0x24702005d1fe5c9b, 0xde1adcddc49283e3),
+    ("pile", 0x06e82adc7bdeeb1f, 0xfad3caa847bcfd4b),
+    ("triggers", 0x9773a1bc064bfda0, 0x7a6706f384fe4135),
+    ("level", 0x86664162eb0dd0a1, 0x8d8d2e494179374e),
+    ("tiles", 0x453165c9bfd51e69, 0xcfda7dd040781bb4),
+    ("characters", 0x540cf94913ff0cda, 0xc2a55e9519fee7fa),
+];
+
+/// Plays three seconds in a scene that holds no objects yet.
+fn outcome(name: &'static str, scene: Scene) -> (&'static str, u64, u64) {
+    let (mut play, mut events) = (Play::in_scene(name, scene), 0u64);
+    for _ in 0..180 {
+        play.step(&mut ());
+        for event in play.scene.events() {
+            let hit = event.hit;
+            let geometry = [
+                hit.point.x,
+                hit.point.y,
+                hit.normal.x,
+                hit.normal.y,
+                hit.depth,
+                hit.impact_speed,
+            ];
+            let words = [
+                u64::from(event.phase == Phase::Enter),
+                hit.tag,
+                hit.other_tag,
+            ];
+            for word in words
+                .into_iter()
+                .chain(geometry.map(|value| value.to_bits().into()))
+            {
+                events = (events.rotate_left(7) ^ word).wrapping_mul(0x100_0000_01B3);
+            }
+        }
+    }
+    assert_eq!(play.scene.take_errors(), []);
+    (name, play.scene.state_hash(), events)
+}
+
+/// An empty scene whose slots and pools have been used, and freed in a random order.
+fn used_scene(seed: u64) -> Scene {
+    let (mut scene, mut rng) = (Scene::new(), Rng::with_seed(seed));
+    let mut objects = Vec::new();
+    // The scenes are steered by the number of the step, in rounds of this length.
+    for step in 0..180 {
+        for _ in 0..if step < 100 { 12 } else { 0 } {
+            let collider =
+                Collider::new(convex_shape(&mut rng)).with_layers(1 << rng.u8(..4), rng.u64(..));
+            let object = Object::at(point(&mut rng, 900.0)).with_collider(collider);
+            let object = if rng.bool() {
+                object.with_rigidbody(moving(point(&mut rng, 99.0)))
+            } else {
+                object
+            };
+            objects.push(scene.spawn(object).unwrap());
+        }
+        rng.shuffle(&mut objects);
+        let kept = objects
+            .len()
+            .saturating_sub(if step < 100 { 3 } else { 12 });
+        objects
+            .drain(kept..)
+            .for_each(|object| assert!(scene.despawn(object)));
+        scene.step(&mut ());
+    }
+    assert_eq!(scene.object_count(), 0);
+    scene
+}
+
+#[test]
+fn the_scenes_give_their_pinned_hashes() {
+    let found = NAMES.map(|name| outcome(name, Scene::new()));
+    let table = found
+        .map(|(name, state, events)| format!("    ({name:?}, {state:#018x}, {events:#018x}),"));
+    assert!(found == PINNED, "the hashes are now:\n{}", table.join("\n"));
+}
+
+#[test]
+fn what_was_spawned_and_despawned_earlier_changes_nothing() {
+    let used = [1, 2].map(used_scene);
+    let found = NAMES.map(|name| used.clone().map(|scene| outcome(name, scene)));
+    assert_eq!(found, NAMES.map(|name| [outcome(name, Scene::new()); 2]));
+}
+
+#[test]
+fn the_least_nudge_changes_the_hash() {
+    let mut play = Play::<()>::new("swarm");
+    let (object, before) = (play.steered[7], play.scene.state_hash());
+    let at = position(&play.scene, object);
+    play.scene.teleport(object, [at.x.next_up(), at.y]);
+    assert_ne!(play.scene.state_hash(), before);
+}

@@ -1,0 +1,21 @@
+//! A scene as a game uses it, one topic to a module.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod bad_input;
+mod brute_force;
+mod camera;
+mod clock;
+mod components;
+mod event_model;
+mod events;
+mod filtering;
+mod handlers;
+mod limits;
+mod memory;
+mod queries;
+mod rollback;
+mod slide;
+mod soak;
+mod unruly_callbacks;

@@ -1,0 +1,100 @@
+//! What allocates, by a counting allocator.
+
+use allocation_counter::measure;
+use jostle::{Camera, ProfileId, QueryFilter, Rect, Scene};
+
+use crate::common::scenes::{NAMES, Play};
+use crate::common::*;
+use crate::rollback::Hopper;
+
+/// A scene with handlers and components, which count their calls.
+fn with_callbacks(name: &str) -> Play<u64> {
+    let mut play = Play::new(name);
+    for &object in play.steered.iter().take(20) {
+        play.scene.add_component(object, Hopper(0)).unwrap();
+        play.scene
+            .on_collision_enter(object, |_, calls, _| *calls += 1);
+    }
+    play.scene
+        .on_collision_stay(ProfileId::DEFAULT, |_, calls, _| *calls += 1);
+    play.scene
+        .on_collision_exit(ProfileId::DEFAULT, |_, calls, _| *calls += 1);
+    play
+}
+
+#[test]
+fn a_warm_step_allocates_nothing() {
+    let mut allocations = Vec::new();
+    for (name, has_camera) in NAMES
+        .into_iter()
+        .flat_map(|name| [(name, false), (name, true)])
+    {
+        let (mut play, mut calls) = (with_callbacks(name), 0);
+        play.scene.physics_mut().set_sleeping(has_camera);
+        let camera = Camera::new([0.0, 0.0], [300.0, 300.0]).following(play.steered[0]);
+        play.scene.set_camera(has_camera.then_some(camera));
+        (0..200).for_each(|_| play.step(&mut 0));
+        // A buffer grows when a step is the busiest yet, so the warm-up ends with the very same steps.
+        let start = play.scene.clone();
+        (0..200).for_each(|_| play.step(&mut 0));
+        play.scene.clone_from(&start);
+        let memory = measure(|| (0..200).for_each(|_| play.step(&mut calls)));
+        assert!(calls > 0, "{name}");
+        allocations.push((name, has_camera, memory.count_total));
+    }
+    assert!(
+        allocations.iter().all(|&(.., count)| count == 0),
+        "{allocations:?}"
+    );
+}
+
+#[test]
+fn saving_and_restoring_the_same_objects_allocates_nothing() {
+    let allocations = NAMES.map(|name| {
+        let mut play = with_callbacks(name);
+        (0..60).for_each(|_| play.step(&mut 0));
+        let mut snapshot = play.scene.clone();
+        (0..10).for_each(|_| play.step(&mut 0));
+        let restoring = measure(|| play.scene.clone_from(&snapshot));
+        let saving = measure(|| snapshot.clone_from(&play.scene));
+        (name, restoring.count_total + saving.count_total)
+    });
+    assert_eq!(allocations, NAMES.map(|name| (name, 0)));
+}
+
+#[test]
+fn small_queries_allocate_nothing() {
+    let mut play = Play::new("pile");
+    (0..60).for_each(|_| play.step(&mut ()));
+    let (scene, all, mut found) = (&play.scene, QueryFilter::default(), [0; 4]);
+    let memory = measure(|| {
+        found = [
+            scene
+                .query_rect(Rect::new(0.0, 120.0, 20.0, 20.0), all)
+                .count(),
+            scene
+                .cast_ray([0.0, -100.0], [0.0, 300.0], all)
+                .iter()
+                .count(),
+            scene.nearest([0.0, -50.0], all).iter().count(),
+            scene.contacts(play.steered[30]).count(),
+        ];
+    });
+    assert_eq!((memory.count_total, found.contains(&0)), (0, false));
+}
+
+#[test]
+fn an_empty_scene_reserves_next_to_nothing() {
+    let empty = measure(|| run(&mut Scene::new(), &mut (), 10));
+    assert!(empty.bytes_max <= 4_096, "{empty:?}");
+    let small = measure(|| {
+        let mut scene = Scene::new();
+        for index in 0..10u8 {
+            scene
+                .spawn(ball([index.into(), 0.0], 4.0).with_rigidbody(moving([0.0, 0.0])))
+                .unwrap();
+        }
+        run(&mut scene, &mut (), 10);
+    });
+    assert!(small.bytes_max <= 131_072, "{small:?}");
+}
