@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::games::{Breakout, Survivor};
+use crate::games::{Breakout, Platformer, Survivor};
 use crate::sandbox::{Sandbox, exhibits, playground};
 use crate::stage::Stage;
 
@@ -44,6 +44,7 @@ macro_rules! entry {
 #[rustfmt::skip]
 pub const ENTRIES: &[Entry] = &[
     entry!("sandbox", "Spawn, throw and delete thousands of bodies", Sandbox::start(playground), scripted),
+    entry!("platformer", "A game: a Tiled map with slopes, lifts and a crusher", Platformer::start(), scripted),
     entry!("survivor", "A game: 2,000 enemies and 10,000 bullets", Survivor::start(), scripted),
     entry!("breakout", "A game: a paddle that follows the mouse", Breakout::start(), scripted),
     entry!("stacks", "Stacks and push chains stay firm", Sandbox::start(exhibits::stacks)),

@@ -1,9 +1,11 @@
 //! Small, whole games, each in one file.
 
 mod breakout;
+mod platformer;
 mod survivor;
 
 pub use breakout::Breakout;
+pub use platformer::Platformer;
 pub use survivor::Survivor;
 
 use crate::paint::Painter;

@@ -1,10 +1,10 @@
 //! White textures of letters and discs, made when first needed and tinted when drawn.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
 
 use anyhow::{Context, Result};
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster, get_raster_width};
+use rustc_hash::FxHashMap;
 use sdl2::pixels::PixelFormatEnum;
 use sdl2::render::{BlendMode, Texture, TextureCreator};
 use sdl2::video::WindowContext;
@@ -22,12 +22,12 @@ pub enum Stencil {
 
 pub struct Stencils<'a> {
     creator: &'a TextureCreator<WindowContext>,
-    textures: HashMap<Stencil, Texture<'a>>,
+    textures: FxHashMap<Stencil, Texture<'a>>,
 }
 
 impl<'a> Stencils<'a> {
     pub fn new(creator: &'a TextureCreator<WindowContext>) -> Self {
-        let textures = HashMap::new();
+        let textures = FxHashMap::default();
         Self { creator, textures }
     }
 

@@ -120,7 +120,13 @@ impl Painter<'_> {
                 let corner = origin + Vec2::new(column as f32 * size.x, row as f32 * size.y);
                 for part in map.parts(column, row) {
                     let pose = Pose::new(corner + part.pose().position, part.pose().angle);
-                    self.shape(part.shape(), pose, color);
+                    match part.shape().kind() {
+                        // Unlike loose boxes, tiles are drawn with no gap.
+                        ShapeKind::Rect(_) if pose.angle == 0.0 => {
+                            self.rect(part.shape().bounds(pose), color)
+                        }
+                        _ => self.shape(part.shape(), pose, color),
+                    }
                 }
             }
         }

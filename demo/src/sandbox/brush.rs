@@ -150,7 +150,7 @@ impl Brush {
         let velocity = if is_dynamic { velocity } else { Vec2::ZERO };
         let object = Object::at(place)
             .with_tag(BODY)
-            .with_collider(collider.with_profile(self.profiles[0]).with_friction(0.3))
+            .with_collider(collider.with_profile(self.profiles[0]))
             .with_rigidbody(rigidbody.with_velocity(velocity));
         scene.spawn(object)?;
         Ok(())

@@ -121,7 +121,7 @@ pub fn sweeps(layout: &mut Layout) -> Result<()> {
     let shot = Rigidbody::dynamic().with_velocity([6_000.0, 0.0]);
     let shot = body([130.0, 580.0], Collider::circle(3.0), shot);
     let gun = layout.wall(Rect::new(80.0, 570.0, 40.0, 20.0))?;
-    layout.scene.add_component(gun, Dispenser::new(shot, 0.5))?;
+    layout.scene.add_component(gun, Dispenser::new(shot, 0.7))?;
     let wire = layout.fixture([480.0, 580.0], Collider::rect(2.0, 100.0).trigger())?;
     layout.scene.add_component(wire, Tally::default())?;
     let target = layout.wall(Rect::new(900.0, 530.0, 2.0, 100.0))?;

@@ -9,17 +9,17 @@ use super::layout::{Layout, block};
 pub fn playground(layout: &mut Layout) -> Result<()> {
     layout.room(Rect::new(-1600.0, -1800.0, 3200.0, 1800.0), 0.75)?;
 
-    for (place, angle) in [([-430.0, -640.0], 0.42), ([430.0, -640.0], -0.42)] {
+    for (place, angle) in [([-440.0, -700.0], 0.6), ([440.0, -700.0], -0.6)] {
         let chute = Object::at(place).with_angle(angle);
         layout
             .scene
-            .spawn(chute.with_collider(Collider::capsule(420.0, 20.0).with_friction(0.0)))?;
+            .spawn(chute.with_collider(Collider::capsule(340.0, 20.0)))?;
     }
     for row in 0..3 {
-        for peg in 0..3 + row {
-            let across = peg as f32 - (2 + row) as f32 * 0.5;
-            let place = [across * 130.0, -530.0 + row as f32 * 80.0];
-            layout.fixture(place, Collider::circle(18.0).with_restitution(0.4))?;
+        for peg in 0..2 + row {
+            let across = peg as f32 - (1 + row) as f32 * 0.5;
+            let place = [across * 190.0, -620.0 + row as f32 * 110.0];
+            layout.fixture(place, Collider::circle(24.0).with_restitution(0.4))?;
         }
     }
     let hill = [[-170.0, 0.0], [0.0, -150.0], [170.0, 0.0]];

@@ -1,8 +1,7 @@
 //! Turns Enter and Exit into colours, and logs them.
 
-use std::collections::HashMap;
-
 use jostle::{Hit, ObjectId, Phase, ProfileId, Rect, Scene};
+use rustc_hash::FxHashMap;
 use sdl2::pixels::Color;
 
 use super::Sandbox;
@@ -31,7 +30,7 @@ struct Touch {
 }
 
 #[derive(Clone, Default)]
-pub struct Touches(HashMap<ObjectId, Touch>);
+pub struct Touches(FxHashMap<ObjectId, Touch>);
 
 impl Touches {
     pub fn listen(scene: &mut Scene<Sandbox>, profile: ProfileId) {

@@ -1,0 +1,137 @@
+use jostle::Vec2;
+use jostle_demo::games::{Outcome, Platformer};
+use jostle_demo::stage::Play;
+
+use crate::Player;
+
+/// From the player's centre to its feet.
+const LEGS: f32 = 16.0;
+
+fn hero(play: &Play<Platformer>) -> Vec2 {
+    play.scene.position(play.game.player).unwrap()
+}
+
+fn thing(play: &Play<Platformer>, class: &str, index: usize) -> Vec2 {
+    let mut things = play
+        .game
+        .level
+        .objects()
+        .filter(|thing| thing.class == class);
+    play.scene
+        .position(things.nth(index).unwrap().object)
+        .unwrap()
+}
+
+impl Player<Platformer> {
+    #[track_caller]
+    fn run_to(&mut self, x: f32) -> &mut Self {
+        self.act("press Right").wait_until(|play| hero(play).x >= x);
+        self.act("release Right")
+    }
+
+    #[track_caller]
+    fn land(&mut self) -> &mut Self {
+        self.wait(2)
+            .wait_until(|play| play.scene.is_grounded(play.game.player))
+    }
+
+    #[track_caller]
+    fn expect_floor(&mut self, y: f32) -> &mut Self {
+        let feet = hero(&self.play) + Vec2::Y * LEGS;
+        assert!(
+            (feet.y - y).abs() < 0.5,
+            "the feet are at {feet}, not at height {y}"
+        );
+        self
+    }
+
+    /// The wall is too high to jump without pushing the crate up to it.
+    fn climb_the_wall(&mut self) -> &mut Self {
+        self.act("press Right")
+            .wait_until(|play| thing(play, "crate", 0).x > 1065.0);
+        self.act("tap Space")
+            .run_to(1070.0)
+            .land()
+            .expect_floor(532.0);
+        self.act("tap Space")
+            .run_to(1230.0)
+            .land()
+            .expect_floor(448.0)
+    }
+
+    fn cross_the_pit(&mut self) -> &mut Self {
+        self.wait_until(|play| thing(play, "lift", 0).x < 1304.0)
+            .run_to(1320.0);
+        self.wait_until(|play| thing(play, "lift", 0).x > 1445.0);
+        assert!(hero(&self.play).x > 1420.0, "the lift carries the player");
+        self.run_to(1600.0).expect_floor(448.0)
+    }
+}
+
+#[test]
+fn the_level_can_be_played_to_the_flag() {
+    let mut player = Player::of(Platformer::start());
+    player.land().climb_the_wall().cross_the_pit();
+    player.wait_until(|play| thing(play, "crusher", 0).y > 380.0);
+    player
+        .wait_until(|play| thing(play, "crusher", 0).y < 340.0)
+        .run_to(1770.0);
+    player.act("tap Space").run_to(1865.0).land();
+    player
+        .wait_until(|play| thing(play, "lift", 1).y > 452.0)
+        .run_to(1930.0);
+    player
+        .wait_until(|play| thing(play, "lift", 1).y < 236.0)
+        .act("tap Space")
+        .run_to(2040.0);
+    player.land().expect_floor(224.0).act("press Right");
+    player.wait_until(|play| play.game.outcome() != Outcome::Playing);
+    let game = &player.play.game;
+    assert_eq!((game.outcome(), game.lives), (Outcome::Won, 3));
+    assert!(game.coins >= 10, "{} coins", game.coins);
+}
+
+#[test]
+fn running_over_the_hill_never_leaves_the_ground() {
+    let mut player = Player::of(Platformer::start());
+    player.land().act("press Right").wait_until(|play| {
+        assert!(
+            play.scene.is_grounded(play.game.player),
+            "in the air at {}",
+            hero(play)
+        );
+        hero(play).x > 700.0
+    });
+    assert_eq!(player.expect_floor(576.0).play.game.coins, 6);
+}
+
+#[test]
+fn ledges_can_be_jumped_through_and_dropped_through() {
+    let mut player = Player::of(Platformer::start());
+    player.run_to(740.0);
+    for ledge in [512.0, 448.0, 384.0] {
+        player.act("tap Space").land().expect_floor(ledge);
+    }
+    player.act("tap Down").wait(5).land().expect_floor(448.0);
+}
+
+#[test]
+fn the_pit_and_the_crusher_each_take_a_life() {
+    let mut player = Player::of(Platformer::start());
+    player.land().climb_the_wall();
+    player
+        .wait_until(|play| thing(play, "lift", 0).x > 1440.0)
+        .run_to(1275.0);
+    player
+        .wait_until(|play| play.game.lives == 2)
+        .land()
+        .expect_floor(448.0);
+    player.run_to(1230.0).cross_the_pit();
+    for lives in [1, 0] {
+        player
+            .run_to(1675.0)
+            .wait_until(|play| play.game.lives == lives);
+        assert_eq!(hero(&player.play).x, thing(&player.play, "checkpoint", 1).x);
+    }
+    assert_eq!(player.play.game.outcome(), Outcome::Lost);
+}

@@ -1,0 +1,168 @@
+//! Runs the built program, from a folder with none of its files in it.
+
+use std::path::Path;
+use std::process::{Command, Output};
+
+use jostle_demo::catalog::ENTRIES;
+
+const DEMO: &str = env!("CARGO_BIN_EXE_jostle-demo");
+const SCRATCH: &str = env!("CARGO_TARGET_TMPDIR");
+
+fn demo(arguments: &str) -> Command {
+    let mut command = Command::new(DEMO);
+    command.current_dir(SCRATCH).args(arguments.split(' '));
+    command
+}
+
+fn with_script(name: &str, script: &str, steps: u32) -> Command {
+    std::fs::write(Path::new(SCRATCH).join(name), script).unwrap();
+    demo(&format!("--headless --steps {steps} --script {name}"))
+}
+
+/// All that it printed.
+#[track_caller]
+fn run(command: &mut Command, should_succeed: bool) -> String {
+    let Output {
+        status,
+        stdout,
+        stderr,
+    } = command
+        .output()
+        .expect("cannot start; tests/run installs what is needed");
+    let text = String::from_utf8([stdout, stderr].concat()).unwrap();
+    assert_eq!(status.success(), should_succeed, "{text}");
+    text
+}
+
+#[track_caller]
+fn expect(text: &str, part: &str) {
+    assert!(text.contains(part), "no {part:?} in:\n{text}");
+}
+
+/// How many pixels of the stage are brighter than the walls.
+fn bright_pixels(file: &str) -> usize {
+    let file = std::fs::File::open(Path::new(SCRATCH).join(file)).unwrap();
+    let mut reader = png::Decoder::new(std::io::BufReader::new(file))
+        .read_info()
+        .unwrap();
+    assert_eq!(reader.info().size(), (1280, 720));
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+    reader.next_frame(&mut pixels).unwrap();
+    let stage = pixels
+        .chunks(1280 * 3)
+        .flat_map(|row| row[..1024 * 3].chunks(3));
+    stage
+        .filter(|pixel| pixel.iter().any(|&level| level > 150))
+        .count()
+}
+
+#[test]
+fn every_scene_is_in_the_help_and_draws_headless() {
+    let help = run(&mut demo("--help"), true);
+    for entry in ENTRIES {
+        expect(&help, entry.about);
+        let name = entry.name;
+        let arguments = format!("--headless --steps 5 --scene {name} --screenshot {name}.png");
+        expect(
+            &run(&mut demo(&arguments), true),
+            &format!("scene: {name}\n"),
+        );
+        assert!(bright_pixels(&format!("{name}.png")) > 2_000, "{name}");
+    }
+}
+
+#[test]
+fn a_scripted_click_spawns_a_body_whose_events_are_logged() {
+    let script = "0 mouse 250 660\n0 tap MouseLeft\n1 tap O # outlines";
+    let text = run(
+        with_script("click.txt", script, 30).env("RUST_LOG", "debug"),
+        true,
+    );
+    expect(&text, "bodies: 1\n");
+    expect(&text, "Enter");
+}
+
+#[test]
+fn the_menu_takes_keys_and_clicks() {
+    let keys = "0 tap Tab\n1 tap Up\n2 tap Return";
+    let last = ENTRIES.last().unwrap().name;
+    expect(
+        &run(&mut with_script("keys.txt", keys, 3), true),
+        &format!("scene: {last}\n"),
+    );
+    let click = "0 tap Tab\n1 mouse 500 380\n2 tap MouseLeft";
+    let middle = ENTRIES[ENTRIES.len() / 2].name;
+    expect(
+        &run(&mut with_script("menu.txt", click, 3), true),
+        &format!("scene: {middle}\n"),
+    );
+}
+
+#[test]
+fn backspace_resets_and_escape_quits() {
+    let script = "0 tap Space\n1 tap Backspace\n2 tap Escape\n3 tap Space";
+    expect(
+        &run(&mut with_script("reset.txt", script, 9), true),
+        "bodies: 0\n",
+    );
+}
+
+#[test]
+fn bad_input_names_its_cause() {
+    let failures = [
+        (demo("--scene nowhere"), "possible values: sandbox"),
+        (demo("--headless --steps 0"), "--steps"),
+        (
+            demo("--headless --script absent.txt"),
+            "cannot read the script absent.txt",
+        ),
+        (
+            demo("--headless --steps 1 --screenshot absent/a.png"),
+            "cannot save the screenshot absent/a.png",
+        ),
+        (
+            with_script("key.txt", "\n3 tap Banana", 1),
+            "line 2: no key or mouse button is called \"Banana\"",
+        ),
+        (
+            with_script("frame.txt", "-1 tap A", 1),
+            "line 1: \"-1\" is not a whole number",
+        ),
+        (
+            with_script("action.txt", "1 mouse 5", 1),
+            "line 1: \"mouse 5\" is none of",
+        ),
+    ];
+    for (mut command, cause) in failures {
+        expect(&run(&mut command, false), cause);
+    }
+    expect(
+        &run(demo("--steps 1").env("SDL_VIDEODRIVER", "dummy"), false),
+        "there is no display",
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn real_clicks_in_a_real_window_spawn_bodies_that_come_to_rest() {
+    let mut command = Command::new("xvfb-run");
+    command.args([
+        "--auto-servernum",
+        "--server-args=-screen 0 1280x720x24",
+        "sh",
+    ]);
+    command.args([
+        concat!(env!("CARGO_MANIFEST_DIR"), "/tests/click_window.sh"),
+        DEMO,
+    ]);
+    let text = run(
+        command.current_dir(SCRATCH).env("SDL_VIDEODRIVER", "x11"),
+        true,
+    );
+    expect(&text, "bodies: 4\nasleep: 4\n");
+    run(
+        with_script("idle.txt", "", 1).args(["--screenshot", "idle.png"]),
+        true,
+    );
+    assert!(bright_pixels("window.png") > bright_pixels("idle.png") + 60);
+}
