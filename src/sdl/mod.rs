@@ -21,3 +21,8 @@ mod strokes;
 
 pub use convert::contains_point;
 pub use debug_draw::DebugDraw;
+
+/// Compiles the examples in the guide.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/sdl2.md")]
+struct Guide;
