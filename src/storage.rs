@@ -45,7 +45,26 @@ pub(crate) use restore_in_place;
 #[inline]
 pub(crate) fn reserve_snugly<T>(items: &mut Vec<T>, total: usize) {
     if total > items.capacity() {
-        items.reserve_exact(total + total / 16 + 8 - items.len());
+        grow(items, total);
+    }
+}
+
+/// Small tables double, so that counts which drift from step to step seldom outgrow them.
+#[cold]
+fn grow<T>(items: &mut Vec<T>, total: usize) {
+    items.reserve_exact(total + (total / 16).max(total.clamp(4, 2_048)) - items.len());
+}
+
+/// `map` for two items. The standard one is often not inlined, which hot loops cannot afford.
+pub(crate) trait Both<T> {
+    fn both<U>(self, change: impl FnMut(T) -> U) -> [U; 2];
+}
+
+impl<T> Both<T> for [T; 2] {
+    #[inline(always)]
+    fn both<U>(self, mut change: impl FnMut(T) -> U) -> [U; 2] {
+        let [first, second] = self;
+        [change(first), change(second)]
     }
 }
 

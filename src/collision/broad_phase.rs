@@ -1,26 +1,21 @@
 //! Finds the colliders that may meet in this step, and links them in a fixed order.
 
 use super::SceneCollision;
-use super::frame::{Detail, Extra, KEEP_TOUCH, Mover, MoverFlags, Proxy};
+use super::frame::{Detail, Extra, MoverFlags};
 use super::index::{CROWDED, GENERAL, TREE_COUNT, reset};
-use super::store::State;
+use super::proxies::Describe;
+
 use crate::error::Error;
 use crate::limits::{MAX_PAIRS, PAIRS_PER_COLLIDER};
-use crate::math::{DVec2, Rect};
+use crate::math::Rect;
 use crate::quadtree::Search;
-use crate::storage::reserve_snugly;
+use crate::storage::{Both, reserve_snugly};
 
-/// How far a body may be pushed off its path before it must look for neighbours again, in pixels.
-pub(super) const MARGIN: f32 = 0.75;
-
-/// With fewer objects than this, one tree is faster than several.
-const FEW_OBJECTS: usize = 64;
+/// How many links are made and measured at a time, so that what they read stays in cache.
+const BATCH: usize = 64;
 
 /// In an overcrowded step, a collider that overlaps this many of its own size is set aside.
 const CROWD: u32 = 48;
-
-/// Says how a still object would respond to a push: its mobility and flags.
-pub(crate) type Describe<'a> = &'a dyn Fn(u32) -> (f32, MoverFlags);
 
 #[derive(Debug, Default)]
 pub(super) struct Candidates {
@@ -38,87 +33,6 @@ pub(super) struct Candidates {
 }
 
 impl SceneCollision {
-    /// Starts the frame anew, for `add_mover` to fill.
-    pub(crate) fn begin_frame(&mut self) {
-        self.admit_latecomers();
-        self.frame.clear();
-        self.index.begin_build(self.activity.view);
-        self.index.still.settle();
-        let count = self.activity.moving.len();
-        reserve_snugly(&mut self.frame.movers, count);
-        reserve_snugly(&mut self.frame.proxies, count);
-        reserve_snugly(&mut self.index.colliders, count);
-    }
-
-    /// Adds a moving object. `slack` is how far it may go beyond its motion, in pixels.
-    #[inline(always)]
-    pub(crate) fn add_mover(
-        &mut self,
-        object: u32,
-        motion: DVec2,
-        mobility: f32,
-        flags: MoverFlags,
-        slack: f32,
-    ) {
-        let row = &mut self.store.objects[object];
-        let (origin, angle) = (row.position, row.angle);
-        let mover = self.frame.movers.add(Mover::new(
-            object,
-            origin,
-            motion,
-            mobility,
-            flags | flags_for(row.state),
-        ));
-        row.mover = mover;
-        let margin = slack
-            + if mobility > 0.0 {
-                MARGIN
-            } else {
-                KEEP_TOUCH as f32
-            };
-
-        let mut colliders = self.store.cursor(object);
-        while let Some(collider) = colliders.next(&self.store) {
-            let row = &mut self.store.colliders[collider];
-            let class = &self.classes[row.class];
-            if !class.traits.is_enabled {
-                continue;
-            }
-            let tree = match class.tree {
-                (tree, build) if build == self.index.build => tree,
-                _ => {
-                    let count = self.activity.moving.len();
-                    let tree = self.index.choose_tree(
-                        &class.masks,
-                        count >= FEW_OBJECTS,
-                        self.activity.view,
-                    );
-                    *self.classes.tree_mut(row.class) = (tree, self.index.build);
-                    tree
-                }
-            };
-            let hull = row.hull(angle, &mut self.frame.vertices);
-            let bounds = hull.swept_bounds(origin, origin + motion, margin);
-            let tree = &mut self.index.moving[tree].tree;
-            let extra = match row.shape.tile_map() {
-                None => Extra::in_tree(tree.values().len()),
-                Some(_) => Extra::with_detail(self.frame.details.add(Detail::Whole {
-                    bounds,
-                    is_tile_map: true,
-                    is_crowded: false,
-                })),
-            };
-            row.proxy = self.frame.proxies.add(Proxy {
-                hull,
-                mover,
-                class: row.class,
-                extra,
-            });
-            self.index.colliders.push(collider);
-            tree.push(row.proxy, bounds);
-        }
-    }
-
     /// Links the movers with all that they may meet. It may wake sleepers, who must then join.
     pub(crate) fn find_links(&mut self, describe: Describe<'_>) {
         let count = self.frame.proxies.len();
@@ -132,15 +46,20 @@ impl SceneCollision {
         self.sort_candidates(count);
         let total = self.candidates.partners.len();
         reserve_snugly(&mut self.frame.links, total);
-        let mut start = 0;
-        for first in 0..count {
-            let end = self.candidates.ends[first];
-            for place in start..end {
-                self.link(first as u32, self.candidates.partners[place as usize]);
+        let (mut first, partners) = (0, std::mem::take(&mut self.candidates.partners));
+        for (start, batch) in (0..).step_by(BATCH).zip(partners.chunks(BATCH)) {
+            self.frame.warm_up(batch);
+            for (place, &second) in (start..).zip(batch) {
+                while self.candidates.ends[first] <= place {
+                    first += 1;
+                }
+                self.link(first as u32, second);
             }
-            start = end;
+            self.measure_first();
         }
+        self.candidates.partners = partners;
         self.link_still(describe);
+        self.measure_first();
     }
 
     /// Reports overcrowding when it begins.
@@ -293,7 +212,16 @@ impl SceneCollision {
             (other.traits.is_enabled && own.masks.meet(&other.masks))
                 .then_some((proxy, row.serial, collider))
         }));
-        near.sort_unstable();
+        // Reading them all first lets the waits for memory overlap.
+        let owners = near
+            .iter()
+            .map(|&(_, _, collider)| self.store.owner(collider));
+        std::hint::black_box(owners.fold(0, |sum, owner| {
+            sum ^ owner.mover ^ owner.position.x.to_bits() as u32
+        }));
+        near.sort_unstable_by_key(|&(proxy, serial, _)| {
+            u128::from(proxy) << 64 | u128::from(serial)
+        });
         for place in 0..self.candidates.near.len() {
             let (proxy, _, collider) = self.candidates.near[place];
             let other = self.enlist(collider, describe);
@@ -305,7 +233,7 @@ impl SceneCollision {
     /// Wakes a sleeper that a moving proxy may push, or that may push it.
     #[inline]
     fn wake_if_threatened(&mut self, proxy: u32, other: u32) {
-        let [own, other] = [proxy, other].map(|proxy| (proxy, &self.frame.proxies[proxy]));
+        let [own, other] = [proxy, other].both(|proxy| (proxy, &self.frame.proxies[proxy]));
         let (mover, sleeper) = (
             &self.frame.movers[own.1.mover],
             &self.frame.movers[other.1.mover],
@@ -318,70 +246,11 @@ impl SceneCollision {
             other_class.yields_to(class) || mover.mobility > 0.0 && class.yields_to(other_class);
         let are_paired = || {
             self.pairs
-                .find([own.0, other.0].map(|proxy| self.index.colliders[proxy]))
+                .find([own.0, other.0].both(|proxy| self.index.colliders[proxy]))
                 .is_some()
         };
         if is_solid && (mover.flags.contains(MoverFlags::RESTLESS) || are_paired()) {
             self.wake_if_asleep(sleeper.object);
         }
     }
-
-    /// The proxy of any collider. A still one joins the frame the first time that it is needed.
-    #[inline]
-    pub(super) fn enlist(&mut self, collider: u32, describe: Describe<'_>) -> u32 {
-        let row = &mut self.store.colliders[collider];
-        if self.index.colliders.at(row.proxy) == Some(&collider) {
-            return row.proxy;
-        }
-        let owner = &mut self.store.objects[row.object];
-        if self
-            .frame
-            .movers
-            .at(owner.mover)
-            .is_none_or(|mover| mover.object != row.object)
-        {
-            let (mut mobility, flags) = describe(row.object);
-            if owner.state.intersects(State::FROZEN | State::STRANDED) {
-                mobility = 0.0;
-            }
-            let flags = flags | flags_for(owner.state);
-            owner.mover = self.frame.movers.add(Mover::new(
-                row.object,
-                owner.position,
-                DVec2::ZERO,
-                mobility,
-                flags,
-            ));
-        }
-        let hull = row.hull(owner.angle, &mut self.frame.vertices);
-        let extra = match row.shape.tile_map() {
-            None => Extra::NONE,
-            Some(_) => Extra::with_detail(self.frame.details.add(Detail::Whole {
-                bounds: Rect::EMPTY,
-                is_tile_map: true,
-                is_crowded: false,
-            })),
-        };
-        row.proxy = self.frame.proxies.add(Proxy {
-            hull,
-            mover: owner.mover,
-            class: row.class,
-            extra,
-        });
-        self.index.colliders.push(collider);
-        row.proxy
-    }
-}
-
-#[inline(always)]
-fn flags_for(state: State) -> MoverFlags {
-    let mut flags = MoverFlags::empty();
-    flags.set(MoverFlags::FROZEN, state.contains(State::FROZEN));
-    flags.set(MoverFlags::ASLEEP, state.contains(State::ASLEEP));
-    flags.set(MoverFlags::IGNORES, state.contains(State::IGNORES));
-    flags.set(
-        MoverFlags::PLACED | MoverFlags::RESTLESS,
-        state.contains(State::PLACED),
-    );
-    flags
 }

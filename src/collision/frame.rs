@@ -35,12 +35,17 @@ bitflags::bitflags! {
         const CRUSHED = 1 << 12;
         /// It is linked with something that pushes it and is not pushed back.
         const NEAR_FIXED = 1 << 13;
-        /// Its contacts' loads are not to be trusted in the next step.
-        const JAMMED = 1 << 14;
+
         /// It is a character that refuses to be shoved.
         const STUBBORN = 1 << 15;
         /// It has met something without being stopped, so its path may bend no more.
         const UNCHECKED = 1 << 16;
+        /// It is in a heap that has been solved, so nothing more pushes it in this step.
+        const HEAPED = 1 << 17;
+        /// It has one proxy, which is in all of its links.
+        const SINGLE = 1 << 18;
+        /// It was moved in no time as the step began.
+        const JUMPED = 1 << 19;
     }
 }
 
@@ -89,6 +94,12 @@ impl Mover {
         }
     }
 
+    /// Whether a contact can still move it in this step.
+    #[inline(always)]
+    pub fn is_free(&self) -> bool {
+        (self.mobility > 0.0) & !self.is(MoverFlags::HEAPED)
+    }
+
     #[inline(always)]
     pub fn at(&self, time: f64) -> DVec2 {
         self.origin + self.motion * time
@@ -97,6 +108,15 @@ impl Mover {
     #[inline(always)]
     pub fn end(&self) -> DVec2 {
         self.origin + self.motion + self.shift.wide()
+    }
+
+    /// Whether it ends where the last step left it.
+    #[inline(always)]
+    pub fn is_unmoved(&self) -> bool {
+        (self.motion == DVec2::ZERO)
+            & (self.shift == Vec2::ZERO)
+            & (self.last_leg == NONE)
+            & !self.is(MoverFlags::PLACED | MoverFlags::JUMPED)
     }
 
     /// Changes the motion that it ends the step with, and not where it ends.
@@ -184,6 +204,8 @@ bitflags::bitflags! {
         const PASSING = 1 << 6;
         /// On their present paths the two stay well apart, so no stage need look at them.
         const CLEAR = 1 << 7;
+        /// It was solved with a heap.
+        const HEAPED = 1 << 8;
     }
 }
 
@@ -201,6 +223,8 @@ pub(crate) struct Link {
     pub next: [u32; 2],
     /// Made only once the two come close.
     pub contact: u32,
+    /// The gap when it was last measured.
+    pub gap: f32,
     pub flags: LinkFlags,
     /// Counts the predictions of its impact, so that old ones can be told.
     pub forecast: u16,
@@ -212,10 +236,22 @@ impl Link {
         self.flags.intersects(LinkFlags::BLOCKS)
     }
 
+    #[inline(always)]
+    pub(super) fn note_apart(&mut self, gap: f64, end_gap: f64) {
+        self.gap = gap as f32;
+        self.flags.set(LinkFlags::CLEAR, end_gap > KEEP_TOUCH);
+    }
+
     /// Whether it blocks, and the two may touch in this step.
     #[inline(always)]
     pub fn threatens(&self) -> bool {
         self.blocks() & !self.flags.intersects(LinkFlags::CLEAR)
+    }
+
+    /// Whether it threatens, and is still to be solved.
+    #[inline(always)]
+    pub fn is_open(&self) -> bool {
+        self.blocks() & !self.flags.intersects(LinkFlags::CLEAR | LinkFlags::HEAPED)
     }
 
     #[inline(always)]
@@ -235,7 +271,7 @@ bitflags::bitflags! {
         const OLD = 1 << 2;
         /// The normal is that of a neighbour's face, which hides this corner.
         const SEAM = 1 << 3;
-        /// The normal is at a corner, or round one.
+        /// The normal is at a corner, which may be a seam.
         const CORNER = 1 << 4;
         /// The solver took it as resting, so it does not bounce.
         const RESTING = 1 << 5;
@@ -245,6 +281,10 @@ bitflags::bitflags! {
         const PUSHED = 1 << 8;
         /// A character stands on it.
         const UNDERFOOT = 1 << 9;
+        /// The first side of its link is the second of its pair.
+        const FLIPPED = 1 << 10;
+        /// It is as the last step left it, but for its load.
+        const UNCHANGED = 1 << 11;
     }
 }
 
@@ -252,6 +292,8 @@ bitflags::bitflags! {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Contact {
     pub normal: DVec2,
+    /// Where they touch at the end of the step.
+    pub point: Vec2,
     pub gap: f32,
     /// How far they can slide before the normal changes.
     pub inset: f32,
@@ -277,8 +319,32 @@ pub(crate) struct FirstTouch {
 
 impl Contact {
     #[inline(always)]
+    pub(super) fn new(link: u32, movers: [u32; 2]) -> Self {
+        Self {
+            normal: DVec2::ZERO,
+            point: Vec2::ZERO,
+            gap: f32::MAX,
+            inset: -1.0,
+            load: [0.0; 2],
+            link,
+            movers,
+            pair: NONE,
+            time: 0.0,
+            first: FirstTouch::default(),
+            flags: ContactFlags::empty(),
+            impacts: 0,
+        }
+    }
+
+    #[inline(always)]
     pub fn is(&self, flags: ContactFlags) -> bool {
         self.flags.intersects(flags)
+    }
+
+    /// Which side of its link is the first side of its pair.
+    #[inline(always)]
+    pub fn older_side(&self) -> usize {
+        usize::from(self.is(ContactFlags::FLIPPED))
     }
 
     /// Keeps the earliest touch.
@@ -337,6 +403,10 @@ pub(crate) struct Frame {
     pub contacts: Rows<Contact>,
     /// How many links have been measured.
     pub measured: u32,
+    /// One-way and crushed links, which cannot be measured without the pair map.
+    pub(super) special: Vec<u32>,
+    /// Whether any proxy is a piece of a tile map.
+    pub(super) has_pieces: bool,
 }
 
 /// The geometry of a link.
@@ -354,8 +424,13 @@ impl Meeting<'_> {
     }
 
     #[inline(always)]
+    pub fn start(&self) -> DVec2 {
+        self.between(self.movers[0].origin, self.movers[1].origin)
+    }
+
+    #[inline(always)]
     pub fn at(&self, time: f64) -> DVec2 {
-        self.between(self.movers[0].origin, self.movers[1].origin) + self.motion() * time
+        self.start() + self.motion() * time
     }
 
     #[inline(always)]
@@ -406,7 +481,22 @@ impl Frame {
         self.vertices.clear();
         self.links.clear();
         self.contacts.clear();
-        self.measured = 0;
+        self.special.clear();
+        (self.measured, self.has_pieces) = (0, false);
+    }
+
+    /// Reads some proxies and their movers in one go, so that the waits for memory overlap.
+    #[inline]
+    pub(super) fn warm_up(&self, proxies: &[u32]) {
+        let read = |sum: u64, &proxy: &u32| {
+            let (proxy, mover) = (
+                &self.proxies[proxy],
+                &self.movers[self.proxies[proxy].mover],
+            );
+            sum ^ mover.origin.x.to_bits()
+                ^ u64::from(mover.first_link ^ proxy.hull.offset.x.to_bits())
+        };
+        std::hint::black_box(proxies.iter().fold(0, read));
     }
 
     #[inline(always)]
@@ -439,6 +529,13 @@ impl Frame {
     pub fn movers_of(&self, link: u32) -> [u32; 2] {
         let [first, second] = self.links[link].proxies;
         [self.proxies[first].mover, self.proxies[second].mover]
+    }
+
+    /// A mover that an open link pushes.
+    #[inline(always)]
+    pub fn free_mover_of(&self, link: u32) -> u32 {
+        let movers = self.movers_of(link);
+        movers[usize::from(!(self.links[link].pushes(0) && self.movers[movers[0]].is_free()))]
     }
 
     /// Steps along a mover's list. Gives a link, and which side of it the mover is.
@@ -490,7 +587,7 @@ impl Frame {
     pub fn mobilities(&self, link: u32, [first, second]: [u32; 2]) -> [f64; 2] {
         let link = &self.links[link];
         let of = |side: usize, mover: u32| {
-            if link.pushes(side) {
+            if link.pushes(side) && self.movers[mover].is_free() {
                 self.movers[mover].mobility.into()
             } else {
                 0.0

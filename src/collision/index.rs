@@ -17,6 +17,9 @@ pub(super) const CROWDED: usize = TREE_COUNT - 1;
 /// Each tree between those two holds colliders that all ignore each other, such as bullets.
 pub(super) const TREE_COUNT: usize = 5;
 
+/// Scanning this many strays in each search is cheaper than indexing them one by one.
+const STRAYS_SCANNED: u32 = 32;
+
 /// A tree of moving colliders, rebuilt in each step. Its values are rows of the frame's proxies.
 #[derive(Debug)]
 pub(super) struct MovingTree {
@@ -52,12 +55,15 @@ pub(super) struct Displaced {
     waiting: Vec<u32>,
     /// One bit for each collider row.
     is_waiting: Vec<u64>,
+    /// How many strays the forest has taken since it last settled.
+    unsettled: u32,
 }
 
 clone_in_place!(Displaced {
     forest,
     waiting,
-    is_waiting
+    is_waiting,
+    unsettled
 });
 
 impl Displaced {
@@ -169,6 +175,16 @@ impl Index {
         if displaced.is_waiting[word] & bit == 0 {
             displaced.is_waiting[word] |= bit;
             displaced.waiting.push(collider);
+        }
+    }
+
+    pub(super) fn add_stray(&mut self, collider: u32, bounds: Rect) {
+        let displaced = self.displaced.get_mut();
+        displaced.forest.insert(collider, bounds);
+        displaced.unsettled += 1;
+        if displaced.unsettled == STRAYS_SCANNED {
+            displaced.unsettled = 0;
+            displaced.forest.settle();
         }
     }
 

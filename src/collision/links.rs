@@ -1,10 +1,10 @@
 //! Turns two nearby proxies into links, and finds more when a body leaves its expected path.
 
 use super::SceneCollision;
-use super::broad_phase::{Describe, MARGIN};
 use super::frame::{Detail, Extra, KEEP_TOUCH, Link, LinkFlags, MoverFlags, Proxy};
 use super::index::CROWDED;
 use super::pairs::NO_CELL;
+use super::proxies::{Describe, MARGIN};
 use crate::math::{DVec2, Rect, Rotation, Vec2};
 use crate::quadtree::Search;
 use crate::storage::NONE;
@@ -61,6 +61,13 @@ impl SceneCollision {
                 };
             }
         }
+        if (movers[0].flags | movers[1].flags).contains(MoverFlags::HEAPED) {
+            flags.set(
+                LinkFlags::HEAPED,
+                !(0..2)
+                    .any(|side| flags.contains(LinkFlags::pushes(side)) && movers[side].is_free()),
+            );
+        }
         let [own, other] = [&classes[0].traits, &classes[1].traits];
         flags.set(LinkFlags::BOUNCY, own.restitution + other.restitution > 0.0);
         flags.set(
@@ -88,6 +95,7 @@ impl SceneCollision {
             proxies,
             next,
             contact: NONE,
+            gap: 0.0,
             flags,
             forecast: 0,
         });
@@ -95,6 +103,7 @@ impl SceneCollision {
 
     /// Gives each cell that is within reach a proxy and a link of its own.
     fn link_pieces(&mut self, first: u32, second: u32, flags: LinkFlags, may_be_known: bool) {
+        self.frame.has_pieces = true;
         let mut pieces = std::mem::take(&mut self.candidates.pieces);
         pieces.clear();
         self.add_pieces(first, self.reach_of(second, second), &mut pieces);
@@ -275,22 +284,32 @@ impl SceneCollision {
         to: DVec2,
         describe: Describe<'_>,
     ) {
-        let mut colliders = self.store.cursor(self.frame.movers[mover].object);
+        let row = &self.frame.movers[mover];
+        if row.is(MoverFlags::SINGLE) && row.first_link != NONE {
+            let proxy = self.frame.links[row.first_link / 2].proxies[row.first_link as usize % 2];
+            return self.cover_proxy(proxy, from, to, describe);
+        }
+        let mut colliders = self.store.cursor(row.object);
         while let Some(collider) = colliders.next(&self.store) {
             if self.class_of(collider).traits.is_enabled {
                 let proxy = self.enlist(collider, describe);
-                let needed =
-                    self.frame.proxies[proxy]
-                        .hull
-                        .swept_bounds(from, to, KEEP_TOUCH as f32);
-                let bounds = self.bounds_of(proxy);
-                if !bounds.contains(needed) {
-                    self.widen(proxy, bounds, needed.grown(MARGIN), describe);
-                }
+                self.cover_proxy(proxy, from, to, describe);
             }
         }
     }
 
+    #[inline(always)]
+    fn cover_proxy(&mut self, proxy: u32, from: DVec2, to: DVec2, describe: Describe<'_>) {
+        let needed = self.frame.proxies[proxy]
+            .hull
+            .swept_bounds(from, to, KEEP_TOUCH as f32);
+        let bounds = self.bounds_of(proxy);
+        if !bounds.contains(needed) {
+            self.widen(proxy, bounds, needed.grown(MARGIN), describe);
+        }
+    }
+
+    #[inline(never)]
     fn widen(&mut self, proxy: u32, old: Rect, needed: Rect, describe: Describe<'_>) {
         let bounds = old.union(needed);
         let is_crowded = matches!(
@@ -330,8 +349,7 @@ impl SceneCollision {
         if is_crowded {
             self.index.mark_displaced(collider);
         } else {
-            self.index.strays().insert(collider, bounds);
-            self.index.strays().settle();
+            self.index.add_stray(collider, bounds);
         }
     }
 

@@ -1,11 +1,13 @@
 //! Measures the blocking links as the step begins.
 
 use super::SceneCollision;
-use super::frame::{Contact, ContactFlags, FirstTouch, KEEP_TOUCH, LinkFlags, MoverFlags, toward};
-use super::pairs::PairFlags;
+use super::frame::{
+    Contact, ContactFlags, FirstTouch, Frame, KEEP_TOUCH, LinkFlags, MoverFlags, toward,
+};
+use super::pairs::{PairFlags, PairMap};
 use crate::math::DVec2;
-use crate::shape::{Obstacle, Separation, TOUCH};
-use crate::storage::NONE;
+use crate::shape::{GRAZE, Obstacle, Separation, TOUCH};
+use crate::storage::{Both, NONE};
 
 /// A one-way collider blocks along normals within this cosine of its own, about 72°.
 pub(crate) const ONE_WAY_COSINE: f64 = 0.3;
@@ -23,14 +25,23 @@ pub(super) struct Reading {
 
 impl Reading {
     #[inline(always)]
-    pub fn new(obstacle: &Obstacle<'_>, at: DVec2, mut separation: Separation) -> Self {
+    pub fn new(
+        frame: &Frame,
+        obstacle: &Obstacle<'_>,
+        at: DVec2,
+        mut separation: Separation,
+    ) -> Self {
         let is_round = obstacle.is_circle();
         if is_round {
             separation.inset = -1.0;
         }
+        // Among upright shapes, a round corner can be a seam only where it is nearly flat.
+        let (radius, inset) = (obstacle.radius(), separation.inset);
+        let is_flat = inset * inset <= 2.0 * radius * (separation.gap.abs() + 4.0 * KEEP_TOUCH);
+        let may_be_seam = is_flat | (radius == 0.0) | !frame.vertices.is_empty();
         Self {
             separation,
-            is_corner: !is_round && separation.inset <= crate::shape::GRAZE,
+            is_corner: !is_round & (inset <= GRAZE) & may_be_seam,
             only_corners_meet: obstacle.only_corners_meet(at, &separation),
         }
     }
@@ -50,16 +61,91 @@ impl Reading {
 }
 
 impl SceneCollision {
-    /// Finds out which links touch already, with the loads that they bore in the last step.
+    /// Finds out which contacts are old, with the loads that they bore in the last step.
+    ///
+    /// Each loop is kept short, so that the waits for the pair map's memory overlap.
     pub(crate) fn find_contacts(&mut self) {
-        self.measure_new_links();
+        let count = self.frame.contacts.count();
+        for row in 0..count {
+            self.frame.contacts[row].pair = self.find_pair(self.frame.contacts[row].link);
+        }
+        (0..count).for_each(|row| self.recall(row));
+        let mut special = std::mem::take(&mut self.frame.special);
+        special.drain(..).for_each(|link| self.measure(link));
+        self.frame.special = special;
         self.part_coincident();
-        self.hide_seams(0, false);
-        (0..self.frame.contacts.count()).for_each(|contact| self.resume(contact));
+        self.hide_seams(false);
+        (0..self.frame.contacts.count()).for_each(|row| self.note_first_touch(row));
+    }
+
+    /// Measures the new links by geometry alone, for `find_contacts` to go on from.
+    #[inline]
+    pub(super) fn measure_first(&mut self) {
+        let frame = &mut self.frame;
+        for link in frame.measured..frame.links.count() {
+            if !frame.links[link].blocks() {
+                continue;
+            }
+            if frame.links[link].flags.contains(LinkFlags::ONE_WAY) {
+                frame.special.push(link);
+                continue;
+            }
+            let meeting = frame.meeting(link);
+            let (at, motion) = (meeting.start(), meeting.motion());
+            let separation = meeting.obstacle.separation(at);
+            if separation.gap > KEEP_TOUCH {
+                frame.links[link].note_apart(
+                    separation.gap,
+                    separation.gap + separation.normal.dot(motion),
+                );
+                continue;
+            }
+            let mut contact = Contact::new(link, frame.movers_of(link));
+            Reading::new(frame, &meeting.obstacle, at, separation).apply(&mut contact, KEEP_TOUCH);
+            frame.links[link].contact = frame.contacts.add_snugly(contact);
+        }
+        frame.measured = frame.links.count();
+    }
+
+    #[inline(always)]
+    fn find_pair(&self, link: u32) -> u32 {
+        self.pairs
+            .find(self.colliders_of_link(link))
+            .unwrap_or(NONE)
+    }
+
+    /// Reads what the pair map knows of a contact.
+    #[inline(always)]
+    fn recall(&mut self, row: u32) {
+        let contact = &mut self.frame.contacts[row];
+        if contact.pair != NONE {
+            let pair = &self.pairs.rows[contact.pair];
+            let first = self.index.colliders[self.frame.links[contact.link].proxies[0]];
+            contact.flags.set(ContactFlags::OLD, pair.face_count > 0);
+            contact
+                .flags
+                .set(ContactFlags::FLIPPED, pair.colliders[0] != first);
+            if pair.flags.contains(PairFlags::CRUSHED) {
+                contact.flags |= ContactFlags::WAS_CRUSHED;
+                if !self.frame.links[contact.link]
+                    .flags
+                    .contains(LinkFlags::ONE_WAY)
+                    && contact.gap < 0.0
+                {
+                    self.frame.special.push(contact.link);
+                }
+            }
+        }
+        if contact.is(ContactFlags::OLD) {
+            take_load(&mut self.pairs, contact);
+        } else if contact.gap > TOUCH as f32 {
+            contact.flags -= ContactFlags::CLOSED;
+        }
     }
 
     /// Measures a mover's links again, after it has been moved in no time.
     pub(crate) fn measure_again(&mut self, mover: u32) {
+        self.frame.movers[mover].flags |= MoverFlags::JUMPED;
         self.frame.doubt_links(mover);
         let mut entry = self.frame.movers[mover].first_link;
         while let Some((link, _)) = self.frame.advance(&mut entry) {
@@ -90,16 +176,14 @@ impl SceneCollision {
         let row = &self.frame.links[link];
         if separation.gap > KEEP_TOUCH && row.contact == NONE {
             let is_one_way = row.flags.contains(LinkFlags::ONE_WAY);
-            self.frame.links[link]
-                .flags
-                .set(LinkFlags::CLEAR, end_gap > KEEP_TOUCH);
+            self.frame.links[link].note_apart(separation.gap, end_gap);
             if is_one_way {
                 self.judge_one_way(link, at, &separation, false);
             }
             return;
         }
 
-        let mut reading = Reading::new(&meeting.obstacle, at, separation);
+        let mut reading = Reading::new(&self.frame, &meeting.obstacle, at, separation);
         let row = self.contact_of(link);
         let contact = &self.frame.contacts[row];
         let is_old = contact.is(ContactFlags::OLD);
@@ -116,6 +200,9 @@ impl SceneCollision {
             let was_held = is_old && self.had_face(row);
             self.judge_one_way(link, at, &reading.separation, was_held);
         }
+        if is_old && self.frame.contacts[row].load[0] == 0.0 {
+            take_load(&mut self.pairs, &mut self.frame.contacts[row]);
+        }
     }
 
     /// The contact of a link, made if it has none.
@@ -125,30 +212,14 @@ impl SceneCollision {
         if row.contact != NONE {
             return row.contact;
         }
-        let pair = self.pairs.find(self.colliders_of_link(link));
-        let mut flags = ContactFlags::empty();
-        if let Some(pair) = pair.map(|pair| &self.pairs.rows[pair]) {
-            flags.set(ContactFlags::OLD, pair.face_count > 0);
-            flags.set(
-                ContactFlags::WAS_CRUSHED,
-                pair.flags.contains(PairFlags::CRUSHED),
-            );
-        }
-        let contact = self.frame.contacts.add(Contact {
-            normal: DVec2::ZERO,
-            gap: f32::MAX,
-            inset: -1.0,
-            load: [0.0; 2],
-            link,
-            movers: self.frame.movers_of(link),
-            pair: pair.unwrap_or(NONE),
-            time: 0.0,
-            first: FirstTouch::default(),
-            flags,
-            impacts: 0,
-        });
-        self.frame.links[link].contact = contact;
-        contact
+        let contact = Contact {
+            pair: self.find_pair(link),
+            ..Contact::new(link, self.frame.movers_of(link))
+        };
+        let row = self.frame.contacts.add_snugly(contact);
+        self.frame.links[link].contact = row;
+        self.recall(row);
+        row
     }
 
     #[inline(always)]
@@ -157,16 +228,9 @@ impl SceneCollision {
         [self.index.colliders[first], self.index.colliders[second]]
     }
 
-    /// Which side of a contact's link is the first side of its pair.
-    #[inline(always)]
-    pub(super) fn older_side(&self, contact: &Contact) -> usize {
-        let first = self.index.colliders[self.frame.links[contact.link].proxies[0]];
-        usize::from(self.pairs.rows[contact.pair].colliders[0] != first)
-    }
-
     fn last_normal(&self, contact: &Contact) -> DVec2 {
         toward(
-            self.older_side(contact),
+            contact.older_side(),
             self.pairs.rows[contact.pair].face.touch.normal.wide(),
         )
     }
@@ -183,7 +247,7 @@ impl SceneCollision {
             && self
                 .pairs
                 .faces(contact.pair)
-                .any(|face| face.touch.flipped_if(self.older_side(contact) == 1).cells == cells)
+                .any(|face| face.touch.flipped_if(contact.older_side() == 1).cells == cells)
     }
 
     /// However deep a crush goes, the way out is the way that it came in.
@@ -208,36 +272,28 @@ impl SceneCollision {
         })
     }
 
-    /// Notes the touch of a contact that is closed as the step begins, and restores its load.
+    /// Notes the touch of a contact that is closed as the step begins.
     #[inline(always)]
-    fn resume(&mut self, row: u32) {
+    fn note_first_touch(&mut self, row: u32) {
         let contact = &self.frame.contacts[row];
         if !contact.is(ContactFlags::CLOSED) {
             return;
         }
         let (normal, gap) = (contact.normal, f64::from(contact.gap));
-        if !contact.is(ContactFlags::OLD) {
+        let touch = if contact.is(ContactFlags::OLD) {
+            let [first, second] = contact.movers.both(|mover| self.frame.movers[mover].motion);
+            FirstTouch::without_point(normal, gap, first - second)
+        } else {
             let meeting = self.frame.meeting(contact.link);
-            let touch = meeting.touch(
-                meeting.at(0.0),
+            meeting.touch(
+                meeting.start(),
                 meeting.movers[1].origin,
                 normal,
                 gap,
                 meeting.motion(),
-            );
-            return self.frame.contacts[row].note_touch(0.0, touch);
-        }
-        let motion = self.frame.movers[contact.movers[0]].motion
-            - self.frame.movers[contact.movers[1]].motion;
-        let as_pair_sees_it = toward(self.older_side(contact), normal).narrow();
-        // Taken, so that the cells of one face do not each get all of it.
-        let load = self
-            .pairs
-            .face_mut(contact.pair, as_pair_sees_it, SAME_LOAD)
-            .map(|face| std::mem::take(&mut face.load));
-        let contact = &mut self.frame.contacts[row];
-        contact.load = load.unwrap_or_default();
-        contact.note_touch(0.0, FirstTouch::without_point(normal, gap, motion));
+            )
+        };
+        self.frame.contacts[row].note_touch(0.0, touch);
     }
 
     /// Decides whether a mover is passing through a one-way collider.
@@ -342,6 +398,17 @@ impl SceneCollision {
                 (contact.normal, contact.gap, contact.inset) = (normal, gap, -1.0);
             }
         }
+    }
+}
+
+/// The load is taken, so that the cells of one face do not each get all of it.
+#[inline(always)]
+fn take_load(pairs: &mut PairMap, contact: &mut Contact) {
+    let normal = toward(contact.older_side(), contact.normal).narrow();
+    if contact.is(ContactFlags::CLOSED)
+        && let Some(face) = pairs.face_mut(contact.pair, normal, SAME_LOAD)
+    {
+        contact.load = std::mem::take(&mut face.load);
     }
 }
 

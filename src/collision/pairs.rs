@@ -4,7 +4,7 @@ use super::ProfileId;
 use super::events::{ExitReason, Hit};
 use super::store::Store;
 use crate::math::Vec2;
-use crate::storage::{Map, NONE, Pool, clone_in_place};
+use crate::storage::{Both, Map, NONE, Pool, clone_in_place};
 
 /// A body in a tile map can touch floor, ceiling and both walls at once.
 const MAX_FACES: usize = 4;
@@ -84,6 +84,13 @@ pub(crate) struct Pair {
     pub ended: Option<ExitReason>,
 }
 
+impl Pair {
+    #[inline]
+    pub fn has_one_face(&self) -> bool {
+        self.face_count == 1 && self.more_faces == NONE
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct PairMap {
     pub rows: Pool<Pair>,
@@ -124,7 +131,7 @@ impl PairMap {
         colliders: [u32; 2],
         profiles: [Option<ProfileId>; 2],
     ) -> u32 {
-        let next = colliders.map(|collider| store.colliders[collider].first_pair);
+        let next = colliders.both(|collider| store.colliders[collider].first_pair);
         let has_tiles = colliders
             .iter()
             .any(|&row| store.colliders[row].shape.tile_map().is_some());
@@ -289,9 +296,9 @@ impl PairMap {
     #[inline]
     pub fn hit(&self, store: &Store, row: u32, touch: &Touch) -> Hit {
         let pair = &self.rows[row];
-        let [own, other] = pair.colliders.map(|collider| &store.colliders[collider]);
-        let [object, other_object] = [own, other].map(|collider| &store.objects[collider.object]);
-        let [cell, other_cell] = touch.cells.map(|cell| (cell != NO_CELL).then_some(cell));
+        let [own, other] = pair.colliders.both(|collider| &store.colliders[collider]);
+        let [object, other_object] = [own, other].both(|collider| &store.objects[collider.object]);
+        let [cell, other_cell] = touch.cells.both(|cell| (cell != NO_CELL).then_some(cell));
         Hit {
             object: object.id,
             collider: own.id,

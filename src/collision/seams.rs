@@ -20,10 +20,13 @@ fn is_face(contact: &Contact) -> bool {
 }
 
 impl SceneCollision {
-    /// Covers the contacts from `first` on, at the start of the step or at its end.
-    pub(super) fn hide_seams(&mut self, first: u32, at_end: bool) {
-        for row in first..self.frame.contacts.count() {
+    /// Covers all contacts, at the start of the step or at its end.
+    pub(super) fn hide_seams(&mut self, at_end: bool) {
+        for row in 0..self.frame.contacts.count() {
             let contact = &self.frame.contacts[row];
+            if contact.is(ContactFlags::UNCHANGED) {
+                continue;
+            }
             let (link, movers) = (contact.link, contact.movers);
             if contact.is(ContactFlags::CORNER)
                 && (contact.gap <= KEEP_TOUCH as f32 || contact.is(ContactFlags::CLOSED))

@@ -1,10 +1,10 @@
 //! Compares the step's contacts with the pair map, and queues Enter, Stay and Exit in order.
 
-use super::frame::{ContactFlags, FirstTouch, LinkFlags, MoverFlags};
-use super::pairs::{Face, Pair, PairFlags, Touch};
+use super::frame::{ContactFlags, FirstTouch, LinkFlags};
+use super::pairs::{Face, NO_CELL, Pair, PairFlags, Touch};
 use super::store::State;
 use super::{Event, ExitReason, Hit, Phase, ProfileId, SceneCollision};
-use crate::storage::{NONE, Rows, clone_in_place};
+use crate::storage::{Both, NONE, Rows, clone_in_place, reserve_snugly};
 
 #[derive(Clone, Copy, Debug)]
 struct Notice {
@@ -19,7 +19,7 @@ struct Notice {
 /// The events that have yet to be told.
 #[derive(Debug, Default)]
 pub(crate) struct Notices {
-    queue: Vec<Notice>,
+    queue: Rows<Notice>,
     told: usize,
     arrivals: Rows<Touch>,
 }
@@ -53,14 +53,15 @@ impl SceneCollision {
         self.queue_cut_pairs();
         let first_enter = self.notices.queue.len();
         (0..self.frame.contacts.count()).for_each(|contact| self.record(contact, steps_a_second));
-        self.notices.queue[first_enter..]
+        self.notices.queue.as_mut_slice()[first_enter..]
             .sort_unstable_by_key(|notice| (notice.order, notice.arrival));
 
         let first_other = self.notices.queue.len();
         let mut listed = std::mem::take(&mut self.pairs.listed);
         listed.retain(|&pair| self.review_pair(pair, stay_profiles));
         self.pairs.listed = listed;
-        self.notices.queue[first_other..].sort_unstable_by_key(|notice| notice.order);
+        self.notices.queue.as_mut_slice()[first_other..]
+            .sort_unstable_by_key(|notice| notice.order);
     }
 
     #[inline]
@@ -70,17 +71,23 @@ impl SceneCollision {
             return;
         }
         if contact.pair == NONE {
-            self.frame.contacts[row].pair = self.find_or_create_pair(contact.link);
+            let (pair, is_flipped) = self.find_or_create_pair(contact.link);
+            let contact = &mut self.frame.contacts[row];
+            contact.pair = pair;
+            contact.flags.set(ContactFlags::FLIPPED, is_flipped);
+        } else if contact.is(ContactFlags::UNCHANGED) && self.renew(row, steps_a_second) {
+            return;
         }
         let contact = &self.frame.contacts[row];
         let (link, flip) = (
             &self.frame.links[contact.link],
-            self.older_side(contact) == 1,
+            contact.is(ContactFlags::FLIPPED),
         );
-        let cells = [
-            self.identity(link.proxies[0]).1,
-            self.identity(link.proxies[1]).1,
-        ];
+        let cells = if self.frame.has_pieces {
+            link.proxies.both(|proxy| self.identity(proxy).1)
+        } else {
+            [NO_CELL; 2]
+        };
         let as_told = |touch: FirstTouch| touch.with(cells, steps_a_second).flipped_if(flip);
 
         let pair = &mut self.pairs.rows[contact.pair];
@@ -100,8 +107,11 @@ impl SceneCollision {
             pair.face.touch = as_told(contact.first);
         }
         if contact.is(ContactFlags::CLOSED) {
-            let meeting = self.frame.meeting(contact.link);
-            let point = meeting.point(meeting.end(), meeting.movers[1].end(), contact.normal);
+            let mut point = contact.point;
+            if contact.is(ContactFlags::UNCHANGED) {
+                let meeting = self.frame.meeting(contact.link);
+                point = meeting.point(meeting.end(), meeting.movers[1].end(), contact.normal);
+            }
             let depth = if link.blocks() {
                 contact.first.depth
             } else {
@@ -113,11 +123,7 @@ impl SceneCollision {
                 depth,
                 ..contact.first
             });
-            let is_jammed = meeting
-                .movers
-                .iter()
-                .any(|mover| mover.is(MoverFlags::JAMMED));
-            let load = if is_jammed { [0.0; 2] } else { contact.load };
+            let load = contact.load;
             self.pairs.add_face(
                 contact.pair,
                 Face {
@@ -130,7 +136,7 @@ impl SceneCollision {
         self.pairs.list(contact.pair);
         if is_new {
             // Each cell of a tile map queues one. The earliest is told, and the rest are dropped.
-            let arrival = self.notices.arrivals.add(as_told(contact.first));
+            let arrival = self.notices.arrivals.add_snugly(as_told(contact.first));
             // The bits of positive floats sort as the floats do.
             self.queue(
                 contact.pair,
@@ -141,16 +147,42 @@ impl SceneCollision {
         }
     }
 
-    fn find_or_create_pair(&mut self, link: u32) -> u32 {
-        let mut colliders = self.colliders_of_link(link);
-        self.pairs.find(colliders).unwrap_or_else(|| {
-            if self.store.colliders[colliders[0]].serial > self.store.colliders[colliders[1]].serial
-            {
-                colliders.reverse();
-            }
-            let profiles = colliders.map(|collider| self.class_of(collider).traits.profile());
+    /// Brings up to date a pair of one face that has not moved. Returns `false` for any other.
+    #[inline(always)]
+    fn renew(&mut self, row: u32, steps_a_second: f32) -> bool {
+        let contact = &self.frame.contacts[row];
+        let pair = &mut self.pairs.rows[contact.pair];
+        let expected = PairFlags::ANNOUNCED | PairFlags::LISTED | PairFlags::SOLID;
+        if pair.flags != expected || !pair.has_one_face() || contact.is(ContactFlags::CRUSHED) {
+            return false;
+        }
+        pair.flags |= PairFlags::SEEN;
+        pair.face.load = contact.load;
+        (pair.face.touch.depth, pair.face.touch.speed) =
+            (contact.first.depth, contact.first.approach * steps_a_second);
+        true
+    }
+
+    /// Also says whether the link has the two the other way round.
+    fn find_or_create_pair(&mut self, link: u32) -> (u32, bool) {
+        let [first, second] = self.colliders_of_link(link);
+        let is_flipped = self.store.colliders[first].serial > self.store.colliders[second].serial;
+        let colliders = if is_flipped {
+            [second, first]
+        } else {
+            [first, second]
+        };
+        // Only another cell of the same map can have made it since the contact looked.
+        let known = if self.frame.has_pieces {
+            self.pairs.find(colliders)
+        } else {
+            None
+        };
+        let pair = known.unwrap_or_else(|| {
+            let profiles = colliders.both(|collider| self.class_of(collider).traits.profile());
             self.pairs.create(&mut self.store, colliders, profiles)
-        })
+        });
+        (pair, is_flipped)
     }
 
     /// Queues a pair's Stay or Exit, and returns whether the next step must look at it again.
@@ -172,13 +204,13 @@ impl SceneCollision {
             profiles,
             ..
         } = *pair;
-        let [first, second] = colliders.map(|collider| self.store.owner(collider).state);
+        let [first, second] = colliders.both(|collider| self.store.owner(collider).state);
         if (first & second).contains(State::FROZEN) {
             return self.unlist(row);
         }
         if !is_held && (flags.contains(PairFlags::SEEN) || self.was_stepped(colliders)) {
-            let objects = colliders.map(|collider| self.store.colliders[collider].object);
-            let [own, other] = colliders.map(|collider| self.class_of(collider).masks);
+            let objects = colliders.both(|collider| self.store.colliders[collider].object);
+            let [own, other] = colliders.both(|collider| self.class_of(collider).masks);
             let is_filtered = !own.meet(&other) || self.are_ignored(objects);
             self.pairs.end(
                 &mut self.store,
@@ -222,8 +254,8 @@ impl SceneCollision {
     fn queue(&mut self, pair: u32, phase: Phase, time: u32, arrival: u32) {
         let [older, newer] = self.pairs.rows[pair]
             .colliders
-            .map(|collider| self.store.colliders[collider].serial);
-        self.notices.queue.push(Notice {
+            .both(|collider| self.store.colliders[collider].serial);
+        self.notices.queue.add_snugly(Notice {
             order: (time, older, newer),
             pair,
             phase,
@@ -236,7 +268,7 @@ impl SceneCollision {
         while let Some(pair) = self.pairs.cut_short.pop() {
             self.queue(pair, Phase::Exit, 0, NONE);
         }
-        self.notices.queue[first..].sort_unstable_by_key(|notice| notice.order);
+        self.notices.queue.as_mut_slice()[first..].sort_unstable_by_key(|notice| notice.order);
     }
 
     /// The next event to tell. It allows for what the callbacks of earlier ones have done.
@@ -290,6 +322,7 @@ impl SceneCollision {
 
     /// Tells every event to a list, for a scene in which nothing listens.
     pub(crate) fn announce_all(&mut self, events: &mut Vec<Event>) {
+        reserve_snugly(events, events.len() + self.notices.queue.len());
         while let Some(Announcement { phase, hit, .. }) = self.next_announcement() {
             if phase != Phase::Stay {
                 events.push(Event { phase, hit });

@@ -5,7 +5,7 @@ use super::frame::{ContactFlags, FirstTouch, Frame, KEEP_TOUCH, Leg, LinkFlags, 
 use super::narrow_phase::Reading;
 use crate::math::DVec2;
 use crate::shape::TOUCH;
-use crate::storage::NONE;
+use crate::storage::{Both, NONE};
 
 /// A body that is pressed round a curve leaves it a little in each step. Up to this many pixels,
 /// it is still in contact.
@@ -31,12 +31,25 @@ impl SceneCollision {
                     ContactFlags::CLOSED | ContactFlags::CORNER;
             }
         }
-        self.hide_seams(0, true);
-        (0..self.frame.contacts.count()).for_each(|contact| self.note_late_touch(contact));
+        self.hide_seams(true);
+        (0..self.frame.contacts.count()).for_each(|contact| self.locate(contact));
     }
 
     #[inline(always)]
     fn survey_blocking(&mut self, link: u32) {
+        if let Some(contact) = self
+            .frame
+            .contacts
+            .get_mut(self.frame.links[link].contact as usize)
+            && contact
+                .flags
+                .contains(ContactFlags::OLD | ContactFlags::CLOSED)
+            && self.frame.movers[contact.movers[0]].is_unmoved()
+                & self.frame.movers[contact.movers[1]].is_unmoved()
+        {
+            contact.flags |= ContactFlags::UNCHANGED;
+            return;
+        }
         let meeting = self.frame.meeting(link);
         let end = meeting.end();
         let separation = meeting.obstacle.separation(end);
@@ -55,7 +68,7 @@ impl SceneCollision {
         }
 
         let meeting = self.frame.meeting(link);
-        let mut reading = Reading::new(&meeting.obstacle, end, separation);
+        let mut reading = Reading::new(&self.frame, &meeting.obstacle, end, separation);
         let is_curved = separation.inset < 0.0 && meeting.obstacle.radius() > 0.0;
         let row = self.contact_of(link);
         let contact = &self.frame.contacts[row];
@@ -86,20 +99,28 @@ impl SceneCollision {
         reading.apply(&mut self.frame.contacts[row], reach);
     }
 
-    /// Covers a contact that closed just as the step ended.
+    /// Finds where a contact touches now, which is its first touch if it closed only just.
     #[inline(always)]
-    fn note_late_touch(&mut self, row: u32) {
+    fn locate(&mut self, row: u32) {
         let contact = &self.frame.contacts[row];
-        if contact.flags & (ContactFlags::CLOSED | ContactFlags::TOUCHED) == ContactFlags::CLOSED {
+        if contact.flags & (ContactFlags::CLOSED | ContactFlags::UNCHANGED) == ContactFlags::CLOSED
+        {
             let meeting = self.frame.meeting(contact.link);
-            let touch = meeting.touch(
-                meeting.end(),
-                meeting.movers[1].end(),
-                contact.normal,
-                contact.gap.into(),
+            let (point, motion) = (
+                meeting.point(meeting.end(), meeting.movers[1].end(), contact.normal),
                 meeting.motion(),
             );
-            self.frame.contacts[row].note_touch(1.0, touch);
+            let contact = &mut self.frame.contacts[row];
+            contact.point = point;
+            if !contact.is(ContactFlags::TOUCHED) {
+                contact.note_touch(
+                    1.0,
+                    FirstTouch {
+                        point,
+                        ..FirstTouch::without_point(contact.normal, contact.gap.into(), motion)
+                    },
+                );
+            }
         }
     }
 
@@ -220,12 +241,12 @@ impl Backtrack {
 
 /// When, and how, two paths first overlap by more than the slop.
 fn first_overlap(frame: &Frame, meeting: &Meeting<'_>, slop: f64) -> Option<(f64, FirstTouch)> {
-    let mut paths = meeting.movers.map(Backtrack::new);
+    let mut paths = meeting.movers.both(Backtrack::new);
     let (mut until, mut earliest) = (1.0, None);
     loop {
         let since = paths[0].leg.since.max(paths[1].leg.since);
         let [start, end] =
-            [since, until].map(|time| meeting.between(paths[0].at(time), paths[1].at(time)));
+            [since, until].both(|time| meeting.between(paths[0].at(time), paths[1].at(time)));
         let separation = meeting.obstacle.separation(start);
         let arrival = if separation.gap < -slop {
             Some((0.0, separation.normal, separation.gap))

@@ -141,9 +141,17 @@ impl Step<'_> {
 
     fn crush_body(&mut self, joint: &Joint, between: [ObjectId; 2], depth: f64) {
         let mover = self.mover_after(joint);
-        let mover = &mut self.collision.frame.movers[mover];
+        // A squeeze has no true load, and the solver's guess would throw the body once it ends.
+        let frame = &mut self.collision.frame;
+        let mut entry = frame.movers[mover].first_link;
+        while let Some((link, _)) = frame.advance(&mut entry) {
+            if let Some(contact) = frame.contacts.get_mut(frame.links[link].contact as usize) {
+                contact.load = [0.0; 2];
+            }
+        }
+        let mover = &mut frame.movers[mover];
         let is_new = !mover.is(MoverFlags::CRUSHED) && !self.bodies[mover.object].is_crushed;
-        mover.flags |= MoverFlags::CRUSHED | MoverFlags::JAMMED;
+        mover.flags |= MoverFlags::CRUSHED;
         if is_new {
             let collider = self.collision.colliders_of_link(joint.link)[joint.side];
             let owner = self.collision.store.owner(collider);

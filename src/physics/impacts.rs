@@ -10,6 +10,7 @@ use super::step::Step;
 use crate::collision::frame::{ContactFlags, KEEP_TOUCH, LinkFlags, MoverFlags, toward};
 use crate::math::DVec2;
 use crate::shape::{Impact, Separation, TOUCH};
+use crate::storage::Both;
 
 /// Between bodies that close slower than this, in pixels a step, a path bends too little to matter, and push-out does the rest.
 pub(super) const FAST: f64 = 0.5;
@@ -58,7 +59,7 @@ fn max_impacts(flags: LinkFlags) -> u16 {
 impl Step<'_> {
     pub(super) fn play_impacts(&mut self) {
         for link in 0..self.frame().links.count() {
-            if self.frame().links[link].threatens() {
+            if self.frame().links[link].is_open() {
                 self.forecast(link, 0.0);
             }
         }
@@ -105,8 +106,13 @@ impl Step<'_> {
             frame.contacts.at(frame.links[link].contact),
         );
         let (motion, is_bouncy) = (meeting.motion(), flags.contains(LinkFlags::BOUNCY));
-        let is_gentle = !is_bouncy && flags.contains(LinkFlags::BLOCKS) && motion.length_squared() < FAST * FAST;
-        if is_gentle || contact.is_some_and(|contact| self.collision.is_press(contact, ContactFlags::WAS_CRUSHED)) {
+        let is_gentle = !is_bouncy
+            && flags.contains(LinkFlags::BLOCKS)
+            && motion.length_squared() < FAST * FAST;
+        if is_gentle
+            || contact
+                .is_some_and(|contact| self.collision.is_press(contact, ContactFlags::WAS_CRUSHED))
+        {
             return None;
         }
 
@@ -152,8 +158,17 @@ impl Step<'_> {
             return self.collision.let_pass(link);
         }
         let (row, movers) = (&self.frame().links[link], self.frame().movers_of(link));
-        let is_worn_out = self.frame().contacts.at(row.contact).is_some_and(|contact| contact.impacts >= max_impacts(row.flags));
-        if is_worn_out || meeting.movers.iter().any(|mover| mover.is(MoverFlags::UNCHECKED)) {
+        let is_worn_out = self
+            .frame()
+            .contacts
+            .at(row.contact)
+            .is_some_and(|contact| contact.impacts >= max_impacts(row.flags));
+        if is_worn_out
+            || meeting
+                .movers
+                .iter()
+                .any(|mover| mover.is(MoverFlags::UNCHECKED))
+        {
             return self.leave_to_push_out(movers);
         }
         let touch = meeting.touch(at, meeting.movers[1].at(time), normal, 0.0, motion);
@@ -161,9 +176,10 @@ impl Step<'_> {
         let contact = &mut self.collision.frame.contacts[contact];
         contact.note_touch(time, touch);
         contact.impacts += 1;
-        
 
-        let Some(changes) = self.respond(link, movers, time, normal, motion) else { return self.leave_to_push_out(movers) };
+        let Some(changes) = self.respond(link, movers, time, normal, motion) else {
+            return self.leave_to_push_out(movers);
+        };
         for (mover, change) in movers
             .into_iter()
             .zip(changes)
@@ -183,10 +199,16 @@ impl Step<'_> {
             while let Some((other, _)) = self.frame().advance(&mut entry) {
                 // The two that have just met are parting, so only their old forecast must go.
                 self.collision.frame.links[other].flags -= LinkFlags::CLEAR;
-                if other != link && self.frame().links[other].blocks() {
+                if other != link && self.frame().links[other].is_open() {
                     self.forecast(other, time);
                 }
             }
+        }
+        let parting = self.frame().meeting(link).motion().dot(normal) * (1.0 - time);
+        if parting > 2.0 * KEEP_TOUCH
+            && self.frame().contacts[self.frame().links[link].contact].gap >= 0.0
+        {
+            self.collision.frame.links[link].flags |= LinkFlags::CLEAR;
         }
     }
 
@@ -208,11 +230,12 @@ impl Step<'_> {
         movers: [u32; 2],
         time: f64,
         normal: DVec2,
-        motion: DVec2) -> Option<[DVec2; 2]> {
+        motion: DVec2,
+    ) -> Option<[DVec2; 2]> {
         let approach = -motion.dot(normal);
         let wanted = approach + self.rebound(link, movers, time, normal, approach);
         let mobilities = self.frame().mobilities(link, movers);
-        let braces = [0, 1].map(|side| {
+        let braces = [0, 1].both(|side| {
             let push = toward(side, normal);
             self.brace_of(movers[side], link)
                 .filter(|brace| brace.dot(push) < 0.0)
@@ -220,11 +243,14 @@ impl Step<'_> {
         });
         // A braced body can only slide along what it stands on.
         let yielded = |impulse: DVec2| {
-            [0, 1].map(|side| toward(side, impulse.across(braces[side])) * mobilities[side])
+            [0, 1].both(|side| toward(side, impulse.across(braces[side])) * mobilities[side])
         };
         let [first, second] = yielded(normal);
         let mobility = (first - second).dot(normal);
-        let least = mobilities.into_iter().filter(|&mobility| mobility > 0.0).fold(f64::MAX, f64::min);
+        let least = mobilities
+            .into_iter()
+            .filter(|&mobility| mobility > 0.0)
+            .fold(f64::MAX, f64::min);
         if mobility < WEDGED * least {
             return None;
         }
@@ -249,7 +275,7 @@ impl Step<'_> {
         if restitution == 0.0 {
             return 0.0;
         }
-        let [first, second] = movers.map(|mover| {
+        let [first, second] = movers.both(|mover| {
             if self.frame().movers[mover].is(MoverFlags::LOADED) {
                 DVec2::ZERO
             } else {

@@ -1,8 +1,10 @@
 //! From rigidbodies to movers as a step begins, and back as it ends.
 
+use super::manager::Body;
+use super::walk::Walk;
 use super::{PhysicsManager, RigidbodyType};
 use crate::collision::frame::MoverFlags;
-use crate::collision::{LINGER_STEPS, SceneCollision, State};
+use crate::collision::{LINGER_STEPS, Launch, ObjectRow, SceneCollision, State};
 use crate::error::Error;
 use crate::limits::{MAX_COORDINATE, MAX_SPEED};
 use crate::math::{DVec2, Vec2};
@@ -33,72 +35,47 @@ impl PhysicsManager {
     /// Fills the frame with the moving objects, and links them with what they may meet.
     pub(crate) fn gather(&mut self, collision: &mut SceneCollision, seconds: f64) {
         loop {
-            collision.begin_frame();
-            self.scratch.walks.clear();
-            self.scratch.has_stubborn = false;
-            let gravity = self.gravity.wide() * seconds;
-            for place in 0..collision.activity.moving.len() {
-                self.add_mover(
-                    collision,
-                    collision.activity.moving[place],
-                    gravity,
-                    seconds,
-                );
-            }
+            let Self {
+                bodies,
+                targets,
+                scratch,
+                ..
+            } = self;
+            scratch.walks.clear();
+            let gravity = self.gravity.wide() * (seconds * seconds);
+            collision.fill_frame(|mover, object, row| {
+                let body = &bodies[object];
+                if row
+                    .state
+                    .intersects(State::FROZEN | State::STRANDED | State::SENT)
+                {
+                    return launch_held_or_sent(
+                        body,
+                        row,
+                        targets.at(object).copied().unwrap_or_default(),
+                    );
+                }
+                let launch = launch(body, gravity, seconds);
+                match &body.rigidbody.walker {
+                    Some(walker) if launch.mobility > 0.0 => {
+                        let walk =
+                            Walk::new(mover, walker, &body.rigidbody, launch.motion, gravity);
+                        scratch.walks.push(walk);
+                        Launch {
+                            motion: launch.motion + walker.carried.wide() * seconds,
+                            slack: walk.slack(),
+                            ..launch
+                        }
+                    }
+                    _ => launch,
+                }
+            });
             collision.find_links(&|object| self.bodies[object].response());
             // Sleepers that were woken must take part from the start, with all that they rest on.
             if !collision.has_woken() {
                 return;
             }
         }
-    }
-
-    /// `gravity` is the velocity that one step of it adds.
-    #[inline(always)]
-    fn add_mover(
-        &mut self,
-        collision: &mut SceneCollision,
-        object: u32,
-        gravity: DVec2,
-        seconds: f64,
-    ) {
-        let (row, body) = (&collision.store.objects[object], &self.bodies[object]);
-        let (rigidbody, (mobility, mut flags)) = (&body.rigidbody, body.response());
-        if row.state.intersects(State::FROZEN | State::STRANDED) {
-            return collision.add_mover(object, DVec2::ZERO, 0.0, flags, 0.0);
-        }
-        let mut velocity = rigidbody.velocity.wide();
-        flags.set(
-            MoverFlags::RESTLESS,
-            velocity != DVec2::ZERO && body.rest == 0,
-        );
-        if row.state.contains(State::SENT) {
-            let motion = self.targets[object].wide() - row.position;
-            flags.set(MoverFlags::RESTLESS, motion != DVec2::ZERO);
-            return collision.add_mover(object, motion, mobility, flags, 0.0);
-        }
-        let mut slack = 0.0;
-        if rigidbody.is_dynamic() {
-            if rigidbody.drag > 0.0 {
-                velocity *= libm::exp(-f64::from(rigidbody.drag) * seconds);
-            }
-            velocity = (velocity + gravity * f64::from(rigidbody.gravity_scale))
-                .clamp_length(MAX_SPEED.into());
-            if let Some(walker) = &rigidbody.walker {
-                let walk = super::walk::Walk::new(
-                    collision.frame.movers.count(),
-                    walker,
-                    rigidbody,
-                    velocity * seconds,
-                    gravity * seconds,
-                );
-                slack = walk.slack();
-                velocity += walker.carried.wide();
-                self.scratch.has_stubborn |= flags.contains(MoverFlags::STUBBORN);
-                self.scratch.walks.push(walk);
-            }
-        }
-        collision.add_mover(object, velocity * seconds, mobility, flags, slack);
     }
 
     /// Writes the movers back, and lets those that have come to rest leave the steps.
@@ -122,11 +99,15 @@ impl PhysicsManager {
             }
             self.write_back(collision, mover, steps_a_second);
             let position = collision.store.objects[object].position;
-            if position.x.abs().max(position.y.abs()) > MAX_COORDINATE.into() {
+            if (position.x.abs() > MAX_COORDINATE.into())
+                | (position.y.abs() > MAX_COORDINATE.into())
+            {
                 report(self.strand(collision, object));
             }
         }
-        self.step_of(collision, seconds).fall_asleep();
+        if !self.scratch.seeds.is_empty() {
+            self.step_of(collision, seconds).fall_asleep();
+        }
     }
 
     #[inline(always)]
@@ -188,5 +169,48 @@ impl PhysicsManager {
         row.state |= State::STRANDED;
         self.bodies[object].rigidbody.velocity = Vec2::ZERO;
         Error::OutOfWorld { object: row.id }
+    }
+}
+
+/// `gravity` is in pixels a step, a step.
+#[inline(always)]
+fn launch(body: &Body, gravity: DVec2, seconds: f64) -> Launch {
+    let (rigidbody, (mobility, mut flags)) = (&body.rigidbody, body.response());
+    let mut motion = rigidbody.velocity.wide() * seconds;
+    flags.set(
+        MoverFlags::RESTLESS,
+        (motion != DVec2::ZERO) & (body.rest == 0),
+    );
+    if rigidbody.is_dynamic() {
+        if rigidbody.drag > 0.0 {
+            motion *= libm::exp(-f64::from(rigidbody.drag) * seconds);
+        }
+        motion = (motion + gravity * f64::from(rigidbody.gravity_scale))
+            .clamp_length(f64::from(MAX_SPEED) * seconds);
+    }
+    Launch {
+        motion,
+        mobility,
+        flags,
+        slack: 0.0,
+    }
+}
+
+#[inline]
+fn launch_held_or_sent(body: &Body, row: &ObjectRow, target: Vec2) -> Launch {
+    let (mobility, mut flags) = body.response();
+    if row.state.intersects(State::FROZEN | State::STRANDED) {
+        return Launch {
+            flags,
+            ..Launch::default()
+        };
+    }
+    let motion = target.wide() - row.position;
+    flags.set(MoverFlags::RESTLESS, motion != DVec2::ZERO);
+    Launch {
+        motion,
+        mobility,
+        flags,
+        slack: 0.0,
     }
 }

@@ -62,7 +62,7 @@ impl Island {
         mut bond_of: impl FnMut(u32) -> Option<Bond>,
     ) -> bool {
         self.fit(frame);
-        if self.places[seed as usize] != 0 || frame.movers[seed].mobility == 0.0 {
+        if self.places[seed as usize] != 0 || !frame.movers[seed].is_free() {
             return false;
         }
         self.solver.clear();
@@ -100,7 +100,7 @@ impl Island {
     /// The solver's body 0 stands for everything that cannot move.
     #[inline(always)]
     fn body_of(&mut self, frame: &Frame, mover: u32) -> u32 {
-        if frame.movers[mover].mobility == 0.0 {
+        if !frame.movers[mover].is_free() {
             return 0;
         }
         if self.places[mover as usize] == 0 {

@@ -81,7 +81,7 @@ impl SceneCollision {
 impl Step<'_> {
     pub(super) fn push_out(&mut self) {
         self.scratch.seeds.clear();
-        self.scratch.unsettled.clear();
+
         for link in 0..self.frame().links.count() {
             self.seed_if_crossed(link);
         }
@@ -121,13 +121,13 @@ impl Step<'_> {
     #[inline(always)]
     fn seed_if_crossed(&mut self, link: u32) {
         let row = &self.frame().links[link];
-        if row.threatens()
+        if row.is_open()
             && self
                 .collision
                 .plane_of(link)
                 .is_some_and(|plane| plane.need(self.slop) > NEGLIGIBLE)
         {
-            let pushed = self.frame().movers_of(link)[usize::from(!row.pushes(0))];
+            let pushed = self.frame().free_mover_of(link);
             self.scratch.seeds.push(pushed);
         }
     }
@@ -171,7 +171,7 @@ impl Step<'_> {
 
     /// Records that push-out held a link apart, which is a touch if it had none.
     #[inline(always)]
-    fn note_push(&mut self, link: u32, normal: DVec2) {
+    pub(super) fn note_push(&mut self, link: u32, normal: DVec2) {
         let row = self.collision.contact_of(link);
         if !self.frame().contacts[row].is(ContactFlags::TOUCHED) {
             let meeting = self.frame().meeting(link);

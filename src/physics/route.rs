@@ -7,7 +7,7 @@ use super::step::Step;
 use super::walk::{SHEER, Walk};
 use crate::collision::frame::{FirstTouch, KEEP_TOUCH, LinkFlags, Meeting, toward};
 use crate::math::DVec2;
-use crate::shape::GRAZE;
+use crate::shape::{GRAZE, Impact};
 
 /// How many slopes and steps one step of the scene may cross.
 const MAX_TURNS: usize = 12;
@@ -64,7 +64,8 @@ impl Step<'_> {
         );
 
         let mut spot = START;
-        let mut is_level = sideways == DVec2::ZERO || walk.ground.is_none_or(|(_, slope)| slope == 0.0);
+        let mut is_level =
+            sideways == DVec2::ZERO || walk.ground.is_none_or(|(_, slope)| slope == 0.0);
         for _ in 0..MAX_TURNS {
             let Some(bump) = self.cast(walk, spot, rate * (1.0 - spot.time), 1.0) else {
                 break;
@@ -184,7 +185,8 @@ impl Step<'_> {
                 at: from.at + lift,
                 ..from
             },
-            sideways * (1.0 - from.time));
+            sideways * (1.0 - from.time),
+        );
         // It must get far enough over the edge to stand on it.
         let onward = sideways.normalize_or_zero() * onward.length().max(1.5 * GRAZE);
         let over = self.cast(walk, lifted, onward, 1.0).map_or(
@@ -211,7 +213,7 @@ impl Step<'_> {
                     .obstacle
                     .gap_along(landing.relative, walk.up)
                 <= height + GRAZE;
-        (over.time > from.time
+        (over.at != lifted.at
             && gain > 0.0
             && is_low_enough
             && self.is_footing(walk, &landing, walk.foothold()))
@@ -318,6 +320,15 @@ impl Step<'_> {
             let start = meeting.obstacle.separation(at);
             let Some(impact) = meeting.obstacle.sweep(at, &start, motion) else {
                 continue;
+            };
+            // One that is reached just as the move ends must not be left for the solver to find.
+            let impact = Impact {
+                time: if impact.time < 1.0 + 1e-6 {
+                    impact.time.min(1.0)
+                } else {
+                    impact.time
+                },
+                ..impact
             };
             let relative = at + motion * impact.time;
             let is_first = impact.time < earliest

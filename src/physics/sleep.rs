@@ -43,6 +43,11 @@ impl Step<'_> {
     /// Tries the islands of the movers in `seeds`.
     pub(super) fn fall_asleep(&mut self) {
         let (collision, island) = (&mut *self.collision, &mut self.scratch.island);
+        collision
+            .frame
+            .movers
+            .iter_mut()
+            .for_each(|mover| mover.flags -= MoverFlags::HEAPED);
         island.begin_pass(&collision.frame);
         for &seed in &self.scratch.seeds {
             let (frame, mut is_calm) = (&collision.frame, true);

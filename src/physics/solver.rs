@@ -10,8 +10,8 @@ use super::support::Support;
 use crate::collision::frame::toward;
 use crate::math::DVec2;
 
-/// How many row updates an island may take, which bounds the time of a step.
-const WORK: usize = 150_000;
+/// How many row updates an island of even masses may take, which bounds the time of a step.
+const WORK: usize = 10_000;
 
 /// The sweeps that the largest islands get. Their loads carry over, so they converge over steps.
 const FEWEST_SWEEPS: usize = 4;
@@ -130,9 +130,6 @@ impl Solver {
     /// Enough for a chain, which needs more by the root of its mass ratio, if the island is small.
     fn sweeps_allowed(&self) -> usize {
         let count = self.rows.len().max(1);
-        if count * count > WORK {
-            return (WORK / count).max(FEWEST_SWEEPS);
-        }
         let mobilities = self
             .rows
             .iter()
@@ -141,7 +138,8 @@ impl Solver {
         let (least, most) = mobilities.fold((f64::MAX, 0.0_f64), |(least, most), mobility| {
             (least.min(mobility), most.max(mobility))
         });
-        (WORK / count).min((4 * count + 30) * (most / least).sqrt().clamp(1.0, 32.0) as usize)
+        let stiffness = (most / least).sqrt().clamp(1.0, 16.0) as usize;
+        ((WORK / count).min(4 * count + 30) * stiffness).max(FEWEST_SWEEPS)
     }
 
     /// If a row of bodies is still being squashed against a wall, the direction out of that wall.

@@ -15,6 +15,7 @@ use crate::storage::Rows;
 pub(super) struct Scratch {
     pub island: Island,
     pub impacts: Impacts,
+    pub heaps: super::heap::Heaps,
     pub walks: Vec<Walk>,
     /// Lists of rows that a stage needs for a moment.
     pub seeds: Vec<u32>,
@@ -22,8 +23,6 @@ pub(super) struct Scratch {
     pub unsettled: Vec<u32>,
     pub planes: Vec<super::push_out::Plane>,
     pub crushes: Vec<CrushNotice>,
-    /// Whether any mover is a character that refuses to be shoved.
-    pub has_stubborn: bool,
 }
 
 /// A crush, with the collider and profile whose handlers hear it.
@@ -68,6 +67,7 @@ impl PhysicsManager {
         let mut step = self.step_of(collision, seconds);
         step.escape_walls();
         step.plan_walks();
+        step.settle_heaps();
         step.bear_loads();
         step.play_impacts();
         step.push_out();

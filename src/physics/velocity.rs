@@ -52,6 +52,12 @@ impl Step<'_> {
     pub(super) fn bear_loads(&mut self) {
         for row in 0..self.frame().contacts.count() {
             let contact = &self.frame().contacts[row];
+            if self.frame().links[contact.link]
+                .flags
+                .contains(LinkFlags::HEAPED)
+            {
+                continue;
+            }
             let rests = contact.is(ContactFlags::CLOSED)
                 && !self.collision.is_press(contact, ContactFlags::WAS_CRUSHED)
                 && !self.would_bounce(contact);
@@ -107,7 +113,7 @@ impl Step<'_> {
         for row in 0..self.frame().contacts.count() {
             let contact = &self.frame().contacts[row];
             let rests = contact.is(ContactFlags::CLOSED)
-                && self.frame().links[contact.link].blocks()
+                && self.frame().links[contact.link].is_open()
                 && !contact.is(ContactFlags::UNDERFOOT)
                 && !self.collision.is_press(contact, ContactFlags::CRUSHED)
                 && !self.would_bounce(contact);
@@ -143,8 +149,8 @@ impl Step<'_> {
         bond_of: impl Fn(&SceneCollision, &Contact) -> Option<Bond>,
     ) -> bool {
         let (collision, island) = (&*self.collision, &mut self.scratch.island);
-        let (frame, seed) = (&collision.frame, &collision.frame.contacts[seed]);
-        let pushed = seed.movers[usize::from(!frame.links[seed.link].pushes(0))];
+        let frame = &collision.frame;
+        let pushed = frame.free_mover_of(frame.contacts[seed].link);
         let is_new = island.grow(frame, pushed, |link| {
             bond_of(collision, frame.contacts.at(frame.links[link].contact)?)
         });

@@ -125,13 +125,17 @@ impl Step<'_> {
             }
         }
         self.scratch.walks = walks;
-        if self.scratch.has_stubborn
-            || self
-                .frame()
-                .movers
-                .iter()
-                .skip(self.collision.activity.moving.len())
-                .any(|mover| mover.is(MoverFlags::STUBBORN))
+        let mut sleepers = self
+            .frame()
+            .movers
+            .iter()
+            .skip(self.collision.activity.moving.len());
+        if self
+            .scratch
+            .walks
+            .iter()
+            .any(|walk| !walk.character.is_shovable())
+            || sleepers.any(|mover| mover.is(MoverFlags::STUBBORN))
         {
             (0..self.frame().links.count()).for_each(|link| self.refuse_shove(link));
         }
@@ -309,10 +313,16 @@ impl Step<'_> {
         let mut entry = frame.movers[walk.mover].first_link;
         while let Some((link, side)) = frame.advance(&mut entry) {
             let (row, meeting) = (frame.links[link].contact, frame.meeting_from(link, side));
-            let Some(contact) = frame.contacts.at(row) else { continue };
+            let Some(contact) = frame.contacts.at(row) else {
+                continue;
+            };
             let height = -meeting.obstacle.gap_along(meeting.end(), walk.up);
-            let is_low = meeting.movers[1].mobility == 0.0 && height <= f64::from(walk.character.step_up()) + GRAZE;
-            if link == ground || is_low || toward(side, contact.normal).dot(walk.up) >= walk.ground_cosine {
+            let is_low = meeting.movers[1].mobility == 0.0
+                && height <= f64::from(walk.character.step_up()) + GRAZE;
+            if link == ground
+                || is_low
+                || toward(side, contact.normal).dot(walk.up) >= walk.ground_cosine
+            {
                 frame.contacts[row].flags |= ContactFlags::UNDERFOOT;
             }
         }

@@ -149,6 +149,16 @@ impl Shape {
         }
     }
 
+    /// The hull of an unturned box or circle, and `None` for any other shape.
+    #[inline(always)]
+    pub(crate) fn plain_hull(&self, offset: Vec2) -> Option<Hull> {
+        match self.0 {
+            Form::Circle(radius) => Some(Hull::upright(offset.wide(), Vec2::ZERO, radius)),
+            Form::Rect(size) => Some(Hull::upright(offset.wide(), size * 0.5, 0.0)),
+            _ => None,
+        }
+    }
+
     /// Turns the shape and moves it by `offset`. A tile map gives the box round all its cells.
     #[inline(always)]
     pub(crate) fn hull(&self, offset: DVec2, rotation: Rotation, pool: &mut Vertices) -> Hull {

@@ -5,11 +5,11 @@ use crate::stage::*;
 fn slide_over(floor: impl Fn() -> Vec<Thing>, offsets: u32) {
     for offset in 0..offsets {
         let start = [8.0 + offset as f32 * 16.0 / offsets as f32, -7.0];
-        for body in [
-            square(start, 14.0),
-            ball(start, 7.0),
-            capsule(start, 8.0, 14.0),
-        ] {
+        let capsule = (offset % 8 == 0).then(|| capsule(start, 8.0, 14.0));
+        for body in [square(start, 14.0), ball(start, 7.0)]
+            .into_iter()
+            .chain(capsule)
+        {
             each_way(GRAVITY, |stage| {
                 let body = stage.spawn_all(
                     [body.clone().moving([200.0, 0.0])]

@@ -118,9 +118,10 @@ fn a_struck_body_is_not_knocked_through_a_wall() {
             ]);
             for _ in 0..10 {
                 stage.step();
+                let (hammer, nail) = (stage.position(hammer), stage.position(nail));
                 assert!(
-                    stage.position(nail).x < 146.1
-                        && stage.position(hammer).x < stage.position(nail).x - 11.9
+                    nail.x < 146.1 && hammer.x < nail.x - 11.9,
+                    "{hammer} and {nail} at {restitution}"
                 );
             }
         });

@@ -133,7 +133,10 @@ fn a_body_that_falls_for_ever_is_stopped_and_reported_once() {
             matches!(scene.take_errors()[..], [Error::OutOfWorld { object, .. }] if object == faller)
         );
         scene.teleport(faller, [0.0, 0.0]);
-        scene.rigidbody_mut(faller).unwrap().set_velocity([0.0, 60.0]);
+        scene
+            .rigidbody_mut(faller)
+            .unwrap()
+            .set_velocity([0.0, 60.0]);
         scene.step(&mut ());
         assert!(position(&scene, faller).y > 0.0 && !scene.is_frozen(faller));
     }
