@@ -24,6 +24,8 @@ jobs:
     runs-on: ${{ matrix.os }}
     timeout-minutes: 60
     steps:
+      # Windows would check the scripts out with CRLF.
+      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
       - run: rustup toolchain install stable --profile default && rustup default stable
       - run: bash ${{ matrix.script }}
