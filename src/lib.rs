@@ -31,3 +31,22 @@ pub use scene::{
     RigidbodyKey, RigidbodyMut, Scene, Slide, Target, Timings,
 };
 pub use shape::{CustomTile, Shape, ShapeKind, Tile, TileMap, TilePart};
+
+/// Compiles and runs the examples in the manual.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../docs/camera.md")]
+    struct Camera;
+    #[doc = include_str!("../docs/determinism.md")]
+    struct Determinism;
+    #[doc = include_str!("../docs/events.md")]
+    struct Events;
+    #[doc = include_str!("../docs/filtering.md")]
+    struct Filtering;
+    #[doc = include_str!("../docs/levels.md")]
+    struct Levels;
+    #[doc = include_str!("../docs/limits.md")]
+    struct Limits;
+    #[doc = include_str!("../docs/queries.md")]
+    struct Queries;
+}
