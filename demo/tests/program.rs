@@ -164,5 +164,5 @@ fn real_clicks_in_a_real_window_spawn_bodies_that_come_to_rest() {
         with_script("idle.txt", "", 1).args(["--screenshot", "idle.png"]),
         true,
     );
-    assert!(bright_pixels("window.png") > bright_pixels("idle.png") + 60);
+    assert!(bright_pixels("window.png") > bright_pixels("idle.png") + 40);
 }

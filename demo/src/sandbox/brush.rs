@@ -24,8 +24,8 @@ const BODY_TYPES: [RigidbodyType; 3] = [
     RigidbodyType::Static,
 ];
 
-const SMALLEST: u8 = 8;
-const LARGEST: u8 = 14;
+const SMALLEST: u8 = 7;
+const LARGEST: u8 = 11;
 const BATCH: usize = 1_000;
 
 /// A button that is held for longer than this many seconds pours.
