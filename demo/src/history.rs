@@ -44,12 +44,16 @@ impl<G: Clone> History<G> {
             return;
         }
         self.weight += weight_of(scene);
+        let mut snapshot = Scene::new();
         while self.weight > BUDGET
             && let Some((oldest, _)) = self.snapshots.pop_front()
         {
             self.weight -= weight_of(&oldest);
+            snapshot = oldest;
         }
-        self.snapshots.push_back((scene.clone(), game.clone()));
+        // This reuses the memory of one that was forgotten.
+        snapshot.clone_from(scene);
+        self.snapshots.push_back((snapshot, game.clone()));
     }
 
     /// Goes back in time by `seconds`, as far as the oldest snapshot.

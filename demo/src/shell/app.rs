@@ -19,6 +19,8 @@ pub struct App {
     scene: usize,
     stage: Box<dyn Stage>,
     menu: Option<Menu>,
+    /// The stage's status at the last [`refresh`](Self::refresh).
+    status: Rows,
     has_quit: bool,
 }
 
@@ -30,6 +32,7 @@ impl App {
             scene,
             stage: start(scene)?,
             menu: None,
+            status: Rows::new(),
             has_quit: false,
         })
     }
@@ -63,6 +66,10 @@ impl App {
         Ok(())
     }
 
+    pub fn refresh(&mut self) {
+        self.status = self.stage.status();
+    }
+
     pub fn draw(&self, painter: &mut Painter) {
         painter.clear();
         self.stage.draw(painter);
@@ -70,12 +77,18 @@ impl App {
             menu.draw(painter);
         }
         let name = ENTRIES[self.scene].name;
-        panel::draw(painter, name, &*self.stage, self.frame_times.mean());
+        panel::draw(
+            painter,
+            name,
+            &self.status,
+            &*self.stage,
+            self.frame_times.mean(),
+        );
     }
 
     pub fn title(&self) -> String {
         let mut title = format!("jostle {}", ENTRIES[self.scene].name);
-        for (name, value) in self.stage.status().iter().take(2) {
+        for (name, value) in self.status.iter().take(2) {
             title += &format!(", {name} {value}");
         }
         title

@@ -25,8 +25,8 @@ const SCRIPTED_FRAME: f32 = 1.0 / 60.0;
 /// Lets a slow machine run slowly, instead of spending ever longer on catching up.
 const LONGEST_FRAME: f32 = 2.0 / 60.0;
 
-/// A window manager need not hear of every change.
-const FRAMES_PER_TITLE: u64 = 10;
+/// The counts and gauges visit every body, and nobody can read them at the frame rate.
+const FRAMES_PER_STATUS: u64 = 10;
 
 /// What to run, and for how long.
 pub struct Options {
@@ -56,6 +56,7 @@ pub fn run(options: Options) -> Result<Rows> {
     play(&mut app, &mut painter, events, &options)?;
     if let Some(path) = &options.screenshot {
         // What was presented can no longer be read back.
+        app.refresh();
         app.draw(&mut painter);
         screenshot::save(painter.finish()?, path)
             .with_context(|| format!("cannot save the screenshot {}", path.display()))?;
@@ -106,13 +107,13 @@ fn play(
         if app.has_quit() {
             break;
         }
-        app.draw(painter);
-        let canvas = painter.finish()?;
-        if frame % FRAMES_PER_TITLE == 0 {
-            canvas.window_mut().set_title(&app.title())?;
+        if frame % FRAMES_PER_STATUS == 0 {
+            app.refresh();
+            painter.finish()?.window_mut().set_title(&app.title())?;
         }
+        app.draw(painter);
         // SDL draws its queue when presenting, which in a window also waits for the display.
-        canvas.present();
+        painter.finish()?.present();
         app.frame_times.push(start.elapsed());
         if !options.is_headless {
             std::thread::sleep(shortest_frame.saturating_sub(start.elapsed()));

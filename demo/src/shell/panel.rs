@@ -7,7 +7,7 @@ use sdl2::pixels::Color;
 
 use super::frame_times::milliseconds;
 use crate::paint::{LINE_HEIGHT, Painter, palette, width_of};
-use crate::stage::{Keys, STAGE_SIZE, Stage};
+use crate::stage::{Keys, Rows, STAGE_SIZE, Stage};
 
 pub const WIDTH: f32 = 256.0;
 const LEFT: f32 = STAGE_SIZE.x + 14.0;
@@ -22,7 +22,13 @@ const COMMON_KEYS: Keys = &[
     ("Tab, Esc", "scenes, quit"),
 ];
 
-pub fn draw(painter: &mut Painter, name: &str, stage: &dyn Stage, frame_time: Duration) {
+pub fn draw(
+    painter: &mut Painter,
+    name: &str,
+    status: &Rows,
+    stage: &dyn Stage,
+    frame_time: Duration,
+) {
     painter.fill(
         Rect::new(STAGE_SIZE.x, 0.0, WIDTH, STAGE_SIZE.y),
         palette::PANEL,
@@ -30,8 +36,8 @@ pub fn draw(painter: &mut Painter, name: &str, stage: &dyn Stage, frame_time: Du
     let mut column = Column { painter, top: 0.0 };
 
     column.heading(&format!("jostle: {name}"));
-    for (name, value) in stage.status() {
-        column.row((name, palette::GREY), (&value, palette::WHITE));
+    for (name, value) in status {
+        column.row((name, palette::GREY), (value, palette::WHITE));
     }
 
     column.heading("time");

@@ -89,4 +89,5 @@ fn the_crowd_gathers_at_the_mouse() {
     let scene = &player.play.scene;
     let gathered = scene.query_circle([512.0, 360.0], 320.0, Default::default());
     assert_eq!(gathered.count(), 2_000);
+    player.expect_within("worst overlap", 2.0);
 }
