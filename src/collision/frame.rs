@@ -46,6 +46,8 @@ bitflags::bitflags! {
         const SINGLE = 1 << 18;
         /// It was moved in no time as the step began.
         const JUMPED = 1 << 19;
+/// The game has just changed its velocity.
+const DRIVEN = 1 << 14;
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::SceneCollision;
 use super::frame::{
-    Contact, ContactFlags, FirstTouch, Frame, KEEP_TOUCH, LinkFlags, MoverFlags, toward,
+    Contact, ContactFlags, FirstTouch, Frame, KEEP_TOUCH, LinkFlags, Meeting, MoverFlags, toward,
 };
 use super::pairs::{PairFlags, PairMap};
 use crate::math::DVec2;
@@ -27,10 +27,18 @@ impl Reading {
     #[inline(always)]
     pub fn new(
         frame: &Frame,
-        obstacle: &Obstacle<'_>,
+        meeting: &Meeting<'_>,
         at: DVec2,
         mut separation: Separation,
     ) -> Self {
+        let obstacle = &meeting.obstacle;
+        let only_corners_meet = obstacle.only_corners_meet(at, &separation);
+        if obstacle.is_at_corner(&separation) && !only_corners_meet && separation.gap > -GRAZE {
+            // At the foot of a ramp, either face is right, and only one lets the body on.
+            separation.normal = obstacle
+                .least_opposing_face(at, meeting.motion(), separation.normal)
+                .unwrap_or(separation.normal);
+        }
         let is_round = obstacle.is_circle();
         if is_round {
             separation.inset = -1.0;
@@ -42,7 +50,7 @@ impl Reading {
         Self {
             separation,
             is_corner: !is_round & (inset <= GRAZE) & may_be_seam,
-            only_corners_meet: obstacle.only_corners_meet(at, &separation),
+            only_corners_meet,
         }
     }
 
@@ -101,7 +109,7 @@ impl SceneCollision {
                 continue;
             }
             let mut contact = Contact::new(link, frame.movers_of(link));
-            Reading::new(frame, &meeting.obstacle, at, separation).apply(&mut contact, KEEP_TOUCH);
+            Reading::new(frame, &meeting, at, separation).apply(&mut contact, KEEP_TOUCH);
             frame.links[link].contact = frame.contacts.add_snugly(contact);
         }
         frame.measured = frame.links.count();
@@ -183,7 +191,7 @@ impl SceneCollision {
             return;
         }
 
-        let mut reading = Reading::new(&self.frame, &meeting.obstacle, at, separation);
+        let mut reading = Reading::new(&self.frame, &meeting, at, separation);
         let row = self.contact_of(link);
         let contact = &self.frame.contacts[row];
         let is_old = contact.is(ContactFlags::OLD);

@@ -4,158 +4,95 @@
 //! taken up from the ground, with each lower body held still. Gaps that may close are rows too,
 //! in place of impacts. To the later stages, a heap's bodies are immovable.
 
-use super::lanes::{Lane, LaneSolver};
+use super::heap_rows::{HEAP_CONTACTS, HeapRows, Row};
+use super::lanes::LaneSolver;
 use super::step::Step;
 use crate::collision::MARGIN;
 use crate::collision::frame::{ContactFlags, KEEP_TOUCH, LinkFlags, MoverFlags};
 use crate::math::{DVec2, Vec2};
-use crate::shape::TOUCH;
-use crate::storage::Both;
 
-pub fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
+/// How many row updates the heaps may take together, within `SWEEPS`.
+const WORK: usize = 100_000;
+const SWEEPS: [usize; 2] = [6, 48];
 
-/// An island with this many closed contacts is a heap.
-const HEAP_CONTACTS: u32 = 200;
+/// Each sweep goes this much further than it asks, which carries loads down faster. Near 1.5,
+/// friction makes it unstable.
+const OVERSHOOT: f32 = 1.25;
 
-/// In a heap, an approach must beat gravity's by this many pixels a step to bounce.
-const SLOWEST_BOUNCE: f64 = 0.05;
+/// The sweeps stop when none changes a speed by more than this, in pixels a step.
+const TOLERANCE: f32 = 1e-5;
+
+/// A smaller speed or overlap is left alone, in pixels a step or pixels.
+const NEGLIGIBLE: f32 = 0.002;
 
 /// A contact holds a body up if its normal is within this cosine of up.
 const UPWARD: f32 = 0.1;
 
-#[derive(Clone, Copy, Debug)]
-struct Row {
-    lane: Lane,
-    link: u32,
-    /// The sum of the two mobilities.
-    mobility: f32,
-    /// How high its upper body is.
-    height: f32,
-}
+/// An approach must beat twice gravity's by this many pixels a step to bounce.
+const SLOWEST_BOUNCE: f64 = 0.05;
+
+/// A heap that nothing drives holds still if it would move less than this. The figures are its
+/// fastest body and its mean, as shares of one step's gravity.
+const CREEP: [f64; 2] = [0.5, 0.02];
 
 #[derive(Debug, Default)]
 pub(super) struct Heaps {
+    rows: HeapRows,
     solver: LaneSolver,
-    /// By mover: a mover of the same island, and for a root the island's number of contacts.
-    islands: Vec<(u32, u32)>,
-    /// By mover: its body in the solver, or 0.
-    bodies: Vec<u32>,
-    /// By body, from 1 on.
-    members: Vec<u32>,
-    rows: Vec<Row>,
-    order: Vec<u32>,
-    buckets: Vec<u32>,
+    /// By body.
     is_grounded: Vec<bool>,
     speed_changes: Vec<Vec2>,
-    /// Rows that bounce, with their closing speeds.
-    bounces: Vec<(u32, f64)>,
+    /// By the mover at an island's root: how much more it may creep, or below zero if it moves.
+    calm: Vec<f64>,
 }
 
 impl Heaps {
-    #[inline]
-    fn root(&mut self, mut mover: u32) -> u32 {
-        while self.islands[mover as usize].0 != mover {
-            let grandparent = self.islands[self.islands[mover as usize].0 as usize].0;
-            self.islands[mover as usize].0 = grandparent;
-            mover = grandparent;
-        }
-        mover
-    }
-
-    #[inline]
-    fn enrol(&mut self, mover: u32) -> u32 {
-        if self.bodies[mover as usize] == 0 {
-            self.members.push(mover);
-            self.bodies[mover as usize] = self.members.len() as u32;
-        }
-        self.bodies[mover as usize]
-    }
-
-    /// Orders the rows from the ground up, by a counting sort.
-    fn sort_rows(&mut self) {
-        let (low, high) = self
-            .rows
-            .iter()
-            .fold((f32::MAX, f32::MIN), |(low, high), row| {
-                (low.min(row.height), high.max(row.height))
-            });
-        // Whole pixels, so that the order within one heap does not depend on the others.
-        let scale = 1.0 / ((high - low) as u32 / 16_384 + 1).next_power_of_two() as f32;
-        let bucket = |row: &Row| ((row.height * scale) as i32 - (low * scale) as i32) as usize;
-        self.buckets.clear();
-        self.buckets.resize(((high - low) * scale) as usize + 3, 0);
-        self.rows
-            .iter()
-            .for_each(|row| self.buckets[bucket(row)] += 1);
-        let mut total = 0;
-        for start in &mut self.buckets {
-            total += std::mem::replace(start, total);
-        }
-        self.order.resize(self.rows.len(), 0);
-        for (index, row) in (0..).zip(&self.rows) {
-            self.order[self.buckets[bucket(row)] as usize] = index;
-            self.buckets[bucket(row)] += 1;
-        }
-    }
-
     /// Decides who holds whom, and hands the rows to the solver.
     fn load_solver(&mut self, up: Vec2) {
-        self.solver.begin(self.members.len() + 1);
+        let body_count = self.rows.members.len() + 1;
+        self.solver.begin(body_count);
         self.is_grounded.clear();
-        self.is_grounded.resize(self.members.len() + 1, false);
+        self.is_grounded.resize(body_count, false);
         self.is_grounded[0] = true;
-        let upward = knob("UP", UPWARD);
-        for &index in &self.order {
-            let lane = &mut self.rows[index as usize].lane;
+        for &index in &self.rows.order {
+            let mut lane = self.rows.rows[index as usize].lane;
             let rise = lane.normal.dot(up);
             let (upper, own_share) = if rise > 0.0 {
                 (0, lane.share)
             } else {
                 (1, 1.0 - lane.share)
             };
-            let is_held = (rise.abs() >= upward)
+            let is_held = (rise.abs() >= UPWARD)
                 & (own_share > 0.0)
                 & self.is_grounded[lane.bodies[1 - upper] as usize];
-            lane.propped_share = if is_held {
-                (1 - upper) as f32
-            } else {
-                lane.share
-            };
             self.is_grounded[lane.bodies[upper] as usize] |= is_held;
-            self.solver.add(index, lane);
+            // Friction between neighbours would drag a body down after its support had held it.
+            (lane.propped_share, lane.propped_friction) = if is_held {
+                ((1 - upper) as f32, lane.propped_friction)
+            } else {
+                (lane.share, 0.0)
+            };
+            self.solver.add(index, &lane);
         }
     }
 
     fn solve(&mut self, has_gravity: bool) {
         let solver = &mut self.solver;
         solver.warm_start();
-        let sweeps = (knob("WORK", 100000.0) as usize / self.rows.len().max(1))
-            .clamp(knob("MINS", 6.0) as usize, 64);
-        let omega = knob("OMEGA", 1.25);
-        for sweep in 0..sweeps {
-            if solver.sweep(if sweep + knob("TAIL", 1.0) as usize >= sweeps {
-                1.0
-            } else {
-                omega
-            }) < 1e-5
-            {
+        let sweeps = (WORK / self.rows.rows.len().max(1)).clamp(SWEEPS[0], SWEEPS[1]);
+        for sweep in 1..=sweeps {
+            if solver.sweep(if sweep == sweeps { 1.0 } else { OVERSHOOT }) < TOLERANCE {
                 break;
             }
         }
         solver.keep_loads();
-        solver.boost(knob("PF", 4.0), knob("PL", 0.0));
         if has_gravity {
-            solver.prop_up(knob("PROP", 2.0) as usize);
+            solver.prop_up(2);
         }
-        let still = knob("STILL", 0.002);
-        if solver.ask_for_clearance(&mut self.speed_changes) > still {
-            for _ in 0..knob("PS", 1.0) as usize {
-                solver.sweep(1.0);
-            }
+        if solver.ask_for_clearance(&mut self.speed_changes) > NEGLIGIBLE {
+            (0..sweeps / 4).for_each(|_| _ = solver.sweep(1.0));
             if has_gravity {
-                solver.prop_up(knob("PPROP", 1.0) as usize);
+                solver.prop_up(1);
             }
         }
     }
@@ -168,258 +105,137 @@ impl Step<'_> {
             return;
         }
         let mut heaps = std::mem::take(&mut self.scratch.heaps);
-        if self.find_heaps(&mut heaps) {
-            self.make_rows(&mut heaps);
-            heaps.sort_rows();
+        if heaps.rows.find_members(self.frame()) {
+            self.make_heap_rows(&mut heaps.rows);
+            heaps.rows.sort();
             heaps.load_solver(-self.gravity.normalize_or_zero().narrow());
             heaps.solve(self.gravity != DVec2::ZERO);
-            self.record_loads(&heaps);
-            self.move_members(&heaps);
-            self.bounce(&heaps);
+            self.move_members(&mut heaps);
+            self.hold_calm_heaps(&heaps);
+            for (index, load) in heaps.solver.loads() {
+                self.record_load(&heaps.rows.rows[index as usize], load);
+            }
         }
         self.scratch.heaps = heaps;
     }
 
-    /// Enrols the bodies of every heap, and returns whether there are any.
-    fn find_heaps(&self, heaps: &mut Heaps) -> bool {
-        let frame = self.frame();
-        heaps.islands.clear();
-        heaps
-            .islands
-            .extend((0..frame.movers.count()).map(|mover| (mover, 0)));
-        let mut largest = 0;
-        for contact in frame
-            .contacts
-            .iter()
-            .filter(|contact| contact.is(ContactFlags::CLOSED))
-        {
-            if frame.links[contact.link].flags.contains(LinkFlags::BLOCKS) {
-                let [a, b] = contact.movers.both(|mover| heaps.root(mover));
-                let (root, other) = (a.min(b) as usize, a.max(b) as usize);
-                heaps.islands[root].1 += 1 + if root == other {
-                    0
-                } else {
-                    heaps.islands[other].1
-                };
-                heaps.islands[other].0 = root as u32;
-                largest = largest.max(heaps.islands[root].1);
-            }
-        }
-        if largest < HEAP_CONTACTS {
-            return false;
-        }
-        heaps.members.clear();
-        heaps.bodies.clear();
-        heaps.bodies.resize(frame.movers.len(), 0);
-        for mover in 0..frame.movers.count() {
-            let root = heaps.root(mover);
-            if heaps.islands[root as usize].1 >= HEAP_CONTACTS {
-                heaps.enrol(mover);
-            }
-        }
-        // What is about to hit a heap joins it, with all that it touches, so that it can push.
-        for (index, link) in (0..)
-            .zip(frame.links.iter())
-            .filter(|(_, link)| link.threatens())
-        {
-            let movers = frame.movers_of(index);
-            let is_member = movers.both(|mover| heaps.bodies[mover as usize] != 0);
-            if is_member[0] != is_member[1] && link.pushes(usize::from(!is_member[0])) {
-                let root = heaps.root(movers[usize::from(is_member[0])]);
-                heaps.islands[root as usize].1 = HEAP_CONTACTS;
-            }
-        }
-        for mover in (0..frame.movers.count()).filter(|&mover| frame.movers[mover].mobility > 0.0) {
-            let root = heaps.root(mover);
-            if heaps.islands[root as usize].1 >= HEAP_CONTACTS {
-                heaps.enrol(mover);
-            }
-        }
-        true
-    }
-
-    fn make_rows(&mut self, heaps: &mut Heaps) {
-        heaps.rows.clear();
-        heaps.bounces.clear();
-        let up = -self.gravity.normalize_or_zero();
-        let reach = knob("REACH", 0.3) as f64;
-        for link in 0..self.frame().links.count() {
-            let (frame, movers) = (self.frame(), self.frame().movers_of(link));
-            let bodies = movers.both(|mover| heaps.bodies[mover as usize]);
-            let flags = frame.links[link].flags;
-            if bodies == [0; 2] || !flags.intersects(LinkFlags::BLOCKS) {
-                continue;
-            }
-            if (0..2).any(|side| bodies[side] == 0 && frame.links[link].pushes(side)) {
-                // It leads out of the heap, and is for the later stages.
-                self.collision.frame.links[link].flags -= LinkFlags::CLEAR;
-                continue;
-            }
-            let row = self.heap_row(link, movers, bodies, up, reach);
-            let flags = &mut self.collision.frame.links[link].flags;
-            *flags |= LinkFlags::HEAPED;
-            let Some(row) = row else { continue };
-            *flags -= LinkFlags::CLEAR;
-            if flags.contains(LinkFlags::BOUNCY) && row.lane.impulse.x == 0.0 {
-                let approach = -self
-                    .frame()
-                    .meeting(link)
-                    .motion()
-                    .dot(row.lane.normal.wide());
-                if approach > 2.0 * self.gravity.length() + SLOWEST_BOUNCE {
-                    heaps.bounces.push((heaps.rows.len() as u32, approach));
-                }
-            }
-            heaps.rows.push(row);
-        }
-    }
-
-    /// `None` if the two are too far apart to meet.
-    #[inline(always)]
-    fn heap_row(
-        &self,
-        link: u32,
-        movers: [u32; 2],
-        bodies: [u32; 2],
-        up: DVec2,
-        reach: f64,
-    ) -> Option<Row> {
-        let (frame, row) = (self.frame(), &self.frame().links[link]);
-        let [first, second] = movers.both(|mover| &frame.movers[mover]);
-        let contact = frame
-            .contacts
-            .at(row.contact)
-            .filter(|contact| contact.is(ContactFlags::CLOSED));
-        let (normal, gap, load) = match contact {
-            Some(contact) => (contact.normal, contact.gap.into(), Vec2::from(contact.load)),
-            None => {
-                let speed = |motion: DVec2| (motion - self.gravity).length();
-                if f64::from(row.gap) > reach + speed(first.motion) + speed(second.motion) {
-                    return None;
-                }
-                let plane = self.collision.plane_of(link)?;
-                (plane.normal, plane.start, Vec2::ZERO)
-            }
-        };
-        let (motion, mobilities) = (first.motion - second.motion, frame.mobilities(link, movers));
-        let (approach, mobility) = (-motion.dot(normal), mobilities[0] + mobilities[1]);
-        let is_press = contact
-            .is_some_and(|contact| self.collision.is_press(contact, ContactFlags::WAS_CRUSHED));
-        let room = if is_press {
-            f32::MAX.into()
-        } else if gap > TOUCH {
-            gap
-        } else {
-            0.0
-        };
-        let upper = if normal.dot(up) > 0.0 && bodies[0] != 0 || bodies[1] == 0 {
-            first
-        } else {
-            second
-        };
-        let lane = Lane {
-            bodies,
-            normal: normal.narrow(),
-            share: (mobilities[0] / mobility) as f32,
-            propped_share: 0.0,
-            need: DVec2::new(approach - room, -motion.dot(normal.perp())).narrow(),
-            friction: self.collision.friction(link, movers) as f32,
-            impulse: load * mobility as f32,
-            clearance: (approach - gap - 0.5 * self.slop) as f32,
-        };
-        Some(Row {
-            lane,
-            link,
-            mobility: mobility as f32,
-            height: upper.origin.dot(up) as f32,
-        })
-    }
-
-    fn record_loads(&mut self, heaps: &Heaps) {
-        for (index, load, pushed) in heaps.solver.results() {
-            let row = &heaps.rows[index as usize];
-            let contact = self
-                .frame()
-                .contacts
-                .at(self.frame().links[row.link].contact);
-            if (load.x > 0.0 || pushed)
-                && !contact.is_some_and(|contact| contact.is(ContactFlags::CLOSED))
-            {
-                self.note_push(row.link, row.lane.normal.wide());
-            }
-            let frame = &mut self.collision.frame;
-            if let Some(contact) = frame
-                .contacts
-                .get_mut(frame.links[row.link].contact as usize)
-            {
-                contact.load = (load / row.mobility).into();
-            }
-        }
-    }
-
-    /// Gives each impact its rebound, as speed to leave the step with.
-    fn bounce(&mut self, heaps: &Heaps) {
-        for &(index, approach) in &heaps.bounces {
-            let Row {
-                lane,
-                link,
-                mobility,
-                ..
-            } = heaps.rows[index as usize];
-            let (restitution, normal) = (self.collision.restitution(link), lane.normal.wide());
-            let frame = &mut self.collision.frame;
-            let Some(contact) = frame.contacts.get_mut(frame.links[link].contact as usize) else {
-                continue;
-            };
-            let (impulse, movers) = (
-                f64::from(std::mem::take(&mut contact.load)[0] * mobility),
-                contact.movers,
-            );
-            if impulse > 0.0 {
-                let missing = restitution * approach - frame.meeting(link).motion().dot(normal);
-                let kick = normal * missing.min(approach * (1.0 + restitution)).max(0.0);
-                for (mover, share) in movers.into_iter().zip([lane.share, lane.share - 1.0]) {
-                    let (mover, change) =
-                        (&mut frame.movers[mover], (kick * f64::from(share)).narrow());
-                    (mover.motion, mover.shift) =
-                        (mover.motion + change.wide(), mover.shift - change);
-                }
-            }
-        }
-    }
-
-    fn move_members(&mut self, heaps: &Heaps) {
-        let snap = knob("SNAP", 0.002) as f64;
-        let pbd = knob("PBD", 1.0);
-        let max_push = knob("MAXPUSH", 1000.0) as f64;
-        for (body, &mover) in (1..).zip(&heaps.members) {
+    fn move_members(&mut self, heaps: &mut Heaps) {
+        heaps.calm.clear();
+        heaps.calm.resize(self.frame().movers.len(), 0.0);
+        let [fastest, mean] = [
+            CREEP[0] * self.gravity.length(),
+            CREEP[1] * self.gravity.length(),
+        ];
+        for (body, &(mover, root)) in (1..).zip(&heaps.rows.members) {
             let row = &mut self.collision.frame.movers[mover];
             let (mut motion, mut shift) = (
                 row.motion + heaps.speed_changes[body].wide(),
-                heaps.solver.changes[body].wide().clamp_length(max_push),
+                heaps.solver.changes[body].wide(),
             );
-            if pbd > 0.0 && shift.dot(motion) < 0.0 {
-                let taken = motion * (-shift.dot(motion) / motion.length_squared()).min(1.0);
-                (motion, shift) = (motion - taken, shift + taken);
+            // Speed that push-out had to undo is speed that the sweeps should have removed.
+            if shift.dot(motion) < 0.0 {
+                let undone = motion * (-shift.dot(motion) / motion.length_squared()).min(1.0);
+                (motion, shift) = (motion - undone, shift + undone);
             }
-            row.motion = if motion.length_squared() < snap * snap {
-                DVec2::ZERO
-            } else {
-                motion
-            };
-            row.shift = shift.narrow();
+            let speed = motion.length();
+            (row.motion, row.shift) = (
+                if speed < NEGLIGIBLE.into() {
+                    DVec2::ZERO
+                } else {
+                    motion
+                },
+                shift.narrow(),
+            );
             row.flags |= MoverFlags::HEAPED | MoverFlags::LOADED;
+
+            let creep = speed + shift.length();
+            let is_driven = row.is(MoverFlags::DRIVEN | MoverFlags::PLACED)
+                || heaps.rows.islands[root as usize].must_move;
+            heaps.calm[root as usize] += if is_driven || creep > fastest {
+                f64::NEG_INFINITY
+            } else {
+                mean - creep
+            };
+        }
+    }
+
+    /// What an undisturbed heap would still move is the solver's error, and not physics.
+    fn hold_calm_heaps(&mut self, heaps: &Heaps) {
+        let room = f64::from(MARGIN) - KEEP_TOUCH;
+        for &(mover, root) in &heaps.rows.members {
+            let row = &mut self.collision.frame.movers[mover];
+            if heaps.calm[root as usize] > 0.0 {
+                (row.motion, row.shift) = (DVec2::ZERO, Vec2::ZERO);
+            }
             if row.is(MoverFlags::NEAR_FIXED) {
                 self.scratch.unsettled.push(mover);
             }
         }
-        for &mover in &heaps.members {
+        for &(mover, _) in &heaps.rows.members {
             let row = &self.frame().movers[mover];
-            if (row.end() - row.origin).length_squared()
-                > f64::from(MARGIN - KEEP_TOUCH as f32).powi(2)
-            {
+            if (row.end() - row.origin).length_squared() > room * room {
                 self.cover(mover, row.origin, row.end());
             }
+        }
+    }
+
+    #[inline(always)]
+    fn record_load(&mut self, row: &Row, load: Vec2) {
+        let frame = &mut self.collision.frame;
+        let link = &frame.links[row.link];
+        let bounces = link.flags.contains(LinkFlags::BOUNCY) && row.lane.impulse.x == 0.0;
+        match frame
+            .contacts
+            .get_mut(link.contact as usize)
+            .filter(|contact| contact.is(ContactFlags::CLOSED))
+        {
+            Some(contact) => contact.load = (load / row.mobility).into(),
+            None if load.x > 0.0 => self.record_arrival(row, load),
+            None => {}
+        }
+        if bounces
+            && load.x > 0.0
+            && f64::from(row.approach) > 2.0 * self.gravity.length() + SLOWEST_BOUNCE
+        {
+            self.bounce(row);
+        }
+    }
+
+    /// A row can bear load in the sweeps and still end up apart, which is no touch.
+    fn record_arrival(&mut self, row: &Row, load: Vec2) {
+        let (meeting, normal) = (self.frame().meeting(row.link), row.lane.normal.wide());
+        if meeting.obstacle.gap_along(meeting.end(), normal) <= KEEP_TOUCH {
+            let contact = self.note_push(row.link, normal);
+            let contact = &mut self.collision.frame.contacts[contact];
+            (contact.first.approach, contact.load) =
+                (row.approach.max(0.0), (load / row.mobility).into());
+        }
+    }
+
+    /// Gives an impact its rebound, as speed to leave the step with.
+    fn bounce(&mut self, row: &Row) {
+        let (restitution, normal, approach) = (
+            self.collision.restitution(row.link),
+            row.lane.normal.wide(),
+            f64::from(row.approach),
+        );
+        let frame = &mut self.collision.frame;
+        let missing = restitution * approach - frame.meeting(row.link).motion().dot(normal);
+        let Some(contact) = frame
+            .contacts
+            .get_mut(frame.links[row.link].contact as usize)
+        else {
+            return;
+        };
+        contact.load = [0.0; 2];
+        let kick = normal * missing.clamp(0.0, approach * (1.0 + restitution));
+        for (mover, share) in contact
+            .movers
+            .into_iter()
+            .zip([row.lane.share, row.lane.share - 1.0])
+        {
+            let (mover, change) = (&mut frame.movers[mover], (kick * f64::from(share)).narrow());
+            (mover.motion, mover.shift) = (mover.motion + change.wide(), mover.shift - change);
         }
     }
 }

@@ -298,6 +298,15 @@ impl Step<'_> {
             return None;
         }
         let (normal, mut below) = self.footing_of(mover, struck)?;
+        let movers = &self.frame().movers;
+        if (movers[mover].motion - movers[below].motion)
+            .dot(normal)
+            .abs()
+            > GLANCING
+        {
+            // An earlier impact has knocked it off its footing.
+            return None;
+        }
         self.scratch.impacts.chain.clear();
         let is_braced = loop {
             let row = &mut self.collision.frame.movers[below];

@@ -1,6 +1,7 @@
 //! From rigidbodies to movers as a step begins, and back as it ends.
 
 use super::manager::Body;
+use super::sleep::MOVING;
 use super::walk::Walk;
 use super::{PhysicsManager, RigidbodyType};
 use crate::collision::frame::MoverFlags;
@@ -29,7 +30,10 @@ impl PhysicsManager {
                 }
             },
         );
-        pushed.iter().for_each(|&object| collision.wake(object));
+        for &object in pushed.iter() {
+            self.bodies[object].rest = 0;
+            collision.wake(object);
+        }
     }
 
     /// Fills the frame with the moving objects, and links them with what they may meet.
@@ -143,7 +147,9 @@ impl PhysicsManager {
             if body.is_dropping {
                 body.is_dropping = collision.frame.is_still_dropping(index);
             }
-            if self.allows_sleep && body.count_rest(mover, travel) {
+            if !self.allows_sleep {
+                body.rest = MOVING;
+            } else if body.count_rest(mover, travel) {
                 self.scratch.seeds.push(index);
             }
         } else if travel != DVec2::ZERO {
@@ -179,8 +185,9 @@ fn launch(body: &Body, gravity: DVec2, seconds: f64) -> Launch {
     let mut motion = rigidbody.velocity.wide() * seconds;
     flags.set(
         MoverFlags::RESTLESS,
-        (motion != DVec2::ZERO) & (body.rest == 0),
+        (motion != DVec2::ZERO) & (body.rest <= MOVING),
     );
+    flags.set(MoverFlags::DRIVEN, body.rest < MOVING);
     if rigidbody.is_dynamic() {
         if rigidbody.drag > 0.0 {
             motion *= libm::exp(-f64::from(rigidbody.drag) * seconds);
@@ -206,7 +213,10 @@ fn launch_held_or_sent(body: &Body, row: &ObjectRow, target: Vec2) -> Launch {
         };
     }
     let motion = target.wide() - row.position;
-    flags.set(MoverFlags::RESTLESS, motion != DVec2::ZERO);
+    flags.set(
+        MoverFlags::RESTLESS | MoverFlags::DRIVEN,
+        motion != DVec2::ZERO,
+    );
     Launch {
         motion,
         mobility,

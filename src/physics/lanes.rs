@@ -25,6 +25,7 @@ pub(super) struct Lane {
     /// The least change along the normal, and the change across it that stops all sliding.
     pub need: Vec2,
     pub friction: f32,
+    pub propped_friction: f32,
     pub impulse: Vec2,
     /// The least change along the normal that ends the overlap.
     pub clearance: f32,
@@ -44,6 +45,7 @@ struct Batch {
 #[derive(Clone, Copy, Debug, Default)]
 struct Margin {
     propped_share: Lanes,
+    propped_friction: Lanes,
     clearance: Lanes,
     load: [Lanes; 2],
     rows: [u32; LANES],
@@ -106,7 +108,11 @@ impl LaneSolver {
         ] {
             (lanes[0][at], lanes[1][at]) = (vector.x, vector.y);
         }
-        (batch.share[at], batch.friction[at]) = (lane.share, lane.friction);
+        (
+            batch.share[at],
+            batch.friction[at],
+            margin.propped_friction[at],
+        ) = (lane.share, lane.friction, lane.propped_friction);
         (
             margin.propped_share[at],
             margin.clearance[at],
@@ -132,21 +138,22 @@ impl LaneSolver {
         dispatch!(Level::new(), _simd => self.sweep_inline(overshoot, false))
     }
 
-    /// A sweep in which each lower body is held still. The loads are left as they were.
+    /// Sweeps with each lower body held still.
     pub fn prop_up(&mut self, sweeps: usize) {
-        for (batch, margin) in self.batches.iter_mut().zip(&mut self.margins) {
-            // What a held body can give back is its own share of the impulse.
-            let own: Lanes = each(|at| match margin.propped_share[at] {
-                share if share == batch.share[at] => 1.0,
-                share => share * batch.share[at] + (1.0 - share) * (1.0 - batch.share[at]),
-            });
-            batch.impulse = batch
-                .impulse
-                .both(|impulse| each(|at| impulse[at] * own[at]));
-        }
-        for _ in 0..sweeps {
-            dispatch!(Level::new(), _simd => self.sweep_inline(1.0, true));
-        }
+        dispatch!(Level::new(), _simd => {
+            for (batch, margin) in self.batches.iter_mut().zip(&self.margins) {
+                // What a held body can give back is its own share of the impulse.
+                let own = each(|at| {
+                    let (share, propped) = (batch.share[at], margin.propped_share[at]);
+                    if propped == share { 1.0 } else { propped * share + (1.0 - propped) * (1.0 - share) }
+                });
+                batch.impulse = batch.impulse.both(|impulse| each(|at| impulse[at] * own[at]));
+                batch.friction = margin.propped_friction;
+            }
+            for _ in 0..sweeps {
+                self.sweep_inline(1.0, true);
+            }
+        });
     }
 
     #[inline(always)]
@@ -188,12 +195,7 @@ impl LaneSolver {
         largest.into_iter().fold(0.0, most)
     }
 
-    pub fn boost(&mut self, f: f32, l: f32) {
-        for b in &mut self.batches {
-            b.friction = each(|at| b.friction[at] * f + l);
-        }
-    }
-    /// Sets the impulses aside, as the loads that `results` gives.
+    /// Sets the impulses aside, as the loads that `loads` gives.
     pub fn keep_loads(&mut self) {
         self.batches
             .iter()
@@ -209,29 +211,27 @@ impl LaneSolver {
         self.changes.resize(taken.len(), Vec2::ZERO);
         let mut deepest = [0.0; LANES];
         for (batch, margin) in self.batches.iter_mut().zip(&self.margins) {
-            let [along, _] = batch.achieved(&batch.gather(taken));
+            let [along, across] = batch.achieved(&batch.gather(taken));
             batch.need[0] = each(|at| margin.clearance[at] - along[at]);
-            (batch.friction, batch.impulse) = Default::default();
+            batch.need[1] = each(|at| batch.need[1][at] - across[at]);
+            batch.impulse = Default::default();
+
             deepest = each(|at| most(deepest[at], batch.need[0][at]));
         }
         deepest.into_iter().fold(0.0, most)
     }
 
-    /// Each row, with its load and whether it pushed in the last sweep.
-    pub fn results(&self) -> impl Iterator<Item = (u32, Vec2, bool)> {
-        self.batches
-            .iter()
-            .zip(&self.margins)
-            .flat_map(|(batch, margin)| {
-                let used = (0..LANES).take_while(|&at| margin.rows[at] != NONE);
-                used.map(|at| {
-                    (
-                        margin.rows[at],
-                        Vec2::new(margin.load[0][at], margin.load[1][at]),
-                        batch.impulse[0][at] > 0.0,
-                    )
-                })
+    /// Each row, with the load that was kept for it.
+    pub fn loads(&self) -> impl Iterator<Item = (u32, Vec2)> {
+        self.margins.iter().flat_map(|margin| {
+            let used = (0..LANES).take_while(|&at| margin.rows[at] != NONE);
+            used.map(|at| {
+                (
+                    margin.rows[at],
+                    Vec2::new(margin.load[0][at], margin.load[1][at]),
+                )
             })
+        })
     }
 }
 

@@ -28,7 +28,7 @@ pub(crate) struct Body {
     pub rigidbody: Rigidbody,
     /// Counts the rigidbodies that were added and removed, so it is odd while there is one.
     pub generation: u32,
-    /// For how many steps it has been at rest.
+    /// Counts its steps at rest. The game sets it to 0 when it changes the velocity.
     pub rest: u8,
     pub is_dropping: bool,
     pub is_crushed: bool,

@@ -169,9 +169,9 @@ impl Step<'_> {
         }
     }
 
-    /// Records that push-out held a link apart, which is a touch if it had none.
+    /// Records that push-out held a link apart, which is a touch if it had none. Returns the contact.
     #[inline(always)]
-    pub(super) fn note_push(&mut self, link: u32, normal: DVec2) {
+    pub(super) fn note_push(&mut self, link: u32, normal: DVec2) -> u32 {
         let row = self.collision.contact_of(link);
         if !self.frame().contacts[row].is(ContactFlags::TOUCHED) {
             let meeting = self.frame().meeting(link);
@@ -201,6 +201,7 @@ impl Step<'_> {
         if !contact.is(ContactFlags::CLOSED | ContactFlags::SEAM) {
             contact.normal = normal;
         }
+        row
     }
 
     /// Whatever the solver left, a body never ends inside or beyond something still.

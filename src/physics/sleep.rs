@@ -6,6 +6,9 @@ use crate::collision::State;
 use crate::collision::frame::{ContactFlags, Mover, MoverFlags};
 use crate::math::{DVec2, Vec2};
 
+/// `Body::rest` of a body that moved in the last step. Below it, the game has just pushed it.
+pub(super) const MOVING: u8 = 1;
+
 /// How long a body must rest before it may sleep.
 const REST_STEPS: u8 = 30;
 
@@ -31,7 +34,7 @@ impl Body {
             && self.rigidbody.velocity.length_squared() < 1.0
             && !self.is_dropping;
         self.rest = match self.rest {
-            _ if !rests => 0,
+            _ if !rests => MOVING,
             rest if rest == REST_STEPS + RETRY_STEPS => REST_STEPS,
             rest => rest + 1,
         };
@@ -78,7 +81,7 @@ impl Step<'_> {
                 (
                     self.bodies[object].rest,
                     self.bodies[object].rigidbody.velocity,
-                ) = (0, Vec2::ZERO);
+                ) = (MOVING, Vec2::ZERO);
                 collision.put_to_rest(object, State::ASLEEP);
             }
         }

@@ -130,11 +130,16 @@ impl Support {
 /// Solves one body against its supports. It may give back load, but never pulls.
 #[inline(always)]
 fn settle(body: usize, held: &mut [Held], rows: &[Row], changes: &mut [DVec2]) {
-    for _ in 0..if held.len() > 1 { ROUNDS } else { 1 } {
+    let rounds = if held.len() > 1 { ROUNDS } else { 1 };
+    for round in 0..rounds {
         for Held { row, sign, share } in held.iter_mut() {
-            let row = &rows[*row as usize];
-            let before = *share;
-            *share = row.allowed(before + row.need - row.achieved(changes));
+            let (row, before) = (&rows[*row as usize], *share);
+            let mut shortfall = row.need - row.achieved(changes);
+            // In the last round, one support must not undo what another needs.
+            if round == ROUNDS - 1 {
+                shortfall.x = shortfall.x.max(0.0);
+            }
+            *share = row.allowed(before + shortfall);
             changes[body] += row.in_world(*share - before) * *sign;
         }
     }

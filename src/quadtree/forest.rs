@@ -73,11 +73,23 @@ pub(crate) struct Forest {
     places: Vec<Place>,
 }
 
-clone_in_place!(Forest {
-    waiting,
-    tiers,
-    places
-});
+impl Clone for Forest {
+    fn clone(&self) -> Self {
+        let mut copy = Self::default();
+        copy.clone_from(self);
+        copy
+    }
+
+    /// Tiers that the source lacks are emptied, and keep their memory.
+    fn clone_from(&mut self, source: &Self) {
+        self.clear();
+        self.waiting.clone_from(&source.waiting);
+        self.places.clone_from(&source.places);
+        let shared = self.tiers.len().min(source.tiers.len());
+        self.tiers[..shared].clone_from_slice(&source.tiers[..shared]);
+        self.tiers.extend_from_slice(&source.tiers[shared..]);
+    }
+}
 
 impl Forest {
     /// Replaces any box that has this value. It can be found at once.

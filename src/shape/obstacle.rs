@@ -193,7 +193,7 @@ impl<'a> Obstacle<'a> {
     }
 
     /// At a corner, the face there that opposes the motion least. `None` away from corners.
-    fn least_opposing_face(&self, point: DVec2, motion: DVec2, normal: DVec2) -> Option<DVec2> {
+    pub fn least_opposing_face(&self, point: DVec2, motion: DVec2, normal: DVec2) -> Option<DVec2> {
         let mut best = None;
         let mut consider = |face: DVec2| {
             let so_far: DVec2 = best.unwrap_or(normal);
