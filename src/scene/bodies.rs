@@ -85,7 +85,7 @@ impl<G> Scene<G> {
             physics,
             collision,
             errors,
-            is_stepping,
+            stepping,
             ..
         } = self;
         Some(RigidbodyMut {
@@ -93,7 +93,7 @@ impl<G> Scene<G> {
             collision,
             errors,
             row,
-            is_in_step: *is_stepping,
+            is_in_step: stepping.is_running(),
         })
     }
 

@@ -119,6 +119,11 @@ impl Camera {
         self.margin
     }
 
+    /// The rectangle that the view is kept inside.
+    pub fn limits(&self) -> Option<Rect> {
+        self.limits
+    }
+
     /// The object that it follows.
     pub fn followed(&self) -> Option<ObjectId> {
         self.followed
@@ -171,10 +176,14 @@ impl<G> Scene<G> {
     /// Sets the camera, or with `None` removes it. See [`Bounds`] for what it does to a step.
     pub fn set_camera(&mut self, camera: impl Into<Option<Camera>>) {
         let camera: Option<Camera> = camera.into();
-        if self
-            .errors
-            .accept(camera.as_ref().map_or(Ok(()), Camera::validate))
-        {
+        // A camera whose object has gone can still be zoomed or resized.
+        let followed = [camera, self.camera].map(|camera| camera?.followed);
+        let checked = match followed {
+            [Some(object), before] if before != Some(object) => self.object_row(object).map(drop),
+            _ => Ok(()),
+        };
+        let checked = checked.and(camera.as_ref().map_or(Ok(()), Camera::validate));
+        if self.errors.accept(checked) {
             self.camera = camera;
             self.follow();
         }

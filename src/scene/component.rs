@@ -105,7 +105,8 @@ impl<G> Scene<G> {
 
     /// An object's oldest component of this type.
     ///
-    /// A component that is running cannot be found, since it is borrowed as `self`.
+    /// A component that is running cannot be found, since it is borrowed as `self`. One whose
+    /// object is despawned can be, for as long as an Exit may be owed.
     pub fn component<C: Component<G> + 'static>(&self, object: ObjectId) -> Option<&C> {
         self.listeners
             .of_object(object)

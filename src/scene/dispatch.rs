@@ -5,7 +5,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use super::Scene;
 use super::component::Stored;
-use super::listeners::{Listener, Voice};
+use super::listeners::{Listener, Telling, Voice};
+use super::stepping::Hold;
 use crate::collision::{Announcement, Event, Hit, Phase, ProfileId, State};
 use crate::ids::{ColliderId, ObjectId};
 use crate::physics::{Crush, CrushNotice};
@@ -29,6 +30,7 @@ struct Receiver {
 pub(super) struct Dispatch<'a, G> {
     pub scene: &'a mut Scene<G>,
     game: &'a mut G,
+    hold: Hold,
     /// The first panic. It waits for the step to finish, so that events stay balanced.
     panic: Option<Box<dyn Any + Send>>,
     /// Components newer than this were added during the step, and update from the next.
@@ -37,8 +39,8 @@ pub(super) struct Dispatch<'a, G> {
 
 impl<'a, G> Dispatch<'a, G> {
     pub fn begin(scene: &'a mut Scene<G>, game: &'a mut G) -> Self {
-        scene.is_stepping = true;
         Self {
+            hold: scene.stepping.begin(),
             newest_at_start: scene.listeners.newest,
             scene,
             game,
@@ -48,11 +50,12 @@ impl<'a, G> Dispatch<'a, G> {
 
     /// Whether this is still the scene that the step began on.
     pub fn goes_on(&self) -> bool {
-        self.scene.is_stepping
+        self.scene.stepping.is_running_for(&self.hold)
     }
 
     pub fn end(self) -> bool {
-        let went_on = std::mem::take(&mut self.scene.is_stepping);
+        let went_on = self.goes_on();
+        drop(self.hold);
         self.scene.collision.release_rows();
         self.scene.release_listeners();
         self.panic.map_or(went_on, |panic| resume_unwind(panic))
@@ -87,7 +90,7 @@ impl<'a, G> Dispatch<'a, G> {
                 collider: None,
                 profile: None,
             };
-            self.tell(receiver, message, self.newest_at_start);
+            self.tell(receiver, message, 0, self.newest_at_start);
         }
     }
 
@@ -110,6 +113,7 @@ impl<'a, G> Dispatch<'a, G> {
                 self.tell(
                     receiver,
                     Message::Crush(&crush),
+                    0,
                     self.scene.listeners.newest,
                 );
             }
@@ -122,33 +126,61 @@ impl<'a, G> Dispatch<'a, G> {
             return self.scene.collision.announce_all(&mut self.scene.events);
         }
         while self.goes_on()
-            && let Some(Announcement {
+            && let Some(telling) = self.next_telling()
+        {
+            let Announcement {
                 phase,
                 hit,
                 profiles,
-            }) = self.scene.collision.next_announcement()
-        {
-            if phase != Phase::Stay {
-                self.scene.events.push(Event { phase, hit });
-            }
-            let newest = self.scene.listeners.newest;
-            for (hit, profile) in [hit, hit.flipped()].iter().zip(profiles) {
-                self.tell(
-                    Receiver {
-                        object: hit.object,
-                        collider: Some(hit.collider),
-                        profile,
-                    },
-                    Message::Contact(phase, hit),
-                    newest,
-                );
+            } = telling.announcement;
+            let hit = if telling.side == 0 {
+                hit
+            } else {
+                hit.flipped()
+            };
+            let receiver = Receiver {
+                object: hit.object,
+                collider: Some(hit.collider),
+                profile: profiles[telling.side],
+            };
+            self.scene.listeners.telling = Some(telling);
+            self.tell(
+                receiver,
+                Message::Contact(phase, &hit),
+                telling.told,
+                telling.newest,
+            );
+            if self.goes_on() {
+                let other_side = Telling {
+                    side: 1,
+                    told: 0,
+                    ..telling
+                };
+                self.scene.listeners.telling = (telling.side == 0).then_some(other_side);
             }
         }
     }
 
+    fn next_telling(&mut self) -> Option<Telling> {
+        self.scene.listeners.telling.or_else(|| {
+            let announcement = self.scene.collision.next_announcement()?;
+            let Announcement { phase, hit, .. } = announcement;
+            if phase != Phase::Stay {
+                self.scene.events.push(Event { phase, hit });
+            }
+            Some(Telling {
+                announcement,
+                side: 0,
+                told: 0,
+                newest: self.scene.listeners.newest,
+            })
+        })
+    }
+
+    /// Tells the listeners whose serials are above `last`, up to `newest`.
+    ///
     /// Each call may add or remove listeners, so the next one is looked up afresh by its serial.
-    fn tell(&mut self, receiver: Receiver, message: Message<'_>, newest: u64) {
-        let mut last = 0;
+    fn tell(&mut self, receiver: Receiver, message: Message<'_>, mut last: u64, newest: u64) {
         while self.goes_on() {
             let listeners = &self.scene.listeners;
             let lists = [
@@ -171,11 +203,11 @@ impl<'a, G> Dispatch<'a, G> {
             match (&listener.voice, message) {
                 (Voice::Contact(_, handler), Message::Contact(_, &hit)) => {
                     let handler = handler.clone();
-                    self.guard(|scene, game| handler(scene, game, hit));
+                    self.guard(last, message, |scene, game| handler(scene, game, hit));
                 }
                 (Voice::Crush(handler), Message::Crush(&crush)) => {
                     let handler = handler.clone();
-                    self.guard(|scene, game| handler(scene, game, crush));
+                    self.guard(last, message, |scene, game| handler(scene, game, crush));
                 }
                 _ => self.run_component(receiver.object, last, message),
             }
@@ -192,7 +224,7 @@ impl<'a, G> Dispatch<'a, G> {
             return;
         };
         let dt = self.scene.clock.step_seconds() as f32;
-        self.guard(|scene, game| match message {
+        self.guard(serial, message, |scene, game| match message {
             Message::Update => component.update(scene, game, object, dt),
             Message::LateUpdate => component.late_update(scene, game, object, dt),
             Message::Contact(Phase::Enter, &hit) => component.on_collision_enter(scene, game, hit),
@@ -216,7 +248,16 @@ impl<'a, G> Dispatch<'a, G> {
         }
     }
 
-    fn guard(&mut self, call: impl FnOnce(&mut Scene<G>, &mut G)) {
+    fn guard(
+        &mut self,
+        serial: u64,
+        message: Message<'_>,
+        call: impl FnOnce(&mut Scene<G>, &mut G),
+    ) {
+        if let (Some(telling), Message::Contact(..)) = (&mut self.scene.listeners.telling, message)
+        {
+            telling.told = serial;
+        }
         if let Err(panic) = catch_unwind(AssertUnwindSafe(|| call(self.scene, self.game))) {
             self.panic.get_or_insert(panic);
         }

@@ -178,7 +178,7 @@ impl<G> Scene<G> {
 
     /// Drops the listeners of what is gone, unless they may still be owed a call.
     pub(super) fn release_listeners(&mut self) {
-        if !self.is_stepping && !self.collision.owes_events() {
+        if !self.stepping.is_running() && !self.collision.owes_events() {
             self.listeners.release_departed();
         }
     }

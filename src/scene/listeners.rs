@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::Scene;
 use super::component::Stored;
-use crate::collision::{Hit, Phase, ProfileId};
+use crate::collision::{Announcement, Hit, Phase, ProfileId};
 use crate::ids::{ColliderId, ObjectId};
 use crate::physics::Crush;
 use crate::storage::{Map, Pool, clone_in_place};
@@ -71,6 +71,17 @@ struct Audience<G> {
 
 clone_in_place!(Audience<G> { listeners, serial, is_updating });
 
+/// How far the telling of one event has got. A snapshot that a callback takes goes on from here.
+#[derive(Clone, Copy)]
+pub(super) struct Telling {
+    pub announcement: Announcement,
+    pub side: usize,
+    /// The serial of the last listener on that side that was told.
+    pub told: u64,
+    /// Listeners newer than this were added during the event, and do not hear it.
+    pub newest: u64,
+}
+
 pub(super) struct Listeners<G> {
     audiences: Pool<Audience<G>>,
     by_object: Map<ObjectId, u32>,
@@ -82,9 +93,10 @@ pub(super) struct Listeners<G> {
     /// The serial of the newest listener.
     pub newest: u64,
     stay_count: usize,
+    pub telling: Option<Telling>,
 }
 
-clone_in_place!(Listeners<G> { audiences, by_object, by_profile, updating, departed, newest, stay_count });
+clone_in_place!(Listeners<G> { audiences, by_object, by_profile, updating, departed, newest, stay_count, telling });
 
 impl<G> Default for Listeners<G> {
     fn default() -> Self {
@@ -96,6 +108,7 @@ impl<G> Default for Listeners<G> {
             departed: Vec::new(),
             newest: 0,
             stay_count: 0,
+            telling: None,
         }
     }
 }
@@ -245,6 +258,11 @@ impl<G> Listeners<G> {
             {
                 self.audiences.release(row);
             }
+        }
+        // A step would drop these too, but an editor may never run one.
+        if self.updating.len() > 2 * self.by_object.len() + 64 {
+            self.updating
+                .retain(|(_, object)| self.by_object.contains_key(object));
         }
     }
 }

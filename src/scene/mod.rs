@@ -18,6 +18,7 @@ mod settings;
 mod slide;
 mod state_hash;
 mod step;
+mod stepping;
 mod timings;
 
 pub use bodies::{RigidbodyKey, RigidbodyMut};
@@ -37,6 +38,7 @@ use crate::physics::PhysicsManager;
 use clock::Clock;
 use error_log::ErrorLog;
 use listeners::Listeners;
+use stepping::Stepping;
 
 /// A world of objects that move and collide.
 ///
@@ -61,8 +63,11 @@ use listeners::Listeners;
 /// A clone is a full snapshot, with components, handlers, contacts, sleep and the clock.
 /// `clone_from` restores one without events, and reuses this scene's memory. Keys work in both.
 /// Neither copies [`events`](Self::events) or the errors that wait for
-/// [`take_errors`](Self::take_errors). A clone made inside a component's own method lacks that one
-/// component, which is borrowed at the time.
+/// [`take_errors`](Self::take_errors).
+///
+/// A callback may clone the scene, restore it or swap it for another. A scene that is left in the
+/// middle of its events tells the rest in its next step. If the callback is a component's method,
+/// that scene lacks that one component, which is borrowed at the time.
 pub struct Scene<G = ()> {
     manager: CollisionManager,
     collision: SceneCollision,
@@ -74,8 +79,7 @@ pub struct Scene<G = ()> {
     events: Vec<Event>,
     errors: ErrorLog,
     timings: Timings,
-    /// Also tells a step that a callback has replaced the scene under it.
-    is_stepping: bool,
+    stepping: Stepping,
 }
 
 impl<G> Scene<G> {
@@ -97,7 +101,7 @@ impl<G> Scene<G> {
             events: Vec::new(),
             errors: ErrorLog::default(),
             timings: Timings::default(),
-            is_stepping: false,
+            stepping: Stepping::default(),
         }
     }
 
@@ -168,7 +172,7 @@ impl<G> Clone for Scene<G> {
         self.listeners.clone_from(&source.listeners);
         (self.camera, self.bounds, self.clock) = (source.camera, source.bounds, source.clock);
         self.events.clear();
-        self.is_stepping = false;
+        self.stepping.call_off();
     }
 }
 

@@ -64,12 +64,12 @@ impl<G> Scene<G> {
             scene.collision.wake(row);
             scene.collision.place(row, end, angle);
             let owner = &mut scene.collision.store.objects[row];
-            owner.travel = if scene.is_stepping {
+            owner.travel = if scene.stepping.is_running() {
                 earlier + moved.narrow()
             } else {
                 Vec2::ZERO
             };
-            owner.state.set(State::SLID, scene.is_stepping);
+            owner.state.set(State::SLID, scene.stepping.is_running());
             slide = Slide {
                 translation: moved.narrow(),
                 hits,

@@ -48,12 +48,12 @@ impl<G> Scene<G> {
     }
 
     fn begin_call(&mut self) -> bool {
-        if self.is_stepping {
-            self.errors.report(Error::NestedStep);
-        } else {
+        if self.stepping.is_idle() {
             self.events.clear();
+        } else {
+            self.errors.report(Error::NestedStep);
         }
-        !self.is_stepping
+        self.stepping.is_idle()
     }
 
     /// Returns `false` if a callback replaced the scene, which ends the step there.
@@ -154,7 +154,12 @@ impl<G> Scene<G> {
         }
     }
 
-    /// Sets the most steps that one [`update`](Self::update) runs, from 1 to 10,000. It starts at 8.
+    /// The most steps that one [`update`](Self::update) runs. It starts at 8.
+    pub fn max_catch_up(&self) -> u32 {
+        self.clock.max_catch_up
+    }
+
+    /// Sets the most steps that one [`update`](Self::update) runs, from 1 to 10,000.
     pub fn set_max_catch_up(&mut self, steps: u32) {
         if self.errors.accept(check_range(
             "catch-up steps",

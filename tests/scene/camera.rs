@@ -1,7 +1,7 @@
 //! The camera, and what becomes of objects outside its view.
 
 use fastrand::Rng;
-use jostle::{Bounds, Camera, Collider, Component, Object, ObjectId, Offscreen};
+use jostle::{Bounds, Camera, Collider, ColliderRef, Component, Object, ObjectId, Offscreen};
 use jostle::{QueryFilter, Rect, Rigidbody, Scene, Vec2};
 
 use crate::common::*;
@@ -174,6 +174,28 @@ fn screen_and_world_convert_both_ways_under_zoom() {
     assert_near(camera.world_to_screen([1_080.0, -5.0]), [640.0, 360.0]);
 }
 
+#[derive(PartialEq)]
+struct Sight {
+    is_drawn: bool,
+    runs: bool,
+}
+
+fn sight(scene: &Scene, object: ObjectId, view: Rect) -> Sight {
+    let all: Vec<_> = scene
+        .colliders_of(object)
+        .filter_map(|id| scene.collider(id))
+        .collect();
+    let is_seen = |collider: &ColliderRef<'_>| collider.bounds().overlaps(view);
+    let enabled = all.iter().filter(|collider| collider.is_enabled());
+    Sight {
+        is_drawn: match enabled.clone().count() {
+            0 => view.contains_point(position(scene, object)),
+            _ => enabled.clone().any(is_seen),
+        },
+        runs: all.is_empty() || all.iter().any(is_seen),
+    }
+}
+
 #[test]
 fn what_is_in_view_and_what_is_frozen_follow_a_wandering_camera() {
     let (mut scene, mut rng) = (weightless::<()>(), Rng::with_seed(1));
@@ -181,7 +203,7 @@ fn what_is_in_view_and_what_is_frozen_follow_a_wandering_camera() {
         let mut object = Object::at(point(&mut rng, 1_500.0));
         for _ in 0..index % 3 {
             let collider = Collider::new(any_shape(&mut rng)).with_offset(point(&mut rng, 60.0));
-            object = object.with_collider(collider.trigger());
+            object = object.with_collider(collider.trigger().with_enabled(rng.u8(..5) > 0));
         }
         let body = moving(point(&mut rng, 300.0));
         scene
@@ -205,21 +227,19 @@ fn what_is_in_view_and_what_is_frozen_follow_a_wandering_camera() {
                 .with_zoom(between(&mut rng, 0.9, 1.1)),
         );
         scene.teleport(*rng.choice(&objects).unwrap(), point(&mut rng, 1_000.0));
+        let switched = scene.colliders_of(*rng.choice(&objects).unwrap()).last();
+        if let Some(mut collider) = scene.collider_mut(switched.unwrap_or_default()) {
+            collider.set_enabled(rng.bool());
+        }
         let view = scene.camera().unwrap().view().grown(64.0);
-        let is_seen = |scene: &Scene, object, view: Rect| match scene.colliders_of(object).count() {
-            0 => view.contains_point(position(scene, object)),
-            _ => scene
-                .colliders_of(object)
-                .any(|id| scene.collider(id).unwrap().bounds().overlaps(view)),
-        };
         let listed: Vec<_> = scene.objects_in_view().collect();
         let mut expected = Vec::new();
         for &object in &objects {
-            let [surely, maybe] =
-                [-0.01, 0.01].map(|slack| is_seen(&scene, object, view.grown(slack)));
-            if surely == maybe {
-                assert_eq!(listed.contains(&object), surely, "step {step}");
-                expected.push((object, !surely && scene.colliders_of(object).count() > 0));
+            let [narrow, wide] =
+                [-0.01, 0.01].map(|slack| sight(&scene, object, view.grown(slack)));
+            if narrow == wide {
+                assert_eq!(listed.contains(&object), narrow.is_drawn, "step {step}");
+                expected.push((object, !narrow.runs));
             }
         }
         assert!(listed.is_sorted_by_key(|object| objects.iter().position(|other| other == object)));

@@ -1,4 +1,4 @@
-//! Both sides of the limits on counts, and what a step does at its own. `bad_input` has the rest.
+//! Both sides of the limits on counts, and what a step does at its own. `bad_values` has the rest.
 
 use jostle::limits::*;
 use jostle::{Channel, Collider, CollisionManager, Error, Interaction, Object, ObjectId, Pose};

@@ -3,7 +3,8 @@
 #[path = "../common/mod.rs"]
 mod common;
 
-mod bad_input;
+mod bad_keys;
+mod bad_values;
 mod brute_force;
 mod camera;
 mod clock;
@@ -18,4 +19,5 @@ mod queries;
 mod rollback;
 mod slide;
 mod soak;
+mod stage;
 mod unruly_callbacks;

@@ -98,3 +98,28 @@ fn an_empty_scene_reserves_next_to_nothing() {
     });
     assert!(small.bytes_max <= 131_072, "{small:?}");
 }
+
+#[test]
+fn a_paused_scene_does_not_grow_as_objects_come_and_go() {
+    let mut play = with_callbacks("pile");
+    play.scene
+        .set_camera(Camera::new([0.0, 0.0], [300.0, 300.0]));
+    (0..60).for_each(|_| play.step(&mut 0));
+    let scene = &mut play.scene;
+    let memory = measure(|| {
+        for _ in 0..50_000 {
+            let brush = scene
+                .spawn(ball([0.0, -100.0], 4.0).with_rigidbody(moving([0.0, 0.0])))
+                .unwrap();
+            scene.add_component(brush, Hopper(0)).unwrap();
+            assert_eq!(
+                scene
+                    .query_point([0.0, -100.0], QueryFilter::default())
+                    .count(),
+                1
+            );
+            scene.despawn(brush);
+        }
+    });
+    assert!(memory.bytes_current < 65_536, "{memory:?}");
+}

@@ -8,7 +8,7 @@ use jostle::{Bounds, Camera, Channel, Character, Collider, ColliderId, Component
 use jostle::{Interaction, Object, ObjectId, Offscreen, Phase, ProfileId, QueryFilter};
 use jostle::{Rigidbody, RigidbodyType, Scene, Vec2};
 
-use crate::bad_input::ODD;
+use crate::bad_values::ODD;
 use crate::brute_force::{assert_finds, colliders, dot};
 use crate::common::*;
 

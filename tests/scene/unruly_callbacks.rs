@@ -2,7 +2,7 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use jostle::{Component, Error, ObjectId, ProfileId, Scene};
+use jostle::{Component, Error, ObjectId, Phase, ProfileId, Scene};
 
 use crate::common::*;
 use crate::handlers::touching;
@@ -117,5 +117,48 @@ fn a_callback_may_restore_a_checkpoint_or_start_a_new_level() {
             .unwrap();
         assert!(period > 5 && hashes[period..] == hashes[..60 - period]);
         assert_eq!(scene.take_errors(), []);
+    }
+}
+
+#[test]
+fn stepping_is_still_refused_after_a_callback_restores_the_scene() {
+    let (mut scene, [object, _]) = touching::<()>();
+    scene.on_collision_enter(object, |scene, game, _| {
+        scene.clone_from(&Scene::new());
+        scene.step(game);
+    });
+    run(&mut scene, &mut (), 2);
+    assert_eq!(
+        (scene.step_count(), scene.take_errors()),
+        (1, vec![Error::NestedStep])
+    );
+}
+
+#[test]
+fn a_scene_that_a_callback_saves_or_sets_aside_tells_the_rest_of_its_events_later() {
+    #[derive(Default)]
+    struct Game {
+        kept: Option<Scene<Game>>,
+        log: Log,
+    }
+    let keepers: [fn(&mut Scene<Game>) -> Scene<Game>; 2] = [|scene| scene.clone(), std::mem::take];
+    for keep in keepers {
+        let (mut scene, [door, _]) = touching();
+        scene.spawn(ball([2.0, 0.0], 8.0)).unwrap();
+        let everyone = ProfileId::DEFAULT;
+        scene.on_collision_enter(door, move |scene, game: &mut Game, _| {
+            game.kept.get_or_insert_with(|| keep(scene));
+        });
+        scene.on_collision_enter(everyone, |_, game, hit| game.log.push((Phase::Enter, hit)));
+        scene.on_collision_exit(everyone, |_, game, hit| game.log.push((Phase::Exit, hit)));
+        let mut game = Game::default();
+        scene.step(&mut game);
+
+        let mut kept = game.kept.replace(Scene::new()).unwrap();
+        game.log.clear();
+        kept.step(&mut game);
+        kept.objects().for_each(|object| _ = kept.despawn(object));
+        kept.step(&mut game);
+        assert_eq!((tally(&game.log), kept.take_errors()), ([6, 0, 6], vec![]));
     }
 }

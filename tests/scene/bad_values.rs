@@ -1,14 +1,16 @@
-//! Every call that takes a number or a key, given ones that make no sense.
+//! Every call that takes a number, given ones that make no sense.
 
+use std::cell::Cell;
 use std::ops::RangeInclusive;
 
 use jostle::limits::*;
-use jostle::{Camera, Channel, Character, Collider, ColliderId, CollisionManager, Error};
-use jostle::{Interaction, Object, ObjectId, Pose, QueryFilter, Rect, Rigidbody, Scene, Shape};
-use jostle::{Tile, TileMap, TilePart};
+use jostle::{
+    Camera, Collider, CollisionManager, Error, Object, Pose, QueryFilter, Rect, Rigidbody, Shape,
+    Tile, TileMap, TilePart,
+};
 
 use crate::common::*;
-use crate::rollback::Hopper;
+use crate::stage::Stage;
 
 pub const ODD: [f32; 12] = [
     f32::NAN,
@@ -31,82 +33,7 @@ const SIGNED: RangeInclusive<f32> = -1e18..=1e18;
 const POSITIVE: RangeInclusive<f32> = 0.0..=1e18;
 const FINITE: RangeInclusive<f32> = f32::MIN..=f32::MAX;
 
-/// A subject for the calls, and a heap of bystanders that it can never meet.
-#[derive(Clone)]
-struct Stage {
-    scene: Scene,
-    subject: ObjectId,
-    collider: ColliderId,
-    bystanders: Vec<ObjectId>,
-}
-
 type Call = fn(&mut Stage, f32);
-
-impl Stage {
-    fn new() -> Self {
-        let mut scene = Scene::new();
-        let apart = |own: Collider| own.with_layers(2, 2);
-        scene
-            .spawn(block_with([-99.0, 99.0], [40.0, 60.0], apart))
-            .unwrap();
-        let bystander = |index: u8| {
-            let left = f32::from(index) * 3.0;
-            let object = block_with([left, left + 9.0], [-4.0 * left, 9.0 - 4.0 * left], apart);
-            scene
-                .spawn(object.with_rigidbody(moving([0.0, 200.0])))
-                .unwrap()
-        };
-        let bystanders = (0..6).map(bystander).collect();
-        scene.spawn(block([-99.0, 99.0], [4.0, 20.0])).unwrap();
-        scene
-            .spawn(ball([8.0, 0.0], 4.0).with_rigidbody(moving([0.0, 0.0])))
-            .unwrap();
-        let subject = scene
-            .spawn(ball([0.0, 0.0], 4.0).with_rigidbody(moving([5.0, 0.0])))
-            .unwrap();
-        run(&mut scene, &mut (), 5);
-        let collider = collider_of(&scene, subject);
-        Self {
-            scene,
-            subject,
-            collider,
-            bystanders,
-        }
-    }
-
-    fn body(&mut self) -> jostle::RigidbodyMut<'_> {
-        self.scene.rigidbody_mut(self.subject).unwrap()
-    }
-
-    fn shape(&mut self) -> jostle::ColliderMut<'_> {
-        self.scene.collider_mut(self.collider).unwrap()
-    }
-
-    fn walk(&mut self, change: impl FnOnce(Character) -> Character) {
-        self.body()
-            .set_character(Some(change(Character::default())));
-    }
-
-    /// Runs on, and gives the hash of all and the bits of the bystanders.
-    fn outcome(mut self) -> (u64, Vec<[u32; 4]>) {
-        run(&mut self.scene, &mut (), 20);
-        let scene = &self.scene;
-        let motion = |object| {
-            let velocity = scene
-                .rigidbody(object)
-                .map(|body| body.velocity())
-                .unwrap_or_default();
-            let at = scene.draw_position(object).unwrap();
-            [at.x, at.y, velocity.x, velocity.y]
-        };
-        assert!(scene.objects().flat_map(motion).all(f32::is_finite));
-        let bits = self
-            .bystanders
-            .iter()
-            .map(|&object| motion(object).map(f32::to_bits));
-        (scene.state_hash(), bits.collect())
-    }
-}
 
 /// Tries the odd values and both sides of each end of the range. A value outside must give one
 /// error that names it, and change nothing. One inside must give none.
@@ -431,140 +358,24 @@ fn queries_find_nothing_with_what_is_not_finite_and_survive_the_rest() {
     }
 }
 
-/// Makes every call that takes these keys. Gives whether any found something, and the refusals.
-fn use_keys(scene: &mut Scene, object: ObjectId, collider: ColliderId) -> (bool, Vec<Error>) {
-    let answers = [
-        scene.contains(object) || scene.is_frozen(object) || scene.is_sleeping(object),
-        scene.is_grounded(object) || scene.is_on_wall(object) || scene.is_on_ceiling(object),
-        scene
-            .position(object)
-            .or(scene.draw_position(object))
-            .is_some(),
-        scene.angle(object).is_some()
-            || scene.tag(object).is_some()
-            || scene.offscreen(object).is_some(),
-        scene.colliders_of(object).count() + scene.contacts(object).count() > 0,
-        scene.collider(collider).is_some() || scene.collider_mut(collider).is_some(),
-        scene.rigidbody(object).is_some() || scene.rigidbody_mut(object).is_some(),
-        scene.tile_map(collider).is_some() || scene.component_mut::<Hopper>(object).is_some(),
-        scene.remove_rigidbody(object) | scene.remove_component::<Hopper>(object),
-    ];
-    scene.teleport(object, [1.0, 1.0]);
-    scene.move_to(object, [2.0, 2.0]);
-    scene.move_and_slide(object, [3.0, 3.0]);
-    scene.set_angle(object, 1.0);
-    scene.set_tag(object, 1);
-    scene.set_offscreen(object, jostle::Offscreen::Simulate);
-    scene.drop_through(object);
-    scene.ignore_pair(scene.objects().next().unwrap(), object, true);
-    scene.set_tile(collider, 0, 0, Tile::Solid);
-    scene.set_tile_tag(collider, 0, 0, 1);
-    scene.on_collision_enter(object, |_, _, _| {});
-    scene.on_collision_stay(collider, |_, _, _| {});
-    scene.on_collision_exit(object, |_, _, _| {});
-    scene.on_crush(collider, |_, _, _| {});
-    let mut errors = scene.take_errors();
-    errors.extend(scene.add_collider(object, Collider::circle(1.0)).err());
-    errors.extend(scene.add_rigidbody(object, Rigidbody::dynamic()).err());
-    errors.extend(scene.add_component(object, Hopper(0)).err());
-    let removed = scene.remove_collider(collider) | scene.despawn(object);
-    (removed || answers.contains(&true), errors)
-}
-
 #[test]
-fn dead_keys_name_nothing_even_when_their_place_is_reused() {
-    let mut stage = Stage::new();
-    stage.scene.despawn(stage.subject);
-    for _ in 0..2 {
-        for (object, collider) in [(stage.subject, stage.collider), Default::default()] {
-            let mut tried = stage.clone();
-            let (found, errors) = use_keys(&mut tried.scene, object, collider);
-            assert!(
-                !found
-                    && errors
-                        .iter()
-                        .all(|error| matches!(error, Error::NotFound { .. }))
-            );
-            assert_eq!(
-                (errors.len(), tried.outcome()),
-                (17, stage.clone().outcome())
-            );
+fn a_fault_in_every_frame_does_not_flood_the_log() {
+    thread_local!(static WARNINGS: Cell<u32> = const { Cell::new(0) });
+    struct Counter;
+    impl log::Log for Counter {
+        fn enabled(&self, _: &log::Metadata<'_>) -> bool {
+            true
         }
-        stage.scene.step(&mut ());
-        stage
-            .scene
-            .spawn(ball([0.0, 0.0], 4.0).with_rigidbody(Rigidbody::dynamic()))
-            .unwrap();
-    }
-}
 
-#[test]
-fn keys_from_another_scene_or_an_undone_future_never_panic() {
-    let start = Stage::new();
-    let (mut other, mut future) = (Scene::new(), start.scene.clone());
-    let mut found = [0; 2];
-    for scene in [&mut other, &mut future] {
-        for index in 0..40 {
-            let object = scene.spawn(ball([0.0, 0.0], 1.0)).unwrap();
-            let mut tried = start.clone();
-            found[usize::from(use_keys(&mut tried.scene, object, collider_of(scene, object)).0)] +=
-                1;
-            tried.bystanders.clear();
-            tried.outcome();
-            if index % 3 == 0 {
-                scene.despawn(object);
-            }
+        fn log(&self, _: &log::Record<'_>) {
+            WARNINGS.set(WARNINGS.get() + 1);
         }
+
+        fn flush(&self) {}
     }
-    assert!(found.iter().all(|&count| count > 0), "{found:?}");
-}
-
-#[test]
-fn profiles_channels_and_rigidbodies_of_elsewhere_are_refused() {
-    let mut elsewhere = CollisionManager::new();
-    let channel = elsewhere.create_channel("Far").unwrap();
-    let profile = elsewhere
-        .create_profile("Far", channel, Interaction::Block)
-        .unwrap();
+    log::set_logger(&Counter).unwrap();
+    log::set_max_level(log::LevelFilter::Warn);
     let mut stage = Stage::new();
-    stage.shape().set_profile(profile);
-    let scene = &mut stage.scene;
-    scene.on_collision_enter(profile, |_, _, _| {});
-    assert_eq!(scene.take_errors().len(), 2);
-    assert!(
-        scene
-            .add_collider(stage.subject, Collider::circle(1.0).with_profile(profile))
-            .is_err()
-    );
-    assert!(
-        scene
-            .add_rigidbody(stage.subject, Rigidbody::dynamic())
-            .is_err()
-    );
-    let manager = scene.manager_mut();
-    assert!(
-        manager
-            .set_interaction(profile, Channel::DEFAULT, Interaction::Ignore)
-            .is_err()
-    );
-    assert!(
-        manager
-            .create_profile("Near", channel, Interaction::Block)
-            .is_err()
-    );
-    assert!(manager.create_channel("").is_err() && manager.create_channel("Default").is_err());
-    assert_eq!(*manager, CollisionManager::new());
-    assert_eq!(stage.clone().outcome(), Stage::new().outcome());
-
-    let floor = stage.scene.objects().next().unwrap();
-    let earlier = stage
-        .scene
-        .add_rigidbody(floor, Rigidbody::kinematic())
-        .unwrap();
-    assert!(stage.scene.remove_rigidbody(earlier));
-    stage
-        .scene
-        .add_rigidbody(floor, Rigidbody::kinematic())
-        .unwrap();
-    assert!(stage.scene.rigidbody(earlier).is_none() && !stage.scene.remove_rigidbody(earlier));
+    (0..10_000).for_each(|_| stage.body().set_mass(f32::NAN));
+    assert!((8..=20).contains(&WARNINGS.get()), "{}", WARNINGS.get());
 }
