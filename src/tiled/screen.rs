@@ -35,7 +35,11 @@ impl Allowance {
 /// The result ends with the root's closing `>`.
 pub(super) fn screen(bytes: &[u8], allowance: &mut Allowance) -> Result<Vec<u8>, Cause> {
     let text = str::from_utf8(bytes).map_err(|error| format!("it is not UTF-8 text: {error}"))?;
-    let text = text.trim_start_matches('\u{feff}');
+    // XML reads every line ending as one newline, which quick-xml leaves to its caller.
+    let text = &text
+        .trim_start_matches('\u{feff}')
+        .replace("\r\n", "\n")
+        .replace('\r', "\n");
     if !text.trim_start().starts_with('<') {
         return Err("it is not XML: save it in Tiled's TMX, TSX or TX format".into());
     }

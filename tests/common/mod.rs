@@ -56,6 +56,15 @@ pub fn moving(velocity: impl Into<Vec2>) -> Rigidbody {
     Rigidbody::dynamic().with_velocity(velocity)
 }
 
+/// Half of the time, with a rigidbody.
+pub fn maybe_with(rng: &mut Rng, object: Object, body: Rigidbody) -> Object {
+    if rng.bool() {
+        object.with_rigidbody(body)
+    } else {
+        object
+    }
+}
+
 pub fn run<G>(scene: &mut Scene<G>, game: &mut G, steps: usize) {
     (0..steps).for_each(|_| scene.step(game));
 }

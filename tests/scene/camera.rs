@@ -206,13 +206,7 @@ fn what_is_in_view_and_what_is_frozen_follow_a_wandering_camera() {
             object = object.with_collider(collider.trigger().with_enabled(rng.u8(..5) > 0));
         }
         let body = moving(point(&mut rng, 300.0));
-        scene
-            .spawn(if rng.bool() {
-                object.with_rigidbody(body)
-            } else {
-                object
-            })
-            .unwrap();
+        scene.spawn(maybe_with(&mut rng, object, body)).unwrap();
     }
     let (objects, mut centre): (Vec<_>, _) = (scene.objects().collect(), Vec2::ZERO);
     for step in 0..300 {

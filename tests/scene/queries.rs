@@ -44,13 +44,7 @@ fn ask(questions: usize, mut check: impl FnMut(&Scene, &World, &mut Rng)) {
                 .with_angle(angle)
                 .with_collider(collider.with_enabled(rng.u8(..9) > 0));
             let body = Rigidbody::kinematic().with_velocity(point(&mut rng, 60.0));
-            scene
-                .spawn(if rng.bool() {
-                    object.with_rigidbody(body)
-                } else {
-                    object
-                })
-                .unwrap();
+            scene.spawn(maybe_with(&mut rng, object, body)).unwrap();
         }
         let world = colliders(&scene);
         (0..questions).for_each(|_| check(&scene, &world, &mut rng));

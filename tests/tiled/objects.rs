@@ -218,3 +218,15 @@ fn a_tile_object_inherits_from_its_tile_in_a_tileset_of_another_folder() {
     );
     assert_eq!(coin.colliders.len(), 1);
 }
+
+#[test]
+fn text_of_several_lines_reads_the_same_with_any_line_ending() {
+    for ending in ["\n", "\r\n", "\r"] {
+        let text =
+            format!(r#"<properties><property name="sign">one{ending}two</property></properties>"#);
+        assert_eq!(
+            load(&map(&text)).1.properties.text("sign"),
+            Some("one\ntwo")
+        );
+    }
+}
