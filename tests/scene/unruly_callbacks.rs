@@ -92,7 +92,8 @@ fn a_handler_that_adds_itself_again_is_not_called_for_the_same_event() {
 #[test]
 fn a_callback_may_restore_a_checkpoint_or_start_a_new_level() {
     struct Game(Scene<Game>);
-    let restarts: [fn(&mut Scene<Game>, &Scene<Game>); 2] = [
+    type Restart = fn(&mut Scene<Game>, &Scene<Game>);
+    let restarts: [Restart; 2] = [
         |scene, saved| scene.clone_from(saved),
         |scene, saved| *scene = saved.clone(),
     ];
@@ -141,7 +142,8 @@ fn a_scene_that_a_callback_saves_or_sets_aside_tells_the_rest_of_its_events_late
         kept: Option<Scene<Game>>,
         log: Log,
     }
-    let keepers: [fn(&mut Scene<Game>) -> Scene<Game>; 2] = [|scene| scene.clone(), std::mem::take];
+    type Keep = fn(&mut Scene<Game>) -> Scene<Game>;
+    let keepers: [Keep; 2] = [|scene| scene.clone(), std::mem::take];
     for keep in keepers {
         let (mut scene, [door, _]) = touching();
         scene.spawn(ball([2.0, 0.0], 8.0)).unwrap();
