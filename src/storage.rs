@@ -1,7 +1,7 @@
 //! Helpers that keep warm steps and snapshots free of allocation.
 
 use std::hash::Hash;
-use std::ops::{Deref, DerefMut, Index, IndexMut};
+use std::ops::{Deref, DerefMut, Index, IndexMut, Range};
 
 use rustc_hash::FxHashMap;
 use slotmap::{DefaultKey, SlotMap};
@@ -53,6 +53,24 @@ pub(crate) fn reserve_snugly<T>(items: &mut Vec<T>, total: usize) {
 #[cold]
 fn grow<T>(items: &mut Vec<T>, total: usize) {
     items.reserve_exact(total + (total / 16).max(total.clamp(4, 2_048)) - items.len());
+}
+
+/// How many items are fetched ahead at a time. Their memory stays in the nearest cache.
+pub(crate) const BATCH: usize = 32;
+
+/// Reads some scattered memory in one go, before it is needed. With no branch between the reads
+/// their waits overlap, where each would otherwise be paid in turn.
+#[inline(always)]
+pub(crate) fn fetch_ahead<T>(items: impl IntoIterator<Item = T>, read: impl Fn(T) -> u32) {
+    std::hint::black_box(items.into_iter().fold(0, |sum, item| sum ^ read(item)));
+}
+
+/// The rows up to `count`, a batch at a time.
+#[inline(always)]
+pub(crate) fn batches(count: u32) -> impl Iterator<Item = Range<u32>> {
+    (0..count)
+        .step_by(BATCH)
+        .map(move |start| start..count.min(start + BATCH as u32))
 }
 
 /// `map` for two items. The standard one is often not inlined, which hot loops cannot afford.
@@ -161,6 +179,11 @@ impl<T> Pool<T> {
     #[inline]
     pub fn release(&mut self, row: u32) {
         self.free.push(row);
+    }
+
+    #[inline(always)]
+    pub fn at(&self, row: u32) -> Option<&T> {
+        self.rows.at(row)
     }
 
     /// How many rows there are, released ones included.

@@ -9,10 +9,7 @@ use crate::error::Error;
 use crate::limits::{MAX_PAIRS, PAIRS_PER_COLLIDER};
 use crate::math::Rect;
 use crate::quadtree::Search;
-use crate::storage::{Both, reserve_snugly};
-
-/// How many links are made and measured at a time, so that what they read stays in cache.
-const BATCH: usize = 64;
+use crate::storage::{BATCH, Both, fetch_ahead, reserve_snugly};
 
 /// In an overcrowded step, a collider that overlaps this many of its own size is set aside.
 const CROWD: u32 = 48;
@@ -48,7 +45,7 @@ impl SceneCollision {
         reserve_snugly(&mut self.frame.links, total);
         let (mut first, partners) = (0, std::mem::take(&mut self.candidates.partners));
         for (start, batch) in (0..).step_by(BATCH).zip(partners.chunks(BATCH)) {
-            self.frame.warm_up(batch);
+            fetch_ahead(batch, |&proxy| self.frame.sample_proxy(proxy));
             for (place, &second) in (start..).zip(batch) {
                 while self.candidates.ends[first] <= place {
                     first += 1;
@@ -203,22 +200,18 @@ impl SceneCollision {
             );
         }
         near.clear();
-        near.extend(pairs.iter().filter_map(|&[proxy, collider]| {
-            let row = &self.store.colliders[collider];
-            let (own, other) = (
-                &self.classes[self.frame.proxies[proxy].class],
-                &self.classes[row.class],
-            );
-            (other.traits.is_enabled && own.masks.meet(&other.masks))
-                .then_some((proxy, row.serial, collider))
-        }));
-        // Reading them all first lets the waits for memory overlap.
-        let owners = near
-            .iter()
-            .map(|&(_, _, collider)| self.store.owner(collider));
-        std::hint::black_box(owners.fold(0, |sum, owner| {
-            sum ^ owner.mover ^ owner.position.x.to_bits() as u32
-        }));
+        for batch in pairs.chunks(BATCH) {
+            fetch_ahead(batch, |&[_, collider]| self.store.sample(collider));
+            near.extend(batch.iter().filter_map(|&[proxy, collider]| {
+                let row = &self.store.colliders[collider];
+                let (own, other) = (
+                    &self.classes[self.frame.proxies[proxy].class],
+                    &self.classes[row.class],
+                );
+                (other.traits.is_enabled && own.masks.meet(&other.masks))
+                    .then_some((proxy, row.serial, collider))
+            }));
+        }
         near.sort_unstable_by_key(|&(proxy, serial, _)| {
             u128::from(proxy) << 64 | u128::from(serial)
         });

@@ -5,7 +5,10 @@
 use super::pairs::Touch;
 use crate::math::{DVec2, Rect, Vec2};
 use crate::shape::{Hull, Obstacle, Vertices};
-use crate::storage::{NONE, Rows};
+use crate::storage::{BATCH, NONE, Rows, fetch_ahead};
+
+/// A frame with no more movers than this stays in cache, and gains nothing by fetching ahead.
+pub(crate) const CACHED_MOVERS: usize = 4_000;
 
 /// Shapes that were touching still are, up to this gap in pixels. It keeps events from flickering.
 pub(crate) const KEEP_TOUCH: f64 = 0.05;
@@ -487,18 +490,37 @@ impl Frame {
         (self.measured, self.has_pieces) = (0, false);
     }
 
-    /// Reads some proxies and their movers in one go, so that the waits for memory overlap.
-    #[inline]
-    pub(super) fn warm_up(&self, proxies: &[u32]) {
-        let read = |sum: u64, &proxy: &u32| {
-            let (proxy, mover) = (
-                &self.proxies[proxy],
-                &self.movers[self.proxies[proxy].mover],
-            );
-            sum ^ mover.origin.x.to_bits()
-                ^ u64::from(mover.first_link ^ proxy.hull.offset.x.to_bits())
-        };
-        std::hint::black_box(proxies.iter().fold(0, read));
+    /// Reads both ends of a proxy and of its mover, for `fetch_ahead`.
+    #[inline(always)]
+    pub fn sample_proxy(&self, proxy: u32) -> u32 {
+        let (proxy, mover) = (
+            &self.proxies[proxy],
+            &self.movers[self.proxies[proxy].mover],
+        );
+        mover.origin.x.to_bits() as u32
+            ^ mover.flags.bits()
+            ^ proxy.hull.offset.x.to_bits()
+            ^ proxy.class
+    }
+
+    #[inline(always)]
+    pub fn sample_link(&self, link: u32) -> u32 {
+        let [first, second] = self.links[link].proxies;
+        self.sample_proxy(first) ^ self.sample_proxy(second)
+    }
+
+    /// For a loop over all links: at the start of each batch, fetches those that it will work on.
+    #[inline(always)]
+    pub fn fetch_links_from(&self, link: u32, is_wanted: impl Fn(&Link) -> bool) {
+        const SPAN: u32 = 4 * BATCH as u32;
+        if link.is_multiple_of(SPAN) && self.movers.len() > CACHED_MOVERS {
+            let (mut wanted, mut count) = ([0; SPAN as usize], 0);
+            for link in link..self.links.count().min(link + SPAN) {
+                wanted[count % SPAN as usize] = link;
+                count += usize::from(is_wanted(&self.links[link]));
+            }
+            fetch_ahead(&wanted[..count], |&link| self.sample_link(link));
+        }
     }
 
     #[inline(always)]

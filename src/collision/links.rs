@@ -230,6 +230,12 @@ impl SceneCollision {
         }
     }
 
+    /// Reads what a change of course needs to know of a proxy, for `fetch_ahead`.
+    #[inline(always)]
+    pub(crate) fn sample_bounds(&self, proxy: u32) -> u32 {
+        self.bounds_of(proxy).min.x.to_bits() ^ self.index.colliders[proxy]
+    }
+
     #[inline]
     pub(super) fn is_tile_map(&self, proxy: u32) -> bool {
         matches!(

@@ -6,8 +6,8 @@ use super::frame::{
 };
 use super::pairs::{PairFlags, PairMap};
 use crate::math::DVec2;
-use crate::shape::{GRAZE, Obstacle, Separation, TOUCH};
-use crate::storage::{Both, NONE};
+use crate::shape::{GRAZE, Separation, TOUCH};
+use crate::storage::{Both, NONE, batches, fetch_ahead};
 
 /// A one-way collider blocks along normals within this cosine of its own, about 72°.
 pub(crate) const ONE_WAY_COSINE: f64 = 0.3;
@@ -70,14 +70,17 @@ impl Reading {
 
 impl SceneCollision {
     /// Finds out which contacts are old, with the loads that they bore in the last step.
-    ///
-    /// Each loop is kept short, so that the waits for the pair map's memory overlap.
+
     pub(crate) fn find_contacts(&mut self) {
-        let count = self.frame.contacts.count();
-        for row in 0..count {
-            self.frame.contacts[row].pair = self.find_pair(self.frame.contacts[row].link);
+        for batch in batches(self.frame.contacts.count()) {
+            for row in batch.clone() {
+                self.frame.contacts[row].pair = self.find_pair(self.frame.contacts[row].link);
+            }
+            fetch_ahead(batch.clone(), |row| {
+                self.pairs.sample(self.frame.contacts[row].pair)
+            });
+            batch.for_each(|row| self.recall(row));
         }
-        (0..count).for_each(|row| self.recall(row));
         let mut special = std::mem::take(&mut self.frame.special);
         special.drain(..).for_each(|link| self.measure(link));
         self.frame.special = special;

@@ -4,7 +4,7 @@ use super::ProfileId;
 use super::events::{ExitReason, Hit};
 use super::store::Store;
 use crate::math::Vec2;
-use crate::storage::{Both, Map, NONE, Pool, clone_in_place};
+use crate::storage::{Both, Map, NONE, Pool, Rows, clone_in_place};
 
 /// A body in a tile map can touch floor, ceiling and both walls at once.
 const MAX_FACES: usize = 4;
@@ -97,7 +97,7 @@ pub(crate) struct PairMap {
     by_colliders: Map<u64, u32>,
     more_faces: Pool<[Face; MAX_FACES - 1]>,
     /// The pairs that the next step looks at: those that move, and those that give Stay.
-    pub listed: Vec<u32>,
+    pub listed: Rows<u32>,
     /// The pairs that were ended from outside the step, and have not been told.
     pub cut_short: Vec<u32>,
 }
@@ -118,6 +118,15 @@ fn key([a, b]: [u32; 2]) -> u64 {
 impl PairMap {
     pub fn len(&self) -> usize {
         self.by_colliders.len()
+    }
+
+    /// Reads the ends and the middle of a pair, for `fetch_ahead`.
+    #[inline(always)]
+    pub fn sample(&self, row: u32) -> u32 {
+        let ends = |pair: &Pair| {
+            pair.colliders[0] ^ pair.face.load[0].to_bits() ^ u32::from(pair.face_count)
+        };
+        self.rows.at(row).map_or(0, ends)
     }
 
     #[inline]

@@ -1,10 +1,12 @@
 //! Compares the step's contacts with the pair map, and queues Enter, Stay and Exit in order.
 
-use super::frame::{ContactFlags, FirstTouch, LinkFlags};
+use super::frame::{Contact, ContactFlags, FirstTouch, LinkFlags};
 use super::pairs::{Face, NO_CELL, Pair, PairFlags, Touch};
 use super::store::State;
 use super::{Event, ExitReason, Hit, Phase, ProfileId, SceneCollision};
-use crate::storage::{Both, NONE, Rows, clone_in_place, reserve_snugly};
+use crate::storage::{
+    BATCH, Both, NONE, Rows, batches, clone_in_place, fetch_ahead, reserve_snugly,
+};
 
 #[derive(Clone, Copy, Debug)]
 struct Notice {
@@ -52,16 +54,42 @@ impl SceneCollision {
     pub(crate) fn update_pairs(&mut self, steps_a_second: f32, stay_profiles: StayProfiles<'_>) {
         self.queue_cut_pairs();
         let first_enter = self.notices.queue.len();
-        (0..self.frame.contacts.count()).for_each(|contact| self.record(contact, steps_a_second));
+        for batch in batches(self.frame.contacts.count()) {
+            fetch_ahead(batch.clone(), |row| match self.frame.contacts[row] {
+                Contact {
+                    pair: NONE, link, ..
+                } => self.sample_colliders(self.colliders_of_link(link)),
+                Contact { pair, .. } => self.pairs.sample(pair),
+            });
+            batch.for_each(|contact| self.record(contact, steps_a_second));
+        }
         self.notices.queue.as_mut_slice()[first_enter..]
             .sort_unstable_by_key(|notice| (notice.order, notice.arrival));
 
         let first_other = self.notices.queue.len();
         let mut listed = std::mem::take(&mut self.pairs.listed);
-        listed.retain(|&pair| self.review_pair(pair, stay_profiles));
+        let mut kept = 0;
+        for batch in batches(listed.count()) {
+            fetch_ahead(batch.clone(), |place| self.pairs.sample(listed[place]));
+            let unseen = batch
+                .clone()
+                .map(|place| &self.pairs.rows[listed[place]])
+                .filter(|pair| !pair.flags.contains(PairFlags::SEEN));
+            fetch_ahead(unseen, |pair| self.sample_colliders(pair.colliders));
+            for place in batch {
+                listed[kept] = listed[place];
+                kept += u32::from(self.review_pair(listed[place], stay_profiles));
+            }
+        }
+        listed.truncate(kept as usize);
         self.pairs.listed = listed;
         self.notices.queue.as_mut_slice()[first_other..]
             .sort_unstable_by_key(|notice| notice.order);
+    }
+
+    #[inline(always)]
+    fn sample_colliders(&self, [first, second]: [u32; 2]) -> u32 {
+        self.store.sample(first) ^ self.store.sample(second)
     }
 
     #[inline]
@@ -280,6 +308,18 @@ impl SceneCollision {
                 self.notices.arrivals.clear();
                 self.notices.told = 0;
                 self.queue_cut_pairs();
+            }
+            if self.notices.told.is_multiple_of(BATCH) {
+                let next = self
+                    .notices
+                    .queue
+                    .iter()
+                    .skip(self.notices.told)
+                    .take(BATCH);
+                fetch_ahead(next, |notice| {
+                    self.pairs.sample(notice.pair)
+                        ^ self.sample_colliders(self.pairs.rows[notice.pair].colliders)
+                });
             }
             let Notice {
                 pair: row,

@@ -221,6 +221,14 @@ impl Store {
         &self.objects[self.colliders[collider].object]
     }
 
+    /// Reads both ends of a collider and of its object, for `fetch_ahead`.
+    #[inline(always)]
+    pub fn sample(&self, collider: u32) -> u32 {
+        let (row, owner) = (&self.colliders[collider], self.owner(collider));
+        let of_owner = owner.position.x.to_bits() as u32 ^ u32::from(owner.state.bits());
+        of_owner ^ row.proxy ^ u32::from(row.shape.tile_map().is_some())
+    }
+
     #[inline]
     pub fn bounds(&self, collider: u32) -> Rect {
         let owner = self.owner(collider);

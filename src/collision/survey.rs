@@ -21,6 +21,8 @@ impl SceneCollision {
         // Shapes that slide along each other must not count as overlapping.
         let slop = slop.max(1e-4);
         for link in 0..self.frame.links.count() {
+            self.frame
+                .fetch_links_from(link, |row| !row.flags.contains(LinkFlags::CLEAR));
             let row = &self.frame.links[link];
             if row.threatens() {
                 self.survey_blocking(link);

@@ -42,6 +42,8 @@ pub(super) struct Heaps {
     /// By body.
     is_grounded: Vec<bool>,
     speed_changes: Vec<Vec2>,
+    /// By row.
+    loads: Vec<Vec2>,
     /// By the mover at an island's root: how much more it may creep, or below zero if it moves.
     calm: Vec<f64>,
 }
@@ -112,8 +114,14 @@ impl Step<'_> {
             heaps.solve(self.gravity != DVec2::ZERO);
             self.move_members(&mut heaps);
             self.hold_calm_heaps(&heaps);
-            for (index, load) in heaps.solver.loads() {
-                self.record_load(&heaps.rows.rows[index as usize], load);
+            // Put back in the order of the links, which is the order of their memory.
+            heaps.loads.resize(heaps.rows.rows.len(), Vec2::ZERO);
+            heaps
+                .solver
+                .loads()
+                .for_each(|(row, load)| heaps.loads[row as usize] = load);
+            for (row, &load) in heaps.rows.rows.iter().zip(&heaps.loads) {
+                self.record_load(row, load);
             }
         }
         self.scratch.heaps = heaps;

@@ -24,7 +24,7 @@ const LEAST_GRIP: f64 = 0.3;
 const LEVEL: f64 = 0.999;
 
 /// A heap does not hold still with a deeper overlap than this, in pixels.
-const LASTING_OVERLAP: f32 = 0.15;
+const LASTING_OVERLAP: f32 = 0.25;
 
 /// The most buckets that rows are sorted into.
 const MAX_BUCKETS: u32 = 16_384;

@@ -7,10 +7,12 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::step::Step;
-use crate::collision::frame::{ContactFlags, KEEP_TOUCH, LinkFlags, MoverFlags, toward};
+use crate::collision::frame::{
+    CACHED_MOVERS, ContactFlags, KEEP_TOUCH, Link, LinkFlags, MoverFlags, toward,
+};
 use crate::math::DVec2;
 use crate::shape::{Impact, Separation, TOUCH};
-use crate::storage::Both;
+use crate::storage::{BATCH, Both, fetch_ahead};
 
 /// Between bodies that close slower than this, in pixels a step, a path bends too little to matter, and push-out does the rest.
 pub(super) const FAST: f64 = 0.5;
@@ -38,6 +40,9 @@ struct Forecast {
 
 #[derive(Debug, Default)]
 pub(super) struct Impacts {
+    /// The forecasts made as the step began.
+    early: Vec<Forecast>,
+    /// Those made since.
     queue: BinaryHeap<Reverse<Forecast>>,
     /// The bodies passed on the way down to the ground.
     chain: Vec<u32>,
@@ -59,24 +64,76 @@ fn max_impacts(flags: LinkFlags) -> u16 {
 impl Step<'_> {
     pub(super) fn play_impacts(&mut self) {
         for link in 0..self.frame().links.count() {
+            self.frame().fetch_links_from(link, Link::is_open);
             if self.frame().links[link].is_open() {
                 self.forecast(link, 0.0);
             }
         }
-        while let Some(Reverse(Forecast {
-            time,
-            link,
-            number,
-            normal,
-        })) = self.scratch.impacts.queue.pop()
-        {
-            if self.frame().links[link].forecast == number && self.frame().links[link].blocks() {
-                self.strike(
-                    link,
-                    f64::from_bits(time),
-                    DVec2::new(f64::from_bits(normal[0]), f64::from_bits(normal[1])),
-                );
+        // Most forecasts are made now. Sorted, they tell which memory will be needed next.
+        let impacts = &mut self.scratch.impacts;
+        let mut early = std::mem::take(&mut impacts.early);
+        early.clear();
+        early.extend(impacts.queue.drain().map(|Reverse(forecast)| forecast));
+        early.sort_unstable_by_key(|forecast| (forecast.time, forecast.link));
+        for batch in early.chunks(BATCH / 2) {
+            self.fetch_surroundings(batch);
+            for forecast in batch {
+                self.play_queue_until(Some(forecast));
+                self.play(forecast);
             }
+        }
+        self.play_queue_until(None);
+        self.scratch.impacts.early = early;
+    }
+
+    fn fetch_surroundings(&self, batch: &[Forecast]) {
+        let frame = self.frame();
+        if frame.movers.len() > CACHED_MOVERS {
+            fetch_ahead(batch, |forecast| frame.sample_link(forecast.link));
+            let proxies = || {
+                batch
+                    .iter()
+                    .flat_map(|forecast| frame.links[forecast.link].proxies)
+            };
+            let first_link = |proxy: u32| {
+                frame
+                    .links
+                    .at(frame.movers[frame.proxies[proxy].mover].first_link / 2)
+            };
+            fetch_ahead(proxies(), |proxy| {
+                first_link(proxy).map_or(0, |link| link.contact)
+                    ^ self.collision.sample_bounds(proxy)
+            });
+            fetch_ahead(proxies().filter_map(first_link), |link| {
+                frame.sample_proxy(link.proxies[0]) ^ frame.sample_proxy(link.proxies[1])
+            });
+        }
+    }
+
+    #[inline]
+    fn play_queue_until(&mut self, limit: Option<&Forecast>) {
+        while let Some(&Reverse(next)) = self
+            .scratch
+            .impacts
+            .queue
+            .peek()
+            .filter(|next| limit.is_none_or(|limit| next.0 < *limit))
+        {
+            self.scratch.impacts.queue.pop();
+            self.play(&next);
+        }
+    }
+
+    #[inline]
+    fn play(&mut self, forecast: &Forecast) {
+        let link = &self.frame().links[forecast.link];
+        if link.forecast == forecast.number && link.blocks() {
+            let [x, y] = forecast.normal.both(f64::from_bits);
+            self.strike(
+                forecast.link,
+                f64::from_bits(forecast.time),
+                DVec2::new(x, y),
+            );
         }
     }
 

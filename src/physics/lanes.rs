@@ -138,17 +138,17 @@ impl LaneSolver {
         dispatch!(Level::new(), _simd => self.sweep_inline(overshoot, false))
     }
 
-    /// Sweeps with each lower body held still.
+    /// Sweeps with each lower body held still. Only the first call has friction.
     pub fn prop_up(&mut self, sweeps: usize) {
         dispatch!(Level::new(), _simd => {
-            for (batch, margin) in self.batches.iter_mut().zip(&self.margins) {
+            for (batch, margin) in self.batches.iter_mut().zip(&mut self.margins) {
                 // What a held body can give back is its own share of the impulse.
                 let own = each(|at| {
                     let (share, propped) = (batch.share[at], margin.propped_share[at]);
                     if propped == share { 1.0 } else { propped * share + (1.0 - propped) * (1.0 - share) }
                 });
                 batch.impulse = batch.impulse.both(|impulse| each(|at| impulse[at] * own[at]));
-                batch.friction = margin.propped_friction;
+                batch.friction = std::mem::take(&mut margin.propped_friction);
             }
             for _ in 0..sweeps {
                 self.sweep_inline(1.0, true);
@@ -211,10 +211,9 @@ impl LaneSolver {
         self.changes.resize(taken.len(), Vec2::ZERO);
         let mut deepest = [0.0; LANES];
         for (batch, margin) in self.batches.iter_mut().zip(&self.margins) {
-            let [along, across] = batch.achieved(&batch.gather(taken));
+            let [along, _] = batch.achieved(&batch.gather(taken));
             batch.need[0] = each(|at| margin.clearance[at] - along[at]);
-            batch.need[1] = each(|at| batch.need[1][at] - across[at]);
-            batch.impulse = Default::default();
+            (batch.friction, batch.impulse) = Default::default();
 
             deepest = each(|at| most(deepest[at], batch.need[0][at]));
         }

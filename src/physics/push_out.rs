@@ -6,7 +6,7 @@
 use super::island::Bond;
 use super::step::Step;
 use crate::collision::SceneCollision;
-use crate::collision::frame::{ContactFlags, KEEP_TOUCH, MoverFlags, toward};
+use crate::collision::frame::{ContactFlags, KEEP_TOUCH, Link, MoverFlags, toward};
 use crate::math::DVec2;
 use crate::shape::TOUCH;
 
@@ -83,6 +83,7 @@ impl Step<'_> {
         self.scratch.seeds.clear();
 
         for link in 0..self.frame().links.count() {
+            self.frame().fetch_links_from(link, Link::is_open);
             self.seed_if_crossed(link);
         }
         for round in 1..=MAX_ROUNDS {

@@ -108,12 +108,13 @@ impl Solver {
     /// Returns whether every row was met to within `tolerance`. If not, the island is propped up
     /// from below, against `gravity`, so that it does not sink meanwhile.
     pub fn solve(&mut self, tolerance: f64, gravity: DVec2) -> bool {
-        if let [row] = &mut self.rows[..] {
-            row.impulse = row.allowed(row.need * row.mass);
-            row.apply(row.impulse, &mut self.changes);
-            return true;
+        if self.changes.len() == 2 || self.rows.len() == 1 {
+            if self.solve_directly(tolerance) {
+                return true;
+            }
+        } else {
+            self.warm_start();
         }
-        self.warm_start();
         let converged = self.iterate(self.sweeps_allowed(), tolerance);
         if !converged {
             if gravity != DVec2::ZERO {
@@ -163,17 +164,31 @@ impl Solver {
         (shortfall(worst) > SQUASHED && reaction != 0.0).then(|| worst.normal * reaction.signum())
     }
 
+    /// Tries the rows of a lone body or pair once each, which is mostly enough. Old loads are
+    /// dropped, since they could only jam a body between opposite walls.
+    #[inline(always)]
+    fn solve_directly(&mut self, tolerance: f64) -> bool {
+        for row in &mut self.rows {
+            row.impulse = row.allowed((row.need - row.achieved(&self.changes)) * row.mass);
+            row.apply(row.impulse, &mut self.changes);
+        }
+        self.rows.len() == 1
+            || self.rows.iter().all(|row| {
+                let step = row
+                    .allowed(row.impulse + (row.need - row.achieved(&self.changes)) * row.mass)
+                    - row.impulse;
+                step.length_squared() < (tolerance * row.mass) * (tolerance * row.mass)
+            })
+    }
+
     fn warm_start(&mut self) {
+        self.rows
+            .iter()
+            .for_each(|row| row.apply(row.impulse, &mut self.changes));
         let (mut wanted, mut done) = (0.0, 0.0);
-        // One body converges at once, and old loads could only jam it between opposite walls.
-        if self.changes.len() > 2 {
-            self.rows
-                .iter()
-                .for_each(|row| row.apply(row.impulse, &mut self.changes));
-            for row in &self.rows {
-                wanted += row.impulse.dot(row.need);
-                done += row.impulse.dot(row.achieved(&self.changes));
-            }
+        for row in &self.rows {
+            wanted += row.impulse.dot(row.need);
+            done += row.impulse.dot(row.achieved(&self.changes));
         }
         // Scaling the loads by `wanted / done` leaves the least energy. If that is much below 1
         // a weight has been lifted off, and the old loads would throw the rest.

@@ -113,7 +113,7 @@ impl Step<'_> {
     #[inline]
     pub fn fall(&self, mover: u32) -> DVec2 {
         let mover = &self.frame().movers[mover];
-        if mover.mobility == 0.0 || mover.is(MoverFlags::ASLEEP) {
+        if self.gravity == DVec2::ZERO || mover.mobility == 0.0 || mover.is(MoverFlags::ASLEEP) {
             return DVec2::ZERO;
         }
         self.gravity * f64::from(self.bodies[mover.object].rigidbody.gravity_scale)
