@@ -1,4 +1,11 @@
 //! Exact, fast 2D collision and physics for SDL2 games.
+//!
+//! It works in pixels, with y down. Bodies move, but physics never spins them.
+//!
+//! Start with [`Scene`]. [`spawn`](Scene::spawn) an [`Object`] with [`Collider`]s and perhaps a
+//! [`Rigidbody`], call [`update`](Scene::update) in each frame, and hear of contacts through
+//! [`on_collision_enter`](Scene::on_collision_enter) or a [`Component`]. A [`CollisionManager`]
+//! says who meets whom. The manual is in the crate's `docs` folder.
 #![forbid(unsafe_code)]
 #![warn(missing_docs, missing_debug_implementations)]
 
@@ -35,6 +42,14 @@ pub use shape::{CustomTile, Shape, ShapeKind, Tile, TileMap, TilePart};
 /// Compiles and runs the examples in the manual.
 #[cfg(doctest)]
 mod manual {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
+    #[doc = include_str!("../docs/characters.md")]
+    struct Characters;
+    #[doc = include_str!("../docs/contacts.md")]
+    struct Contacts;
+    #[doc = include_str!("../docs/quadtree.md")]
+    struct Quadtree;
     #[doc = include_str!("../docs/camera.md")]
     struct Camera;
     #[doc = include_str!("../docs/determinism.md")]
