@@ -53,10 +53,15 @@ fn saving_and_restoring_the_same_objects_allocates_nothing() {
     let allocations = NAMES.map(|name| {
         let mut play = with_callbacks(name);
         (0..60).for_each(|_| play.step(&mut 0));
-        let mut snapshot = play.scene.clone();
+        let snapshot = play.scene.clone();
         (0..10).for_each(|_| play.step(&mut 0));
+        let (mut later, hash) = (play.scene.clone(), play.scene.state_hash());
         let restoring = measure(|| play.scene.clone_from(&snapshot));
-        let saving = measure(|| snapshot.clone_from(&play.scene));
+        // A snapshot has room for what it has held, so one that was this busy before takes it again.
+        (0..10).for_each(|_| play.step(&mut 0));
+        later.clone_from(&snapshot);
+        let saving = measure(|| later.clone_from(&play.scene));
+        assert_eq!(later.state_hash(), hash);
         (name, restoring.count_total + saving.count_total)
     });
     assert_eq!(allocations, NAMES.map(|name| (name, 0)));

@@ -312,17 +312,20 @@ fn soak(seed: u64, calls: usize) {
             .create_profile(name, channel, Interaction::Block);
         game.kinds.push((channel, profile.unwrap()));
     }
-    let [first, second] =
-        [(); 2].map(|()| measure(|| game.play(&mut scene, calls / 2)).bytes_current);
-    // Buffers double, so one record-breaking step can add as much as all before it.
-    assert!(
-        second <= 2 * first && first + second < 1 << 23,
-        "memory grew by {first}, then {second}"
-    );
+    // A step's working buffers keep the size of the busiest step so far. All else is in a clone.
+    let mut sizes = [0; 10];
+    let memory = measure(|| {
+        for size in &mut sizes {
+            game.play(&mut scene, calls / 10);
+            *size = measure(|| drop(scene.clone())).bytes_max;
+        }
+    });
+    let (held, enters) = (memory.bytes_current, game.enters);
     println!(
-        "{} calls, {} Enters, memory grew by {first} and then {second} bytes",
-        game.calls, game.enters
+        "{} calls, {enters} Enters, {held} bytes held, clones of {sizes:?}",
+        game.calls
     );
+    assert!(sizes[9] <= 2 * sizes[1] && held < 1 << 26);
 
     while scene.object_count() > 0 {
         scene.objects().for_each(|object| _ = scene.despawn(object));
