@@ -230,3 +230,57 @@ fn text_of_several_lines_reads_the_same_with_any_line_ending() {
         );
     }
 }
+
+#[test]
+fn ground_that_is_drawn_on_a_grid_is_covered_exactly() {
+    let mut rng = Rng::with_seed(1);
+    for _ in 0..200 {
+        // Level stretches and even slopes put many corners on one line.
+        let heights: Vec<f32> = (0..rng.u8(2..90))
+            .map(|_| f32::from(rng.u8(1..4)) * 16.0)
+            .collect();
+        let width = 16.1 * (heights.len() - 1) as f32;
+        let top = (0u8..)
+            .zip(&heights)
+            .map(|(column, height)| Vec2::new(16.1 * f32::from(column), -height));
+        let (scene, _) = load_objects(&polygon(&Vec::from_iter(
+            top.chain([[width, 0.0].into(), Vec2::ZERO]),
+        )));
+        for (column, ends) in (0u8..).zip(heights.windows(2)) {
+            let (x, surface) = (16.1 * (f32::from(column) + 0.5), -(ends[0] + ends[1]) / 2.0);
+            let depths = [-0.1, 0.1, between(&mut rng, 0.1, 15.9)];
+            assert_eq!(
+                depths.map(|depth| is_filled(&scene, [x, surface + depth])),
+                [false, true, true]
+            );
+        }
+    }
+}
+
+#[test]
+fn round_and_turned_shapes_in_a_stretched_tile_keep_their_outline() {
+    let mut rng = Rng::with_seed(1);
+    for outline in ["", "<ellipse/>", "<capsule/>"].repeat(100) {
+        let [width, height, across, down] = [(); 4].map(|()| between(&mut rng, 1.0, 60.0));
+        let degrees = rng.choice([0.0, 90.0, 33.3f32]).unwrap();
+        let drawn = format!(
+            r#"<object width="{width}" height="{height}" rotation="{degrees}">{outline}</object>"#
+        );
+        let tile = format!(r#"<tile id="0"><objectgroup>{drawn}</objectgroup></tile></tileset>"#);
+        let placed = format!(r#"<object gid="1" y="{down}" width="{across}" height="{down}"/>"#);
+        let tileset = TILESET.replace("</tileset>", &tile);
+        let (scene, _) = load(&map(&format!(
+            "{tileset}<objectgroup>{placed}</objectgroup>"
+        )));
+        let has = |x: f32, y: f32| {
+            let at = Pose::new(Vec2::ZERO, degrees.to_radians())
+                .transform_point([x * width, y * height]);
+            is_filled(&scene, [at.x * across / 16.0, at.y * down / 16.0])
+        };
+        assert!(
+            has(0.05, 0.5) && has(0.5, 0.95) && !has(1.01, 0.5) && !has(0.5, -0.01),
+            "{drawn}"
+        );
+        assert_eq!(has(0.001, 0.001), outline.is_empty(), "{drawn}");
+    }
+}
