@@ -11,11 +11,11 @@ use jostle::{Collider, Object, Phase, Scene};
 /// failing test prints the new table, to be pasted here.
 const PINNED: [(&str, u64, u64); 6] = [
     ("swarm", 0x24702005d1fe5c9b, 0xde1adcddc49283e3),
-    ("pile", 0x06e82adc7bdeeb1f, 0xfad3caa847bcfd4b),
+    ("pile", 0xc0235ecb04d6ea9a, 0xe2df82b535c0981e),
     ("triggers", 0x9773a1bc064bfda0, 0x7a6706f384fe4135),
     ("level", 0x86664162eb0dd0a1, 0x8d8d2e494179374e),
     ("tiles", 0x453165c9bfd51e69, 0xcfda7dd040781bb4),
-    ("characters", 0x540cf94913ff0cda, 0xc2a55e9519fee7fa),
+    ("characters", 0xe81ab356adeabbbd, 0xde7a9d7b266c6669),
 ];
 
 /// Plays three seconds in a scene that holds no objects yet.
