@@ -62,7 +62,23 @@ pub(crate) const BATCH: usize = 32;
 /// their waits overlap, where each would otherwise be paid in turn.
 #[inline(always)]
 pub(crate) fn fetch_ahead<T>(items: impl IntoIterator<Item = T>, read: impl Fn(T) -> u32) {
-    std::hint::black_box(items.into_iter().fold(0, |sum, item| sum ^ read(item)));
+    let mut items = items.into_iter().peekable();
+    if items.peek().is_some() {
+        std::hint::black_box(items.fold(0, |sum, item| sum ^ read(item)));
+    }
+}
+
+/// The batch of rows that starts at `place`, if one does and its rows are not in a run.
+#[inline(always)]
+pub(crate) fn scattered_batch(rows: &[u32], place: u32) -> &[u32] {
+    let place = place as usize;
+    match rows
+        .get(place..place + BATCH)
+        .filter(|_| place.is_multiple_of(BATCH))
+    {
+        Some(batch) if batch[BATCH - 1].wrapping_sub(batch[0]) >= 2 * BATCH as u32 => batch,
+        _ => &[],
+    }
 }
 
 /// The rows up to `count`, a batch at a time.

@@ -48,8 +48,13 @@ impl Activity {
     pub(super) fn admit_woken(&mut self, store: &mut Store) {
         if std::mem::take(&mut self.has_gaps) {
             let is_listed = |state: State| state & (State::MOVING | State::WOKEN) == State::MOVING;
-            self.moving
-                .retain(|&object| is_listed(store.objects[object].state));
+            let mut kept = 0;
+            // Without a branch, so that the waits for scattered rows overlap.
+            for place in 0..self.moving.len() {
+                self.moving[kept] = self.moving[place];
+                kept += usize::from(is_listed(store.objects[self.moving[place]].state));
+            }
+            self.moving.truncate(kept);
         }
         self.tidy_woken(store);
         // Merging from the back leaves the old part alone when only new objects were added.

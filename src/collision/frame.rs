@@ -51,6 +51,8 @@ bitflags::bitflags! {
         const JUMPED = 1 << 19;
 /// The game has just changed its velocity.
 const DRIVEN = 1 << 14;
+/// One of its links has a turned shape or a polygon in it.
+const NEAR_TURNED = 1 << 20;
     }
 }
 
@@ -290,6 +292,8 @@ bitflags::bitflags! {
         const FLIPPED = 1 << 10;
         /// It is as the last step left it, but for its load.
         const UNCHANGED = 1 << 11;
+/// It is so far round a corner that no upright face could hide it.
+const SLANTED = 1 << 12;
     }
 }
 

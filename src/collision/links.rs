@@ -81,11 +81,16 @@ impl SceneCollision {
     fn push_link(&mut self, proxies: [u32; 2], flags: LinkFlags) {
         let frame = &mut self.frame;
         let mut next = [NONE; 2];
+        let is_turned =
+            frame.proxies[proxies[0]].hull.is_turned() | frame.proxies[proxies[1]].hull.is_turned();
         for side in 0..2 {
             let mover = &mut frame.movers[frame.proxies[proxies[side]].mover];
             if mover.mobility > 0.0 {
                 next[side] =
                     std::mem::replace(&mut mover.first_link, frame.links.count() * 2 + side as u32);
+                if is_turned {
+                    mover.flags |= MoverFlags::NEAR_TURNED;
+                }
                 if flags & LinkFlags::BLOCKS == LinkFlags::pushes(side) {
                     mover.flags |= MoverFlags::NEAR_FIXED;
                 }

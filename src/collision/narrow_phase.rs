@@ -2,7 +2,7 @@
 
 use super::SceneCollision;
 use super::frame::{
-    Contact, ContactFlags, FirstTouch, Frame, KEEP_TOUCH, LinkFlags, Meeting, MoverFlags, toward,
+    Contact, ContactFlags, FirstTouch, KEEP_TOUCH, LinkFlags, Meeting, MoverFlags, toward,
 };
 use super::pairs::{PairFlags, PairMap};
 use crate::math::DVec2;
@@ -20,17 +20,13 @@ const SAME_LOAD: f32 = 0.9;
 pub(super) struct Reading {
     pub separation: Separation,
     is_corner: bool,
+    is_slanted: bool,
     only_corners_meet: bool,
 }
 
 impl Reading {
     #[inline(always)]
-    pub fn new(
-        frame: &Frame,
-        meeting: &Meeting<'_>,
-        at: DVec2,
-        mut separation: Separation,
-    ) -> Self {
+    pub fn new(meeting: &Meeting<'_>, at: DVec2, mut separation: Separation) -> Self {
         let obstacle = &meeting.obstacle;
         let only_corners_meet = obstacle.only_corners_meet(at, &separation);
         if obstacle.is_at_corner(&separation) && !only_corners_meet && separation.gap > -GRAZE {
@@ -43,13 +39,12 @@ impl Reading {
         if is_round {
             separation.inset = -1.0;
         }
-        // Among upright shapes, a round corner can be a seam only where it is nearly flat.
         let (radius, inset) = (obstacle.radius(), separation.inset);
         let is_flat = inset * inset <= 2.0 * radius * (separation.gap.abs() + 4.0 * KEEP_TOUCH);
-        let may_be_seam = is_flat | (radius == 0.0) | !frame.vertices.is_empty();
         Self {
             separation,
-            is_corner: !is_round & (inset <= GRAZE) & may_be_seam,
+            is_corner: !is_round & (inset <= GRAZE),
+            is_slanted: !is_flat & (radius > 0.0),
             only_corners_meet,
         }
     }
@@ -61,6 +56,7 @@ impl Reading {
         (contact.normal, contact.gap, contact.inset) = (normal, gap as f32, inset as f32);
         contact.flags -= ContactFlags::SEAM;
         contact.flags.set(ContactFlags::CORNER, self.is_corner);
+        contact.flags.set(ContactFlags::SLANTED, self.is_slanted);
         contact.flags.set(
             ContactFlags::CLOSED,
             gap <= reach && !self.only_corners_meet,
@@ -112,7 +108,7 @@ impl SceneCollision {
                 continue;
             }
             let mut contact = Contact::new(link, frame.movers_of(link));
-            Reading::new(frame, &meeting, at, separation).apply(&mut contact, KEEP_TOUCH);
+            Reading::new(&meeting, at, separation).apply(&mut contact, KEEP_TOUCH);
             frame.links[link].contact = frame.contacts.add_snugly(contact);
         }
         frame.measured = frame.links.count();
@@ -194,7 +190,7 @@ impl SceneCollision {
             return;
         }
 
-        let mut reading = Reading::new(&self.frame, &meeting, at, separation);
+        let mut reading = Reading::new(&meeting, at, separation);
         let row = self.contact_of(link);
         let contact = &self.frame.contacts[row];
         let is_old = contact.is(ContactFlags::OLD);
@@ -279,6 +275,7 @@ impl SceneCollision {
                 inset: -1.0,
             },
             is_corner: false,
+            is_slanted: false,
             only_corners_meet: false,
         })
     }

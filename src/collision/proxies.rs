@@ -5,7 +5,7 @@ use super::frame::{Detail, Extra, KEEP_TOUCH, Mover, MoverFlags, Proxy};
 use super::store::{ObjectRow, State};
 use crate::math::{DVec2, Rect};
 use crate::shape::Hull;
-use crate::storage::{NONE, reserve_snugly};
+use crate::storage::{NONE, fetch_ahead, reserve_snugly, scattered_batch};
 
 /// How far a body may be pushed off its path before it must look for neighbours again, in pixels.
 pub(crate) const MARGIN: f32 = 0.75;
@@ -29,12 +29,25 @@ pub(crate) struct Launch {
 impl SceneCollision {
     /// Starts the frame anew with the moving objects. `launch` gets each one's mover and row.
     #[inline(always)]
-    pub(crate) fn fill_frame(&mut self, mut launch: impl FnMut(u32, u32, &ObjectRow) -> Launch) {
+    pub(crate) fn fill_frame(
+        &mut self,
+        sample_body: impl Fn(u32) -> u32,
+        mut launch: impl FnMut(u32, u32, &ObjectRow) -> Launch,
+    ) {
         self.begin_frame();
         let moving = std::mem::take(&mut self.activity.moving);
         // Most objects have one upright collider, of the class that the last object's had.
         let (mut usual_class, mut usual_tree) = (NONE, 0);
         for (mover, &object) in (0..).zip(&moving) {
+            fetch_ahead(scattered_batch(&moving, mover), |&object| {
+                let collider = self.store.objects[object].first_collider;
+                sample_body(object)
+                    ^ if collider == NONE {
+                        0
+                    } else {
+                        self.store.sample(collider)
+                    }
+            });
             let row = &mut self.store.objects[object];
             let Launch {
                 motion,

@@ -7,6 +7,7 @@ use super::SceneCollision;
 use super::frame::{Contact, ContactFlags, KEEP_TOUCH, MoverFlags, toward};
 use crate::math::DVec2;
 use crate::shape::{GRAZE, TOUCH};
+use crate::storage::Both;
 
 /// A face that overlaps a body by more than this could make it catch on the next collider along.
 const EMBEDDED: f32 = (0.75 * GRAZE) as f32;
@@ -31,7 +32,13 @@ impl SceneCollision {
             if contact.is(ContactFlags::CORNER)
                 && (contact.gap <= KEEP_TOUCH as f32 || contact.is(ContactFlags::CLOSED))
             {
-                let _ = self.hide_seam(link, 0, at_end) || self.hide_seam(link, 1, at_end);
+                let may_hide = |mover: u32| {
+                    !contact.is(ContactFlags::SLANTED)
+                        || self.frame.movers[mover].is(MoverFlags::NEAR_TURNED)
+                };
+                let [first, second] = movers.both(may_hide);
+                let _ = first && self.hide_seam(link, 0, at_end)
+                    || second && self.hide_seam(link, 1, at_end);
             } else if contact.gap < -EMBEDDED && is_face(contact) && !at_end {
                 for (side, mover) in movers.into_iter().enumerate() {
                     if self.frame.links[link].pushes(side)

@@ -51,6 +51,14 @@ pub(crate) struct ObjectRow {
     pub offscreen: Offscreen,
 }
 
+impl ObjectRow {
+    /// Reads both of its ends, for `fetch_ahead`.
+    #[inline(always)]
+    pub fn sample(&self) -> u32 {
+        self.position.x.to_bits() as u32 ^ u32::from(self.state.bits())
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct ColliderRow {
     pub shape: Shape,
@@ -225,8 +233,7 @@ impl Store {
     #[inline(always)]
     pub fn sample(&self, collider: u32) -> u32 {
         let (row, owner) = (&self.colliders[collider], self.owner(collider));
-        let of_owner = owner.position.x.to_bits() as u32 ^ u32::from(owner.state.bits());
-        of_owner ^ row.proxy ^ u32::from(row.shape.tile_map().is_some())
+        owner.sample() ^ row.proxy ^ u32::from(row.shape.tile_map().is_some())
     }
 
     #[inline]

@@ -70,7 +70,7 @@ impl SceneCollision {
         }
 
         let meeting = self.frame.meeting(link);
-        let mut reading = Reading::new(&self.frame, &meeting, end, separation);
+        let mut reading = Reading::new(&meeting, end, separation);
         let is_curved = separation.inset < 0.0 && meeting.obstacle.radius() > 0.0;
         let row = self.contact_of(link);
         let contact = &self.frame.contacts[row];

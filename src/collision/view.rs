@@ -1,7 +1,7 @@
 //! Freezes what the camera cannot see, at a cost that follows the view and not the world.
 
 use super::SceneCollision;
-use super::store::State;
+use super::store::{ColliderRow, State};
 use crate::ids::ObjectId;
 use crate::math::{Rect, Vec2};
 use crate::quadtree::Search;
@@ -59,10 +59,30 @@ impl SceneCollision {
         self.activity.to_review = objects;
 
         self.activity.admit_woken(&mut self.store);
-        if view.is_some() {
-            (0..self.activity.moving.len())
-                .for_each(|place| self.review(self.activity.moving[place]));
+        let Some(view) = view else { return };
+        for place in 0..self.activity.moving.len() {
+            let object = self.activity.moving[place];
+            if !self.plainly_runs(object, view) {
+                self.review(object);
+            }
         }
+    }
+
+    /// Covers most objects: a box or circle round a position that is in view.
+    #[inline(always)]
+    fn plainly_runs(&self, object: u32, view: Rect) -> bool {
+        let row = &self.store.objects[object];
+        let is_centred = |collider: &ColliderRow| {
+            (collider.offset == Vec2::ZERO) & collider.shape.plain_hull(Vec2::ZERO).is_some()
+        };
+        view.contains_point(row.position.narrow())
+            & !row.state.contains(State::FROZEN)
+            & self
+                .store
+                .colliders
+                .rows
+                .at(row.first_collider)
+                .is_none_or(is_centred)
     }
 
     pub(crate) fn set_offscreen(&mut self, object: u32, offscreen: Offscreen) {
@@ -116,7 +136,7 @@ impl SceneCollision {
         let runs = self.activity.view.is_none_or(|view| {
             row.offscreen == Offscreen::Simulate
                 || row.first_collider == NONE
-                || row.state.contains(State::SENT)
+                || row.state.contains(State::SENT) && row.offscreen == Offscreen::Freeze
                 || self.activity.followed == Some(row.id)
                 || self.is_in_view(object, view)
         });

@@ -9,6 +9,7 @@ use crate::collision::{LINGER_STEPS, Launch, ObjectRow, SceneCollision, State};
 use crate::error::Error;
 use crate::limits::{MAX_COORDINATE, MAX_SPEED};
 use crate::math::{DVec2, Vec2};
+use crate::storage::{fetch_ahead, scattered_batch};
 
 impl PhysicsManager {
     pub(crate) fn apply_forces(&mut self, collision: &mut SceneCollision, seconds: f64) {
@@ -47,33 +48,36 @@ impl PhysicsManager {
             } = self;
             scratch.walks.clear();
             let gravity = self.gravity.wide() * (seconds * seconds);
-            collision.fill_frame(|mover, object, row| {
-                let body = &bodies[object];
-                if row
-                    .state
-                    .intersects(State::FROZEN | State::STRANDED | State::SENT)
-                {
-                    return launch_held_or_sent(
-                        body,
-                        row,
-                        targets.at(object).copied().unwrap_or_default(),
-                    );
-                }
-                let launch = launch(body, gravity, seconds);
-                match &body.rigidbody.walker {
-                    Some(walker) if launch.mobility > 0.0 => {
-                        let walk =
-                            Walk::new(mover, walker, &body.rigidbody, launch.motion, gravity);
-                        scratch.walks.push(walk);
-                        Launch {
-                            motion: launch.motion + walker.carried.wide() * seconds,
-                            slack: walk.slack(),
-                            ..launch
-                        }
+            collision.fill_frame(
+                |object| bodies[object].sample(),
+                |mover, object, row| {
+                    let body = &bodies[object];
+                    if row
+                        .state
+                        .intersects(State::FROZEN | State::STRANDED | State::SENT)
+                    {
+                        return launch_held_or_sent(
+                            body,
+                            row,
+                            targets.at(object).copied().unwrap_or_default(),
+                        );
                     }
-                    _ => launch,
-                }
-            });
+                    let launch = launch(body, gravity, seconds);
+                    match &body.rigidbody.walker {
+                        Some(walker) if launch.mobility > 0.0 => {
+                            let walk =
+                                Walk::new(mover, walker, &body.rigidbody, launch.motion, gravity);
+                            scratch.walks.push(walk);
+                            Launch {
+                                motion: launch.motion + walker.carried.wide() * seconds,
+                                slack: walk.slack(),
+                                ..launch
+                            }
+                        }
+                        _ => launch,
+                    }
+                },
+            );
             collision.find_links(&|object| self.bodies[object].response());
             // Sleepers that were woken must take part from the start, with all that they rest on.
             if !collision.has_woken() {
@@ -93,6 +97,10 @@ impl PhysicsManager {
         self.scratch.seeds.clear();
         let (stepped, steps_a_second) = (collision.activity.moving.len() as u32, 1.0 / seconds);
         for mover in 0..collision.frame.movers.count() {
+            fetch_ahead(
+                scattered_batch(&collision.activity.moving, mover),
+                |&object| self.bodies[object].sample() ^ collision.store.objects[object].sample(),
+            );
             let row = &collision.frame.movers[mover];
             let (object, start) = (row.object, collision.store.objects[row.object].position);
             if mover >= stepped {

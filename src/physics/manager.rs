@@ -57,6 +57,12 @@ impl Body {
         self.generation % 2 == 1
     }
 
+    /// Reads both of its ends, for `fetch_ahead`.
+    #[inline(always)]
+    pub(super) fn sample(&self) -> u32 {
+        u32::from(self.rigidbody.walker.is_some()) ^ u32::from(self.rest)
+    }
+
     /// Adds a rigidbody or removes the one that is there.
     pub fn replace(&mut self, rigidbody: Option<Rigidbody>) {
         let generation = self.generation.wrapping_add(1);

@@ -49,7 +49,7 @@ impl Tier {
     /// Empties `source` into this tier's tree.
     fn absorb(&mut self, source: &mut QuadTree<u32>) {
         let tree = &mut self.tree;
-        if tree.is_empty() && tree.values.capacity() < source.len() {
+        if tree.is_empty() && source.len() > tree.values.capacity().max(1 << 16) {
             // A whole level that was inserted at once is not held twice.
             std::mem::swap(&mut tree.values, &mut source.values);
             std::mem::swap(&mut tree.index.rects, &mut source.index.rects);

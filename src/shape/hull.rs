@@ -101,6 +101,11 @@ impl Hull {
         }
     }
 
+    #[inline]
+    pub fn is_turned(&self) -> bool {
+        self.corners != 0
+    }
+
     /// Half the size of the bounds.
     #[inline]
     pub fn extent(&self) -> Vec2 {
