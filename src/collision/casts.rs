@@ -1,7 +1,7 @@
 //! Rays and moving shapes against the colliders as they are now.
 
 use super::frame::KEEP_TOUCH;
-use super::narrow_phase::ONE_WAY_COSINE;
+use super::one_way::ONE_WAY_COSINE;
 use super::placed::{Placed, Probe};
 use super::queries::{REACH, is_within_reach};
 use super::{QueryFilter, SceneCollision};

@@ -16,6 +16,7 @@ mod index;
 mod links;
 mod manager;
 mod narrow_phase;
+mod one_way;
 mod pairs;
 mod placed;
 mod proxies;

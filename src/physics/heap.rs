@@ -82,8 +82,8 @@ impl Heaps {
         let solver = &mut self.solver;
         solver.warm_start();
         // With no ground to be propped from, the sweeps must do it all.
-let work = if has_gravity { WORK } else { 2 * WORK };
-let sweeps = (work / self.rows.rows.len().max(1)).clamp(SWEEPS[0], SWEEPS[1]);
+        let work = if has_gravity { WORK } else { 2 * WORK };
+        let sweeps = (work / self.rows.rows.len().max(1)).clamp(SWEEPS[0], SWEEPS[1]);
         for sweep in 1..=sweeps {
             if solver.sweep(if sweep == sweeps { 1.0 } else { OVERSHOOT }) < TOLERANCE {
                 break;
@@ -177,7 +177,6 @@ impl Step<'_> {
             if heaps.calm[root as usize] > 0.0 {
                 (row.motion, row.shift) = (DVec2::ZERO, Vec2::ZERO);
             }
-            
         }
         for &(mover, _) in &heaps.rows.members {
             let row = &self.frame().movers[mover];
@@ -186,7 +185,9 @@ impl Step<'_> {
             }
         }
         let members = heaps.rows.members.iter().map(|&(mover, _)| mover);
-        self.scratch.unsettled.extend(members.filter(|&mover| self.collision.frame.movers[mover].is(MoverFlags::NEAR_FIXED)));
+        self.scratch.unsettled.extend(
+            members.filter(|&mover| self.collision.frame.movers[mover].is(MoverFlags::NEAR_FIXED)),
+        );
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 
 use super::step::Step;
 use crate::collision::frame::{
-    CACHED_MOVERS, ContactFlags, KEEP_TOUCH, Link, LinkFlags, MoverFlags, toward,
+    CACHED_MOVERS, ContactFlags, KEEP_TOUCH, Link, LinkFlags, MoverFlags,
 };
 use crate::math::DVec2;
 use crate::shape::{Impact, Separation, TOUCH};
@@ -18,16 +18,10 @@ use crate::storage::{BATCH, Both, fetch_ahead};
 pub(super) const FAST: f64 = 0.5;
 
 /// A slower approach that does not bounce is left to push-out as well, in pixels a step.
-const GLANCING: f64 = 0.004;
+pub(super) const GLANCING: f64 = 0.004;
 
 /// A slower approach is rounding, and does not bounce.
 const NO_APPROACH: f64 = 1e-5;
-
-/// A braced body that yields less than this share of what it would alone would be shot out.
-const WEDGED: f64 = 0.05;
-
-/// A contact holds a body up if its normal is within this cosine of up.
-const UPWARD: f64 = 0.3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Forecast {
@@ -45,7 +39,7 @@ pub(super) struct Impacts {
     /// Those made since.
     queue: BinaryHeap<Reverse<Forecast>>,
     /// The bodies passed on the way down to the ground.
-    chain: Vec<u32>,
+    pub chain: Vec<u32>,
 }
 
 /// How often one link may be struck in a step. Without a limit, a tight crowd would never finish.
@@ -278,123 +272,5 @@ impl Step<'_> {
                 mover.flags |= MoverFlags::UNCHECKED;
             }
         }
-    }
-
-    /// The change in each side's motion, unless they are wedged.
-    fn respond(
-        &mut self,
-        link: u32,
-        movers: [u32; 2],
-        time: f64,
-        normal: DVec2,
-        motion: DVec2,
-    ) -> Option<[DVec2; 2]> {
-        let approach = -motion.dot(normal);
-        let wanted = approach + self.rebound(link, movers, time, normal, approach);
-        let mobilities = self.frame().mobilities(link, movers);
-        let braces = [0, 1].both(|side| {
-            let push = toward(side, normal);
-            self.brace_of(movers[side], link)
-                .filter(|brace| brace.dot(push) < 0.0)
-                .unwrap_or_default()
-        });
-        // A braced body can only slide along what it stands on.
-        let yielded = |impulse: DVec2| {
-            [0, 1].both(|side| toward(side, impulse.across(braces[side])) * mobilities[side])
-        };
-        let [first, second] = yielded(normal);
-        let mobility = (first - second).dot(normal);
-        let least = mobilities
-            .into_iter()
-            .filter(|&mobility| mobility > 0.0)
-            .fold(f64::MAX, f64::min);
-        if mobility < WEDGED * least {
-            return None;
-        }
-        let (push, tangent) = (wanted / mobility, normal.perp());
-        let mut changes = yielded(normal * push);
-        let limit = self.collision.friction(link, movers) * push;
-        if limit > 0.0 {
-            let slide = (motion + changes[0] - changes[1]).dot(tangent);
-            let grip = (-slide / (mobilities[0] + mobilities[1])).clamp(-limit, limit);
-            let [first, second] = yielded(tangent * grip);
-            changes = [changes[0] + first, changes[1] + second];
-        }
-        Some(changes)
-    }
-
-    /// How fast the two part.
-    ///
-    /// A motion is the true velocity at the middle of the step, so gravity's share is taken out
-    /// before the bounce and put back after it. Otherwise each bounce would gain or lose height.
-    fn rebound(&self, link: u32, movers: [u32; 2], time: f64, normal: DVec2, approach: f64) -> f64 {
-        let restitution = self.collision.restitution(link);
-        if restitution == 0.0 {
-            return 0.0;
-        }
-        let [first, second] = movers.both(|mover| {
-            if self.frame().movers[mover].is(MoverFlags::LOADED) {
-                DVec2::ZERO
-            } else {
-                self.fall(mover)
-            }
-        });
-        let sag = -(first - second).dot(normal);
-        let lag = sag * (time - 0.5);
-        let speed = restitution * (approach + lag).max(0.0);
-        if approach <= sag * 1.001 || speed <= 0.5 * sag {
-            0.0
-        } else {
-            (speed + lag).max(0.0)
-        }
-    }
-
-    /// The normal of what a body stands on, if that rests on something that cannot move.
-    fn brace_of(&mut self, mover: u32, struck: u32) -> Option<DVec2> {
-        if !self.frame().movers[mover].is(MoverFlags::LOADED) || self.gravity == DVec2::ZERO {
-            return None;
-        }
-        let (normal, mut below) = self.footing_of(mover, struck)?;
-        let movers = &self.frame().movers;
-        if (movers[mover].motion - movers[below].motion)
-            .dot(normal)
-            .abs()
-            > GLANCING
-        {
-            // An earlier impact has knocked it off its footing.
-            return None;
-        }
-        self.scratch.impacts.chain.clear();
-        let is_braced = loop {
-            let row = &mut self.collision.frame.movers[below];
-            if row.mobility == 0.0 || row.is(MoverFlags::BRACED | MoverFlags::NOT_BRACED) {
-                break !row.is(MoverFlags::NOT_BRACED);
-            }
-            // Marked at once, so that a ring of contacts ends the walk.
-            row.flags |= MoverFlags::NOT_BRACED;
-            self.scratch.impacts.chain.push(below);
-            let Some((_, next)) = self.footing_of(below, struck) else {
-                break false;
-            };
-            below = next;
-        };
-        for &mover in self.scratch.impacts.chain.iter().filter(|_| is_braced) {
-            self.collision.frame.movers[mover]
-                .flags
-                .toggle(MoverFlags::BRACED | MoverFlags::NOT_BRACED);
-        }
-        is_braced.then_some(normal)
-    }
-
-    /// The most level of a body's loaded contacts: its normal, and the mover under it.
-    fn footing_of(&self, mover: u32, struck: u32) -> Option<(DVec2, u32)> {
-        let (up, mut rise, mut best) = (-self.gravity.normalize_or_zero(), UPWARD, None);
-        for (contact, side) in self.frame().contacts_pushing(mover) {
-            let normal = toward(side, contact.normal);
-            if contact.load[0] > 0.0 && contact.link != struck && normal.dot(up) > rise {
-                (rise, best) = (normal.dot(up), Some((normal, contact.movers[1 - side])));
-            }
-        }
-        best
     }
 }

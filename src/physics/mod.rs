@@ -12,6 +12,7 @@ mod island;
 mod lanes;
 mod manager;
 mod push_out;
+mod response;
 mod rigidbody;
 mod route;
 mod sleep;
