@@ -40,3 +40,12 @@ fn a_player_with_no_health_loses_and_stops_firing() {
     let newest = player.play.game.bullets.back().copied();
     assert_eq!(player.wait(2).play.game.bullets.back().copied(), newest);
 }
+
+#[test]
+fn the_player_runs_through_the_crowd_unhindered() {
+    let mut player = Player::of(Survivor::start());
+    player.act("mouse 800 250").wait(300);
+    player.act("press Left").wait(60);
+    let place = player.play.scene.position(player.play.game.player).unwrap();
+    assert!((place - Vec2::new(-130.0, 0.0)).length() < 1.0, "{place}");
+}
