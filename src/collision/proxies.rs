@@ -121,6 +121,7 @@ impl SceneCollision {
             object,
             origin,
             motion,
+            mobility,
             ..
         } = self.frame.movers[mover];
         let (mut colliders, mut last) = (self.store.cursor(object), (NONE, 0));
@@ -140,6 +141,11 @@ impl SceneCollision {
             last = (class, self.classes[class].tree.0);
             let hull = self.store.colliders[collider]
                 .hull(self.store.objects[object].angle, &mut self.frame.vertices);
+            let hull = if mobility > 0.0 {
+                hull.with_some_thickness()
+            } else {
+                hull
+            };
             let bounds = hull.swept_bounds(origin, origin + motion, margin);
             let place = Extra::in_tree(self.index.moving[last.1].tree.values().len());
             let proxy = self.add_proxy(collider, hull, mover, place, bounds);

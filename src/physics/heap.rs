@@ -8,7 +8,7 @@ use super::heap_rows::{HEAP_CONTACTS, HeapRows, Row};
 use super::lanes::LaneSolver;
 use super::step::Step;
 use crate::collision::MARGIN;
-use crate::collision::frame::{ContactFlags, KEEP_TOUCH, LinkFlags, MoverFlags};
+use crate::collision::frame::{ContactFlags, Frame, KEEP_TOUCH, LinkFlags, MoverFlags};
 use crate::math::{DVec2, Vec2};
 
 /// How many row updates the heaps may take together, within `SWEEPS`.
@@ -28,6 +28,9 @@ const NEGLIGIBLE: f32 = 0.002;
 /// A contact holds a body up if its normal is within this cosine of up.
 const UPWARD: f32 = 0.1;
 
+/// Old loads are stale if they are asked for less than this share of the work that they do.
+const STALE: f32 = 0.2;
+
 /// An approach must beat twice gravity's by this many pixels a step to bounce.
 const SLOWEST_BOUNCE: f64 = 0.05;
 
@@ -46,6 +49,8 @@ pub(super) struct Heaps {
     loads: Vec<Vec2>,
     /// By the mover at an island's root: how much more it may creep, or below zero if it moves.
     calm: Vec<f64>,
+    /// By the same: the work that its old loads are asked for, and the work that they do.
+    work: Vec<[f32; 2]>,
 }
 
 impl Heaps {
@@ -76,11 +81,38 @@ impl Heaps {
             };
             self.solver.add(index, &lane);
         }
+        self.solver.warm_start();
+    }
+
+    /// As the exact solver does, scales down the loads of a heap that they would throw apart.
+    fn drop_stale_loads(&mut self, frame: &Frame) -> bool {
+        let HeapRows { rows, members, .. } = &mut self.rows;
+        let root_of =
+            |row: &Row| members[row.lane.bodies[0].max(row.lane.bodies[1]) as usize - 1].1 as usize;
+        self.work.clear();
+        self.work.resize(frame.movers.len(), [0.0; 2]);
+        for (&(mover, root), change) in members.iter().zip(&self.solver.changes[1..]) {
+            self.work[root as usize][1] += change.length_squared() / frame.movers[mover].mobility;
+        }
+        for row in rows.iter().filter(|row| row.lane.impulse.x > 0.0) {
+            self.work[root_of(row)][0] += row.lane.impulse.dot(row.lane.need) / row.mobility;
+        }
+        let scale = |root: usize| {
+            let [wanted, done] = self.work[root];
+            (wanted < STALE * done && done > 0.0).then(|| wanted.max(0.0) / done)
+        };
+        let is_stale = members
+            .iter()
+            .any(|&(mover, root)| mover == root && scale(root as usize).is_some());
+        if is_stale {
+            rows.iter_mut()
+                .for_each(|row| row.lane.impulse *= scale(root_of(row)).unwrap_or(1.0));
+        }
+        is_stale
     }
 
     fn solve(&mut self, has_gravity: bool) {
         let solver = &mut self.solver;
-        solver.warm_start();
         // With no ground to be propped from, the sweeps must do it all.
         let work = if has_gravity { WORK } else { 2 * WORK };
         let sweeps = (work / self.rows.rows.len().max(1)).clamp(SWEEPS[0], SWEEPS[1]);
@@ -109,10 +141,14 @@ impl Step<'_> {
             return;
         }
         let mut heaps = std::mem::take(&mut self.scratch.heaps);
-        if heaps.rows.find_members(self.frame()) {
+        let up = -self.gravity.normalize_or_zero();
+        if heaps.rows.find_members(self.frame(), up) {
             self.make_heap_rows(&mut heaps.rows);
             heaps.rows.sort();
-            heaps.load_solver(-self.gravity.normalize_or_zero().narrow());
+            heaps.load_solver(up.narrow());
+            if heaps.drop_stale_loads(self.frame()) {
+                heaps.load_solver(up.narrow());
+            }
             heaps.solve(self.gravity != DVec2::ZERO);
             self.move_members(&mut heaps);
             self.hold_calm_heaps(&heaps);
@@ -231,7 +267,13 @@ impl Step<'_> {
             f64::from(row.approach),
         );
         let frame = &mut self.collision.frame;
-        let missing = restitution * approach - frame.meeting(row.link).motion().dot(normal);
+        // The ball is held at the surface until the step ends, and gravity must not count that time.
+        let (sag, early) = (
+            self.gravity.dot(normal).abs(),
+            f64::from(row.lane.need.x) / approach,
+        );
+        let missing = restitution * (approach + sag * (0.5 - early)) + 0.5 * sag
+            - frame.meeting(row.link).motion().dot(normal);
         let Some(contact) = frame
             .contacts
             .get_mut(frame.links[row.link].contact as usize)
@@ -239,7 +281,7 @@ impl Step<'_> {
             return;
         };
         contact.load = [0.0; 2];
-        let kick = normal * missing.clamp(0.0, approach * (1.0 + restitution));
+        let kick = normal * missing.clamp(0.0, approach * (1.0 + restitution) + sag);
         for (mover, share) in contact
             .movers
             .into_iter()

@@ -5,7 +5,7 @@ use super::step::Step;
 use crate::collision::frame::{ContactFlags, Frame, LinkFlags, MoverFlags};
 use crate::math::{DVec2, Vec2};
 use crate::shape::TOUCH;
-use crate::storage::Both;
+use crate::storage::{Both, NONE};
 
 /// An island with this many closed contacts between its bodies is a heap.
 pub(super) const HEAP_CONTACTS: u32 = 200;
@@ -25,6 +25,12 @@ const LEVEL: f64 = 0.999;
 
 /// A heap does not hold still with a deeper overlap than this, in pixels.
 const LASTING_OVERLAP: f32 = 0.25;
+
+/// The longest straight row of bodies that is not taken for a heap.
+const LONGEST_ROW: u32 = 1_000;
+
+/// Marks an island whose contacts point more than one way, or along gravity.
+const BENT: u32 = NONE - 1;
 
 /// The most buckets that rows are sorted into.
 const MAX_BUCKETS: u32 = 16_384;
@@ -47,6 +53,8 @@ pub(super) struct Membership {
     parent: u32,
     /// For a root: how many contacts the island has.
     contacts: u32,
+    /// For a root: a contact whose normal all the island's are parallel to, `NONE`, or `BENT`.
+    line: u32,
     /// Its body in the solver, or 0.
     body: u32,
     /// For a root: whether a moving wall or an overlap keeps the island from holding still.
@@ -76,41 +84,74 @@ impl HeapRows {
         mover as usize
     }
 
-    /// Returns how many contacts the joined island has.
+    /// Returns the joined island's root. `line` is as in `Membership`, for the new contact alone.
     #[inline(always)]
-    fn join(&mut self, movers: [u32; 2]) -> u32 {
+    fn join(&mut self, frame: &Frame, movers: [u32; 2], mut line: u32) -> usize {
         let [a, b] = movers.both(|mover| self.root(mover));
         let (root, other) = (a.min(b), a.max(b));
+        for known in [self.islands[root].line, self.islands[other].line] {
+            let is_parallel = |line: u32| {
+                frame.contacts[known]
+                    .normal
+                    .dot(frame.contacts[line].normal)
+                    .abs()
+                    > LEVEL
+            };
+            if known != NONE && (known == BENT || line == BENT || !is_parallel(line)) {
+                line = BENT;
+            }
+        }
         self.islands[root].contacts += 1 + if root == other {
             0
         } else {
             self.islands[other].contacts
         };
+        self.islands[root].line = line;
         self.islands[other].parent = root as u32;
-        self.islands[root].contacts
+        root
+    }
+
+    /// A straight row is better off with the exact solver, which can prop it up from its end.
+    #[inline(always)]
+    fn is_heap(&self, root: usize) -> bool {
+        let Membership { contacts, line, .. } = self.islands[root];
+        contacts
+            >= if line == BENT {
+                HEAP_CONTACTS
+            } else {
+                LONGEST_ROW
+            }
     }
 
     /// Lists the bodies of every heap, and returns whether there are any.
-    pub fn find_members(&mut self, frame: &Frame) -> bool {
+    pub fn find_members(&mut self, frame: &Frame, up: DVec2) -> bool {
         self.islands.clear();
         self.islands
             .extend((0..frame.movers.count()).map(|parent| Membership {
                 parent,
                 contacts: 0,
+                line: NONE,
                 body: 0,
                 must_move: false,
             }));
-        let mut largest = 0;
-        for contact in frame
-            .contacts
-            .iter()
-            .filter(|contact| contact.is(ContactFlags::CLOSED))
-        {
-            if frame.links[contact.link].flags.contains(LinkFlags::BLOCKS) {
-                largest = largest.max(self.join(contact.movers));
+        let mut has_heap = false;
+        for (row, contact) in (0..).zip(frame.contacts.iter()) {
+            if contact.is(ContactFlags::CLOSED)
+                && frame.links[contact.link].flags.contains(LinkFlags::BLOCKS)
+            {
+                let root = self.join(
+                    frame,
+                    contact.movers,
+                    if contact.normal.dot(up).abs() > LEVEL {
+                        BENT
+                    } else {
+                        row
+                    },
+                );
+                has_heap |= self.is_heap(root);
             }
         }
-        if largest < HEAP_CONTACTS {
+        if !has_heap {
             return false;
         }
         self.number_members(frame);
@@ -120,7 +161,7 @@ impl HeapRows {
                 let movers = frame.movers_of(link);
                 let [first, second] = movers.both(|mover| self.islands[mover as usize].body != 0);
                 if first != second {
-                    self.join(movers);
+                    self.join(frame, movers, BENT);
                 }
             }
         }
@@ -132,7 +173,7 @@ impl HeapRows {
         self.members.clear();
         for mover in 0..frame.movers.count() {
             let root = self.root(mover);
-            if self.islands[root].contacts >= HEAP_CONTACTS {
+            if self.is_heap(root) {
                 self.members.push((mover, root as u32));
                 self.islands[mover as usize].body = self.members.len() as u32;
             }

@@ -80,17 +80,17 @@ impl Island {
                 if (1..next as u32).contains(&self.places[other as usize]) {
                     continue;
                 }
-                if let Some(bond) = bond_of(link) {
+                let Some(bond) = bond_of(link) else { continue };
+                // Both are zero if the only side that is pushed has been solved with a heap.
+                let mobilities = frame.mobilities(link, bond.movers);
+                if mobilities != [0.0; 2] {
                     let bodies = [
                         self.body_of(frame, bond.movers[0]),
                         self.body_of(frame, bond.movers[1]),
                     ];
-                    self.solver.rows.push(Row::new(
-                        link,
-                        bodies,
-                        frame.mobilities(link, bond.movers),
-                        &bond,
-                    ));
+                    self.solver
+                        .rows
+                        .push(Row::new(link, bodies, mobilities, &bond));
                 }
             }
         }

@@ -1,6 +1,6 @@
 use smallvec::SmallVec;
 
-use crate::limits::MAX_POLYGON_POINTS;
+use crate::limits::{MAX_POLYGON_POINTS, MIN_SIZE};
 use crate::math::{DVec2, Rect, Rotation, Vec2};
 
 /// Holds the corners of turned hulls. Any one shape fits without allocating.
@@ -97,6 +97,16 @@ impl Hull {
         to.extend_from_slice(corners);
         Self {
             corners: start << COUNT_BITS | corners.len() as u32,
+            ..self
+        }
+    }
+
+    /// A segment that lay exactly on another could not tell which side it was on.
+    #[inline]
+    pub fn with_some_thickness(self) -> Self {
+        let is_line = self.corners % (1 << COUNT_BITS) == 2 && self.radius == 0.0;
+        Self {
+            radius: if is_line { 0.5 * MIN_SIZE } else { self.radius },
             ..self
         }
     }

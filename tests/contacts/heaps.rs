@@ -1,6 +1,6 @@
 //! Islands large enough for the solver of heaps.
 
-use jostle::{ObjectId, Phase, Vec2};
+use jostle::{Channel, Interaction, ObjectId, Phase, Vec2};
 
 use crate::stage::*;
 
@@ -119,4 +119,40 @@ fn a_long_row_is_pushed_along_whole() {
             }
         });
     }
+}
+
+#[test]
+fn a_crowd_gives_way_to_a_body_that_it_cannot_push() {
+    let mut stage = Stage::new(Variation::default(), 0.0);
+    let manager = stage.scene.manager_mut();
+    let unstoppable = manager
+        .create_profile("Hero", Channel::DEFAULT, Interaction::Overlap)
+        .unwrap();
+    let crowd = stage.spawn_all((0..400).map(|index| ball(home(index), 5.0).dynamic()));
+    let [hero, cart] = stage.spawn([
+        ball([100.0, 30.0], 8.0).dynamic(),
+        square([100.0, 46.0], 16.0).dynamic(),
+    ]);
+    let collider = stage.scene.colliders_of(hero).next().unwrap();
+    stage
+        .scene
+        .collider_mut(collider)
+        .unwrap()
+        .set_profile(unstoppable);
+    for _ in 0..120 {
+        for &body in crowd.iter().chain([&cart]) {
+            stage.set_velocity(
+                body,
+                (stage.position(hero) - stage.position(body)).normalize_or_zero() * 90.0,
+            );
+        }
+        stage.set_velocity(hero, [0.0, -60.0]);
+        stage.step();
+    }
+    stage.assert_at(hero, [100.0, -90.0]);
+    assert!(
+        crowd
+            .iter()
+            .all(|&body| (stage.position(body) - stage.position(hero)).length() > 12.0)
+    );
 }

@@ -75,7 +75,7 @@ fn the_thinnest_and_fastest_bodies_stop_on_a_segment() {
                 .unwrap();
             (0..120).for_each(|_| scene.step(&mut ()));
             assert_near(scene.position(body).unwrap(), [0.0, 100.0], 0.51);
-            assert!(scene.is_grounded(body));
+            assert!(scene.is_grounded(body), "{collider:?} at {speed}");
         }
     }
 }
