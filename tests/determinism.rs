@@ -11,7 +11,7 @@ use jostle::{Collider, Object, Phase, Scene};
 /// failing test prints the new table, to be pasted here.
 const PINNED: [(&str, u64, u64); 6] = [
     ("swarm", 0x24702005d1fe5c9b, 0xde1adcddc49283e3),
-    ("pile", 0xc0235ecb04d6ea9a, 0xe2df82b535c0981e),
+    ("pile", 0x4857bcb4f72d35c1, 0xfb833f4dc6a99e5c),
     ("triggers", 0x9773a1bc064bfda0, 0x7a6706f384fe4135),
     ("level", 0x86664162eb0dd0a1, 0x8d8d2e494179374e),
     ("tiles", 0x453165c9bfd51e69, 0xcfda7dd040781bb4),

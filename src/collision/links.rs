@@ -111,7 +111,11 @@ impl SceneCollision {
         self.frame.has_pieces = true;
         let mut pieces = std::mem::take(&mut self.candidates.pieces);
         pieces.clear();
-        self.add_pieces(first, self.reach_of(second, second), &mut pieces);
+        if self.is_tile_map(first) {
+            self.add_pieces(first, self.reach_of(second, second), &mut pieces);
+        } else {
+            pieces.push(first);
+        }
         let own_count = pieces.len();
         for own in 0..own_count {
             let own = pieces[own];
@@ -195,6 +199,10 @@ impl SceneCollision {
 
     /// How far a whole proxy may move, towards the top left and towards the bottom right.
     fn slack_of(&self, whole: u32) -> (Vec2, Vec2) {
+        let mover = &self.frame.movers[self.frame.proxies[whole].mover];
+        if mover.mobility == 0.0 && mover.motion == DVec2::ZERO {
+            return (Vec2::ZERO, Vec2::ZERO);
+        }
         let (bounds, start) = (self.bounds_of(whole), self.start_bounds(whole));
         (
             (bounds.min - start.min).min(Vec2::ZERO),

@@ -7,7 +7,7 @@
 use super::heap_rows::{HEAP_CONTACTS, HeapRows, Row};
 use super::lanes::LaneSolver;
 use super::step::Step;
-use crate::collision::MARGIN;
+use super::velocity::strays;
 use crate::collision::frame::{ContactFlags, Frame, KEEP_TOUCH, LinkFlags, MoverFlags};
 use crate::math::{DVec2, Vec2};
 
@@ -207,7 +207,6 @@ impl Step<'_> {
 
     /// What an undisturbed heap would still move is the solver's error, and not physics.
     fn hold_calm_heaps(&mut self, heaps: &Heaps) {
-        let room = f64::from(MARGIN) - KEEP_TOUCH;
         for &(mover, root) in &heaps.rows.members {
             let row = &mut self.collision.frame.movers[mover];
             if heaps.calm[root as usize] > 0.0 {
@@ -216,7 +215,7 @@ impl Step<'_> {
         }
         for &(mover, _) in &heaps.rows.members {
             let row = &self.frame().movers[mover];
-            if (row.end() - row.origin).length_squared() > room * room {
+            if strays(row, row.end() - row.origin) {
                 self.cover(mover, row.origin, row.end());
             }
         }

@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 
 use super::step::Step;
 use crate::collision::frame::{
-    CACHED_MOVERS, ContactFlags, KEEP_TOUCH, Link, LinkFlags, MoverFlags,
+    CACHED_MOVERS, ContactFlags, Frame, KEEP_TOUCH, Link, LinkFlags, MoverFlags,
 };
 use crate::math::DVec2;
 use crate::shape::{Impact, Separation, TOUCH};
@@ -57,9 +57,10 @@ fn max_impacts(flags: LinkFlags) -> u16 {
 
 impl Step<'_> {
     pub(super) fn play_impacts(&mut self) {
+        self.note_gliding();
         for link in 0..self.frame().links.count() {
-            self.frame().fetch_links_from(link, Link::is_open);
-            if self.frame().links[link].is_open() {
+            self.frame().fetch_links_from(link, Link::may_cross);
+            if self.frame().links[link].may_cross() {
                 self.forecast(link, 0.0);
             }
         }
@@ -78,6 +79,26 @@ impl Step<'_> {
         }
         self.play_queue_until(None);
         self.scratch.impacts.early = early;
+    }
+
+    /// Spares the later stages the contacts that only rest or slide.
+    fn note_gliding(&mut self) {
+        let Frame {
+            contacts,
+            movers,
+            links,
+            ..
+        } = &mut self.collision.frame;
+        for contact in contacts
+            .iter()
+            .filter(|contact| contact.is(ContactFlags::RESTING))
+        {
+            let approach = (movers[contact.movers[1]].motion - movers[contact.movers[0]].motion)
+                .dot(contact.normal);
+            if approach < NO_APPROACH && f64::from(contact.gap) >= -self.slop {
+                links[contact.link].flags |= LinkFlags::GLIDING;
+            }
+        }
     }
 
     fn fetch_surroundings(&self, batch: &[Forecast]) {
@@ -249,7 +270,7 @@ impl Step<'_> {
             let mut entry = self.frame().movers[mover].first_link;
             while let Some((other, _)) = self.frame().advance(&mut entry) {
                 // The two that have just met are parting, so only their old forecast must go.
-                self.collision.frame.links[other].flags -= LinkFlags::CLEAR;
+                self.collision.frame.links[other].flags -= LinkFlags::FORESEEN;
                 if other != link && self.frame().links[other].is_open() {
                     self.forecast(other, time);
                 }

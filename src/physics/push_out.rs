@@ -83,7 +83,7 @@ impl Step<'_> {
         self.scratch.seeds.clear();
 
         for link in 0..self.frame().links.count() {
-            self.frame().fetch_links_from(link, Link::is_open);
+            self.frame().fetch_links_from(link, Link::may_cross);
             self.seed_if_crossed(link);
         }
         for round in 1..=MAX_ROUNDS {
@@ -122,7 +122,7 @@ impl Step<'_> {
     #[inline(always)]
     fn seed_if_crossed(&mut self, link: u32) {
         let row = &self.frame().links[link];
-        if row.is_open()
+        if row.may_cross()
             && self
                 .collision
                 .plane_of(link)

@@ -3,8 +3,8 @@
 use super::impacts::FAST;
 use super::island::Bond;
 use super::step::Step;
-use crate::collision::SceneCollision;
-use crate::collision::frame::{Contact, ContactFlags, LinkFlags, MoverFlags};
+use crate::collision::frame::{Contact, ContactFlags, KEEP_TOUCH, LinkFlags, Mover, MoverFlags};
+use crate::collision::{MARGIN, SceneCollision};
 use crate::math::DVec2;
 use crate::shape::TOUCH;
 
@@ -103,7 +103,11 @@ impl Step<'_> {
             let row = &mut frame.movers[mover];
             row.motion = without_noise(row.motion + change);
             row.flags |= MoverFlags::LOADED;
-            self.scratch.moved.push(mover);
+            let may_stray = strays(row, change);
+            frame.doubt_links(mover);
+            if may_stray {
+                self.scratch.moved.push(mover);
+            }
         }
     }
 
@@ -175,6 +179,13 @@ impl Step<'_> {
                 approach > sag * 1.001 + if contact.load[0] > 0.0 { FAST } else { NOISE }
             }
     }
+}
+
+/// Whether a path that ends this far from the expected one may have left its swept bounds.
+#[inline(always)]
+pub(super) fn strays(mover: &Mover, offset: DVec2) -> bool {
+    let room = f64::from(MARGIN) - KEEP_TOUCH;
+    offset.length_squared() > room * room || mover.is(MoverFlags::JUMPED | MoverFlags::CHARACTER)
 }
 
 #[inline(always)]

@@ -330,8 +330,10 @@ impl TileMap {
         let columns = span(center.x, half.x, self.cell_size.x, self.columns);
         let mut pool = Vertices::new();
         for row in span(center.y, half.y, self.cell_size.y, self.rows) {
+            let cells = &self.cells[(row * self.columns) as usize..][..self.columns as usize];
             for column in columns.clone() {
-                for (index, part) in (0..).zip(self.parts(column, row)) {
+                let (_, parts) = &self.palette[usize::from(cells[column as usize])];
+                for (index, part) in (0..).zip(parts) {
                     let at = offset
                         + rotation.apply(self.corner(column, row) + part.pose.position.wide());
                     pool.clear();

@@ -18,6 +18,10 @@ bitflags::bitflags! {
         const CLEAR = 1 << 7;
         /// It was solved with a heap.
         const HEAPED = 1 << 8;
+        /// The two touch, and on their present paths they get no closer.
+        const GLIDING = 1 << 9;
+        /// What is known only of the present paths.
+        const FORESEEN = Self::CLEAR.bits() | Self::GLIDING.bits();
     }
 }
 
@@ -58,6 +62,15 @@ impl Link {
     #[inline(always)]
     pub fn threatens(&self) -> bool {
         self.blocks() & !self.flags.intersects(LinkFlags::CLEAR)
+    }
+
+    /// Whether it is open, and its paths may cross.
+    #[inline(always)]
+    pub fn may_cross(&self) -> bool {
+        self.blocks()
+            & !self
+                .flags
+                .intersects(LinkFlags::FORESEEN | LinkFlags::HEAPED)
     }
 
     /// Whether it threatens, and is still to be solved.

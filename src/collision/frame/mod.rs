@@ -185,12 +185,12 @@ impl Frame {
         [of(0, first), of(1, second)]
     }
 
-    /// Forgets which of a mover's links were clear, because its path has changed.
+    /// Forgets what was foreseen for a mover's links, because its path has changed.
     #[inline]
     pub fn doubt_links(&mut self, mover: u32) {
         let mut entry = self.movers[mover].first_link;
         while let Some((link, _)) = self.advance(&mut entry) {
-            self.links[link].flags -= LinkFlags::CLEAR;
+            self.links[link].flags -= LinkFlags::FORESEEN;
         }
     }
 
