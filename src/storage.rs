@@ -89,6 +89,15 @@ pub(crate) fn batches(count: u32) -> impl Iterator<Item = Range<u32>> {
         .map(move |start| start..count.min(start + BATCH as u32))
 }
 
+/// The middle of a counting sort: turns each bucket's count into the place where it starts.
+#[inline]
+pub(crate) fn counts_to_starts(counts: &mut [u32]) {
+    let mut total = 0;
+    for count in counts {
+        total += std::mem::replace(count, total);
+    }
+}
+
 /// `map` for two items. The standard one is often not inlined, which hot loops cannot afford.
 pub(crate) trait Both<T> {
     fn both<U>(self, change: impl FnMut(T) -> U) -> [U; 2];

@@ -9,7 +9,7 @@ use crate::error::Error;
 use crate::limits::{MAX_PAIRS, PAIRS_PER_COLLIDER};
 use crate::math::Rect;
 use crate::quadtree::Search;
-use crate::storage::{BATCH, Both, fetch_ahead, reserve_snugly};
+use crate::storage::{BATCH, Both, counts_to_starts, fetch_ahead, reserve_snugly};
 
 /// In an overcrowded step, a collider that overlaps this many of its own size is set aside.
 const CROWD: u32 = 48;
@@ -161,10 +161,7 @@ impl SceneCollision {
         pairs
             .iter()
             .for_each(|&[a, b]| ends[a.min(b) as usize] += 1);
-        let mut total = 0;
-        for end in ends.iter_mut() {
-            total += std::mem::replace(end, total);
-        }
+        counts_to_starts(ends);
         for &[a, b] in pairs.iter() {
             let end = &mut ends[a.min(b) as usize];
             partners[*end as usize] = a.max(b);

@@ -5,7 +5,7 @@ use super::step::Step;
 use crate::collision::frame::{ContactFlags, Frame, LinkFlags, MoverFlags};
 use crate::math::{DVec2, Vec2};
 use crate::shape::TOUCH;
-use crate::storage::{Both, NONE};
+use crate::storage::{Both, NONE, counts_to_starts};
 
 /// An island with this many closed contacts between its bodies is a heap.
 pub(super) const HEAP_CONTACTS: u32 = 200;
@@ -196,10 +196,7 @@ impl HeapRows {
         self.rows
             .iter()
             .for_each(|row| self.buckets[bucket(row)] += 1);
-        let mut total = 0;
-        for start in &mut self.buckets {
-            total += std::mem::replace(start, total);
-        }
+        counts_to_starts(&mut self.buckets);
         self.order.resize(self.rows.len(), 0);
         for (index, row) in (0..).zip(&self.rows) {
             self.order[self.buckets[bucket(row)] as usize] = index;

@@ -2,15 +2,13 @@
 
 use super::impacts::GLANCING;
 use super::step::Step;
+use super::support::UPWARD;
 use crate::collision::frame::{MoverFlags, toward};
 use crate::math::DVec2;
 use crate::storage::Both;
 
 /// A braced body that yields less than this share of what it would alone would be shot out.
 const WEDGED: f64 = 0.05;
-
-/// A contact holds a body up if its normal is within this cosine of up.
-const UPWARD: f64 = 0.3;
 
 impl Step<'_> {
     /// The change in each side's motion, unless they are wedged.

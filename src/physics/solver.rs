@@ -16,7 +16,7 @@ const WORK: usize = 10_000;
 /// The sweeps that the largest islands get. Their loads carry over, so they converge over steps.
 const FEWEST_SWEEPS: usize = 4;
 
-/// An island with more rows than this is a heap, which has no one direction to be propped in.
+/// An island with more rows than this is taken to have no one direction to be propped in.
 const LONGEST_CHAIN: usize = 1_000;
 
 /// A row that falls short by less than this is not worth propping up, in pixels.

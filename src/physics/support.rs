@@ -8,7 +8,7 @@ use super::solver::Row;
 use crate::math::DVec2;
 
 /// A contact holds one body up if its normal is within this cosine of up.
-const UPWARD: f64 = 0.3;
+pub(super) const UPWARD: f64 = 0.3;
 
 /// How many times a body with several supports goes round them.
 const ROUNDS: usize = 3;

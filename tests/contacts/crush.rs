@@ -56,15 +56,7 @@ fn a_press_that_the_game_moves_by_hand_crushes_too() {
                 stage.step();
                 stage.assert_at(player, [108.0, 192.0]);
             }
-            assert_eq!(
-                stage
-                    .log
-                    .crushes
-                    .iter()
-                    .map(|(_, crush)| crush.between)
-                    .collect::<Vec<_>>(),
-                [[press, floor]]
-            );
+            assert_eq!(stage.crushed_between(), [[press, floor]]);
         });
     }
 }

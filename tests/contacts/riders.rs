@@ -86,15 +86,7 @@ fn a_lift_crushes_its_rider_against_the_ceiling() {
                 stage.spawn([hero.clone(), lift, block([-90.0, 90.0], [-42.0, -40.0])]);
             stage.run(32);
             stage.assert_at(hero, [0.0, -32.0]);
-            assert_eq!(
-                stage
-                    .log
-                    .crushes
-                    .iter()
-                    .map(|(_, crush)| crush.between)
-                    .collect::<Vec<_>>(),
-                [[lift, ceiling]]
-            );
+            assert_eq!(stage.crushed_between(), [[lift, ceiling]]);
         });
     }
 }

@@ -409,6 +409,15 @@ impl Stage {
         heard
     }
 
+    /// What each crush so far was between.
+    pub fn crushed_between(&self) -> Vec<[ObjectId; 2]> {
+        self.log
+            .crushes
+            .iter()
+            .map(|(_, crush)| crush.between)
+            .collect()
+    }
+
     /// The steps on which an object heard a phase.
     pub fn steps_of(&self, object: ObjectId, phase: Phase) -> Vec<u32> {
         self.heard(object, phase)
