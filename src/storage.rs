@@ -62,21 +62,18 @@ pub(crate) const BATCH: usize = 32;
 /// their waits overlap, where each would otherwise be paid in turn.
 #[inline(always)]
 pub(crate) fn fetch_ahead<T>(items: impl IntoIterator<Item = T>, read: impl Fn(T) -> u32) {
-    let mut items = items.into_iter().peekable();
-    if items.peek().is_some() {
-        std::hint::black_box(items.fold(0, |sum, item| sum ^ read(item)));
+    let mut sum = 0;
+    for item in items {
+        sum ^= read(item);
     }
+    std::hint::black_box(sum);
 }
 
-/// The batch of rows that starts at `place`, if one does and its rows are not in a run.
+/// A batch of rows if they are not in a run, and otherwise none.
 #[inline(always)]
-pub(crate) fn scattered_batch(rows: &[u32], place: u32) -> &[u32] {
-    let place = place as usize;
-    match rows
-        .get(place..place + BATCH)
-        .filter(|_| place.is_multiple_of(BATCH))
-    {
-        Some(batch) if batch[BATCH - 1].wrapping_sub(batch[0]) >= 2 * BATCH as u32 => batch,
+pub(crate) fn if_scattered(batch: &[u32]) -> &[u32] {
+    match batch {
+        [first, .., last] if last.wrapping_sub(*first) >= 2 * BATCH as u32 => batch,
         _ => &[],
     }
 }
@@ -95,6 +92,38 @@ pub(crate) fn counts_to_starts(counts: &mut [u32]) {
     let mut total = 0;
     for count in counts {
         total += std::mem::replace(count, total);
+    }
+}
+
+/// Sorts by a small whole number, keeping the order of equals.
+#[derive(Debug, Default)]
+pub(crate) struct CountingSort<T> {
+    spare: Vec<T>,
+    starts: Vec<u32>,
+}
+
+impl<T: Copy + Default> CountingSort<T> {
+    /// Every key is below `key_count`.
+    #[inline]
+    pub fn sort(&mut self, items: &mut Vec<T>, key_count: usize, key: impl Fn(&T) -> u32) {
+        self.starts.clear();
+        reserve_snugly(&mut self.starts, key_count);
+        self.starts.resize(key_count, 0);
+        // The two swap places, so both must have room for the most that either has held.
+        self.spare
+            .reserve_exact(items.capacity().saturating_sub(self.spare.len()));
+        self.spare.resize(items.len(), T::default());
+        let (starts, sorted) = (&mut self.starts[..], &mut self.spare[..]);
+        items
+            .iter()
+            .for_each(|item| starts[key(item) as usize] += 1);
+        counts_to_starts(starts);
+        for item in items.iter() {
+            let start = &mut starts[key(item) as usize];
+            sorted[*start as usize] = *item;
+            *start += 1;
+        }
+        std::mem::swap(items, &mut self.spare);
     }
 }
 
@@ -209,6 +238,11 @@ impl<T> Pool<T> {
     #[inline(always)]
     pub fn at(&self, row: u32) -> Option<&T> {
         self.rows.at(row)
+    }
+
+    #[inline(always)]
+    pub fn as_mut_slice(&mut self) -> &mut [T] {
+        &mut self.rows
     }
 
     /// How many rows there are, released ones included.

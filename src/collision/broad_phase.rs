@@ -1,27 +1,30 @@
 //! Finds the colliders that may meet in this step, and links them in a fixed order.
 
 use super::SceneCollision;
-use super::frame::{Detail, Extra, MoverFlags};
+use super::frame::{CACHED_MOVERS, Detail, Extra, MoverFlags};
 use super::index::{CROWDED, GENERAL, TREE_COUNT, reset};
+use super::links::Terms;
 use super::proxies::Describe;
 
 use crate::error::Error;
 use crate::limits::{MAX_PAIRS, PAIRS_PER_COLLIDER};
 use crate::math::Rect;
 use crate::quadtree::Search;
-use crate::storage::{BATCH, Both, counts_to_starts, fetch_ahead, reserve_snugly};
+use crate::storage::{BATCH, Both, CountingSort, fetch_ahead, reserve_snugly};
 
 /// In an overcrowded step, a collider that overlaps this many of its own size is set aside.
 const CROWD: u32 = 48;
 
+/// With this many proxies to each pair, comparing sorts the pairs sooner than counting does.
+const SPARSE: usize = 16;
+
 #[derive(Debug, Default)]
 pub(super) struct Candidates {
     pairs: Vec<[u32; 2]>,
-    /// For the counting sort: where each proxy's partners end.
-    ends: Vec<u32>,
-    partners: Vec<u32>,
-    /// A moving proxy, and the serial and row of a collider near it.
-    pub near: Vec<(u32, u64, u32)>,
+    sorter: CountingSort<[u32; 2]>,
+    pub terms: Terms,
+    /// The serial and row of each collider near one proxy.
+    pub near: Vec<(u64, u32)>,
     /// What a mover is linked with already.
     pub known: Vec<[super::links::Identity; 2]>,
     pub pieces: Vec<u32>,
@@ -34,27 +37,13 @@ impl SceneCollision {
     pub(crate) fn find_links(&mut self, describe: Describe<'_>) {
         let count = self.frame.proxies.len();
         self.candidates.limit = MAX_PAIRS + PAIRS_PER_COLLIDER * count;
-        self.candidates.overflowed = false;
+        (self.candidates.overflowed, self.candidates.terms) = (false, Terms::default());
         if !self.pair_moving() {
             self.candidates.overflowed = true;
             self.set_crowds_aside();
             self.pair_moving();
         }
-        self.sort_candidates(count);
-        let total = self.candidates.partners.len();
-        reserve_snugly(&mut self.frame.links, total);
-        let (mut first, partners) = (0, std::mem::take(&mut self.candidates.partners));
-        for (start, batch) in (0..).step_by(BATCH).zip(partners.chunks(BATCH)) {
-            fetch_ahead(batch, |&proxy| self.frame.sample_proxy(proxy));
-            for (place, &second) in (start..).zip(batch) {
-                while self.candidates.ends[first] <= place {
-                    first += 1;
-                }
-                self.link(first as u32, second);
-            }
-            self.measure_first();
-        }
-        self.candidates.partners = partners;
+        self.link_moving();
         self.link_still(describe);
         self.measure_first();
     }
@@ -141,53 +130,56 @@ impl SceneCollision {
                 is_tile_map: self.is_tile_map(proxy),
                 is_crowded,
             };
-            self.frame.proxies[proxy].extra = Extra::with_detail(self.frame.details.add(detail));
+            self.frame.extras[proxy] = Extra::with_detail(self.frame.details.add(detail));
         }
     }
 
-    /// Orders the pairs by creation, so that nothing depends on the shape of a tree.
-    fn sort_candidates(&mut self, proxy_count: usize) {
-        let Candidates {
-            pairs,
-            ends,
-            partners,
-            ..
-        } = &mut self.candidates;
-        ends.clear();
-        reserve_snugly(ends, proxy_count);
-        ends.resize(proxy_count, 0);
-        reserve_snugly(partners, pairs.len());
-        partners.resize(pairs.len(), 0);
+    /// Links the pairs in order of creation, so that nothing depends on the shape of a tree.
+    fn link_moving(&mut self) {
+        let (mut pairs, count) = (
+            std::mem::take(&mut self.candidates.pairs),
+            self.frame.proxies.len(),
+        );
         pairs
-            .iter()
-            .for_each(|&[a, b]| ends[a.min(b) as usize] += 1);
-        counts_to_starts(ends);
-        for &[a, b] in pairs.iter() {
-            let end = &mut ends[a.min(b) as usize];
-            partners[*end as usize] = a.max(b);
-            *end += 1;
+            .iter_mut()
+            .for_each(|[a, b]| (*a, *b) = ((*a).min(*b), (*a).max(*b)));
+        if pairs.len() < count / SPARSE {
+            pairs.sort_unstable_by_key(|&[a, b]| u64::from(a) << 32 | u64::from(b));
+        } else {
+            self.candidates
+                .sorter
+                .sort(&mut pairs, count, |pair| pair[1]);
+            self.candidates
+                .sorter
+                .sort(&mut pairs, count, |pair| pair[0]);
         }
-        let mut start = 0;
-        for &end in ends.iter() {
-            if end > start + 1 {
-                partners[start as usize..end as usize].sort_unstable();
+        reserve_snugly(&mut self.frame.links, pairs.len());
+        for batch in pairs.chunks(BATCH) {
+            if count > CACHED_MOVERS {
+                fetch_ahead(batch, |&[a, b]| {
+                    self.frame.sample_proxy(a) ^ self.frame.sample_proxy(b)
+                });
             }
-            start = end;
+            batch
+                .iter()
+                .for_each(|&[first, second]| self.link(first, second));
+            self.measure_first();
         }
+        self.candidates.pairs = pairs;
     }
 
     fn link_still(&mut self, describe: Describe<'_>) {
-        if self.index.still.is_empty() {
-            return;
-        }
         let Candidates {
             pairs,
-            near,
+            sorter,
             limit,
             overflowed,
             ..
         } = &mut self.candidates;
         pairs.clear();
+        if self.index.still.is_empty() {
+            return;
+        }
         for moving in self.index.moving.iter().filter(|moving| !moving.is_empty()) {
             *overflowed |= !self.index.still.collect_pairs_with(
                 moving.tree.rects(),
@@ -196,28 +188,44 @@ impl SceneCollision {
                 *limit,
             );
         }
-        near.clear();
-        for batch in pairs.chunks(BATCH) {
-            fetch_ahead(batch, |&[_, collider]| self.store.sample(collider));
-            near.extend(batch.iter().filter_map(|&[proxy, collider]| {
-                let row = &self.store.colliders[collider];
-                let (own, other) = (
-                    &self.classes[self.frame.proxies[proxy].class],
-                    &self.classes[row.class],
-                );
-                (other.traits.is_enabled && own.masks.meet(&other.masks))
-                    .then_some((proxy, row.serial, collider))
-            }));
+        if pairs.len() < self.frame.proxies.len() / SPARSE {
+            pairs.sort_unstable_by_key(|&[proxy, _]| proxy);
+        } else {
+            sorter.sort(pairs, self.frame.proxies.len(), |&[proxy, _]| proxy);
         }
-        near.sort_unstable_by_key(|&(proxy, serial, _)| {
-            u128::from(proxy) << 64 | u128::from(serial)
+        let (pairs, mut done, mut fetched) = (std::mem::take(pairs), 0, 0);
+        for group in pairs.chunk_by(|a, b| a[0] == b[0]) {
+            done += group.len();
+            if done > fetched {
+                let batch = fetched..pairs.len().min(done + BATCH);
+                fetched = batch.end;
+                fetch_ahead(&pairs[batch], |&[_, collider]| self.store.sample(collider));
+            }
+            let (proxy, near) = (group[0][0], &mut self.candidates.near);
+            near.clear();
+            near.extend(group.iter().map(|&[_, collider]| (0, collider)));
+            self.sift_near(proxy);
+            for place in 0..self.candidates.near.len() {
+                let other = self.enlist(self.candidates.near[place].1, describe);
+                self.link(proxy, other);
+                self.wake_if_threatened(proxy, other);
+            }
+        }
+        self.candidates.pairs = pairs;
+    }
+
+    /// Leaves in `near` the colliders that a proxy can meet, oldest first.
+    #[inline]
+    pub(super) fn sift_near(&mut self, proxy: u32) {
+        let masks = &self.classes[self.frame.proxies[proxy].class].masks;
+        self.candidates.near.retain_mut(|(serial, collider)| {
+            let row = &self.store.colliders[*collider];
+            *serial = row.serial;
+            self.classes[row.class].traits.is_enabled && masks.meet(&self.classes[row.class].masks)
         });
-        for place in 0..self.candidates.near.len() {
-            let (proxy, _, collider) = self.candidates.near[place];
-            let other = self.enlist(collider, describe);
-            self.link(proxy, other);
-            self.wake_if_threatened(proxy, other);
-        }
+        self.candidates
+            .near
+            .sort_unstable_by_key(|&(serial, _)| serial);
     }
 
     /// Wakes a sleeper that a moving proxy may push, or that may push it.

@@ -1,29 +1,119 @@
 //! Turns two nearby proxies into links, and finds more when a body leaves its expected path.
 
 use super::SceneCollision;
+use super::classes::{Class, Classes};
+use super::faces::NO_CELL;
 use super::frame::{Detail, Extra, KEEP_TOUCH, Link, LinkFlags, MoverFlags, Proxy};
 use super::index::CROWDED;
-use super::pairs::NO_CELL;
 use super::proxies::{Describe, MARGIN};
 use crate::math::{DVec2, Rect, Rotation, Vec2};
 use crate::quadtree::Search;
-use crate::storage::NONE;
+use crate::storage::{Both, NONE};
 
 /// Tells proxies apart: a collider, and the cell and part if it is a piece of a tile map.
 pub(super) type Identity = (u32, [u32; 2], u32);
+
+/// A link with such a mover in it takes more than its classes' word.
+const UNUSUAL: MoverFlags = MoverFlags::FROZEN
+    .union(MoverFlags::PINNED)
+    .union(MoverFlags::IGNORES)
+    .union(MoverFlags::HEAPED)
+    .union(MoverFlags::TILED);
+
+/// Remembers how the last two classes meet, since the next two are mostly the same.
+#[derive(Debug, Default)]
+pub(super) struct Terms(Option<([u32; 2], Option<LinkFlags>)>);
+
+impl Terms {
+    /// The flags of a link between two bodies that can both be pushed. `None` if they do not meet.
+    #[inline(always)]
+    fn between(&mut self, pair: [u32; 2], classes: &Classes) -> Option<LinkFlags> {
+        match self.0 {
+            Some((known, terms)) if known == pair => terms,
+            _ => {
+                self.0
+                    .insert((pair, terms_of(&classes[pair[0]], &classes[pair[1]])))
+                    .1
+            }
+        }
+    }
+}
+
+#[inline(never)]
+fn terms_of(first: &Class, second: &Class) -> Option<LinkFlags> {
+    let (mut flags, own, other) = (LinkFlags::empty(), &first.traits, &second.traits);
+    flags.set(LinkFlags::PUSHES_FIRST, first.yields_to(second));
+    flags.set(LinkFlags::PUSHES_SECOND, second.yields_to(first));
+    flags.set(LinkFlags::BOUNCY, own.restitution + other.restitution > 0.0);
+    flags.set(
+        LinkFlags::ONE_WAY,
+        own.one_way.is_some() | other.one_way.is_some(),
+    );
+    first.masks.meet(&second.masks).then_some(flags)
+}
+
+#[inline(always)]
+fn among_pushable(terms: LinkFlags, [first, second]: [MoverFlags; 2]) -> LinkFlags {
+    let mut fixed = LinkFlags::empty();
+    fixed.set(
+        LinkFlags::PUSHES_FIRST,
+        !first.contains(MoverFlags::PUSHABLE),
+    );
+    fixed.set(
+        LinkFlags::PUSHES_SECOND,
+        !second.contains(MoverFlags::PUSHABLE),
+    );
+    terms - fixed
+}
 
 impl SceneCollision {
     /// Links two whole colliders, if their filters let them meet.
     #[inline(always)]
     pub(super) fn link(&mut self, first: u32, second: u32) {
-        self.link_unless_known(first, second, false);
+        self.link_unless_known([first, second], false);
     }
 
     #[inline(always)]
-    fn link_unless_known(&mut self, first: u32, second: u32, may_be_known: bool) {
-        let Some(flags) = self.relation(first, second) else {
+    pub(super) fn link_unless_known(&mut self, proxies: [u32; 2], may_be_known: bool) {
+        let sides = proxies.both(|proxy| &self.frame.proxies[proxy]);
+        let Some(terms) = self
+            .candidates
+            .terms
+            .between(sides.both(|side| side.class), &self.classes)
+        else {
             return;
         };
+        let [first, second] = sides.both(|side| self.frame.movers[side.mover].flags);
+        if sides[0].mover == sides[1].mover {
+            return;
+        }
+        if may_be_known || (first | second).intersects(UNUSUAL) {
+            return self.link_with_care(proxies, terms, may_be_known);
+        }
+        self.push_link(proxies, among_pushable(terms, [first, second]));
+    }
+
+    #[inline(never)]
+    fn link_with_care(&mut self, [first, second]: [u32; 2], terms: LinkFlags, may_be_known: bool) {
+        let movers =
+            [first, second].both(|proxy| &self.frame.movers[self.frame.proxies[proxy].mover]);
+        let both = movers[0].flags & movers[1].flags;
+        if both.contains(MoverFlags::FROZEN)
+            || both.contains(MoverFlags::IGNORES)
+                && self.are_ignored([movers[0].object, movers[1].object])
+        {
+            return;
+        }
+        let mut flags = among_pushable(terms, movers.both(|mover| mover.flags));
+        let is_held = |side: usize| {
+            terms.contains(LinkFlags::pushes(side)) && movers[side].is(MoverFlags::PINNED)
+        };
+        flags.set(LinkFlags::HELD, is_held(0) || is_held(1));
+        if (movers[0].flags | movers[1].flags).contains(MoverFlags::HEAPED) {
+            let yields =
+                |side: usize| flags.contains(LinkFlags::pushes(side)) && movers[side].is_free();
+            flags.set(LinkFlags::HEAPED, !(yields(0) || yields(1)));
+        }
         if self.is_tile_map(first) || self.is_tile_map(second) {
             self.link_pieces(first, second, flags, may_be_known);
         } else if !(may_be_known && self.is_known(first, self.identity(second))) {
@@ -32,68 +122,33 @@ impl SceneCollision {
     }
 
     #[inline(always)]
-    fn relation(&self, first: u32, second: u32) -> Option<LinkFlags> {
-        let (first, second) = (&self.frame.proxies[first], &self.frame.proxies[second]);
-        let classes = [&self.classes[first.class], &self.classes[second.class]];
-        if first.mover == second.mover || !classes[0].masks.meet(&classes[1].masks) {
-            return None;
-        }
-        let movers = [
-            &self.frame.movers[first.mover],
-            &self.frame.movers[second.mover],
-        ];
-        let both = movers[0].flags & movers[1].flags;
-        if both.contains(MoverFlags::FROZEN)
-            || both.contains(MoverFlags::IGNORES)
-                && self.are_ignored([movers[0].object, movers[1].object])
+    pub(super) fn push_link(&mut self, proxies: [u32; 2], flags: LinkFlags) {
+        let frame = &mut self.frame;
+        let (sides, entry) = (
+            proxies.both(|proxy| &frame.proxies[proxy]),
+            frame.links.count() * 2,
+        );
+        let (mut next, mut news) = ([NONE; 2], [MoverFlags::empty(); 2]);
+        if sides[0].hull.is_turned()
+            | sides[1].hull.is_turned()
+            | !flags.contains(LinkFlags::BLOCKS)
         {
-            return None;
-        }
-        let mut flags = LinkFlags::empty();
-        for side in 0..2 {
-            if movers[side].flags.contains(MoverFlags::DYNAMIC)
-                && classes[side].yields_to(classes[1 - side])
-            {
-                flags |= if movers[side].mobility > 0.0 {
-                    LinkFlags::pushes(side)
-                } else {
-                    LinkFlags::HELD
-                };
+            for (side, news) in news.iter_mut().enumerate() {
+                news.set(
+                    MoverFlags::NEAR_TURNED,
+                    sides[0].hull.is_turned() | sides[1].hull.is_turned(),
+                );
+                news.set(
+                    MoverFlags::NEAR_FIXED,
+                    flags & LinkFlags::BLOCKS == LinkFlags::pushes(side),
+                );
             }
         }
-        if (movers[0].flags | movers[1].flags).contains(MoverFlags::HEAPED) {
-            flags.set(
-                LinkFlags::HEAPED,
-                !(0..2)
-                    .any(|side| flags.contains(LinkFlags::pushes(side)) && movers[side].is_free()),
-            );
-        }
-        let [own, other] = [&classes[0].traits, &classes[1].traits];
-        flags.set(LinkFlags::BOUNCY, own.restitution + other.restitution > 0.0);
-        flags.set(
-            LinkFlags::ONE_WAY,
-            own.one_way.is_some() | other.one_way.is_some(),
-        );
-        Some(flags)
-    }
-
-    #[inline(always)]
-    fn push_link(&mut self, proxies: [u32; 2], flags: LinkFlags) {
-        let frame = &mut self.frame;
-        let mut next = [NONE; 2];
-        let is_turned =
-            frame.proxies[proxies[0]].hull.is_turned() | frame.proxies[proxies[1]].hull.is_turned();
         for side in 0..2 {
-            let mover = &mut frame.movers[frame.proxies[proxies[side]].mover];
-            if mover.mobility > 0.0 {
-                next[side] =
-                    std::mem::replace(&mut mover.first_link, frame.links.count() * 2 + side as u32);
-                if is_turned {
-                    mover.flags |= MoverFlags::NEAR_TURNED;
-                }
-                if flags & LinkFlags::BLOCKS == LinkFlags::pushes(side) {
-                    mover.flags |= MoverFlags::NEAR_FIXED;
-                }
+            let mover = &mut frame.movers[sides[side].mover];
+            if mover.is(MoverFlags::PUSHABLE) {
+                next[side] = std::mem::replace(&mut mover.first_link, entry + side as u32);
+                mover.flags |= news[side];
             }
         }
         frame.links.add_snugly(Link {
@@ -179,11 +234,8 @@ impl SceneCollision {
                     piece.hull.moved(pool, &mut frame.vertices),
                     Extra::with_detail(frame.details.add(detail)),
                 );
-                pieces.push(frame.proxies.add(Proxy {
-                    hull,
-                    extra,
-                    ..proxy
-                }));
+                pieces.push(frame.proxies.add(Proxy { hull, ..proxy }));
+                frame.extras.push(extra);
                 self.index.colliders.push(collider);
             },
         );
@@ -229,14 +281,14 @@ impl SceneCollision {
 
     #[inline]
     fn detail(&self, proxy: u32) -> Option<&Detail> {
-        Some(&self.frame.details[self.frame.proxies[proxy].extra.detail()?])
+        Some(&self.frame.details[self.frame.extras[proxy].detail()?])
     }
 
     /// The region in which a proxy is linked with everything. Empty for a still one.
     #[inline]
     pub(super) fn bounds_of(&self, proxy: u32) -> Rect {
-        let Proxy { extra, class, .. } = self.frame.proxies[proxy];
-        match (extra.place(), self.detail(proxy)) {
+        let class = self.frame.proxies[proxy].class;
+        match (self.frame.extras[proxy].place(), self.detail(proxy)) {
             (Some(place), _) => self.index.moving[self.classes[class].tree.0].tree.rects()[place],
             (_, Some(Detail::Whole { bounds, .. })) => *bounds,
             _ => Rect::EMPTY,
@@ -269,6 +321,14 @@ impl SceneCollision {
         match self.detail(proxy) {
             Some(&Detail::Piece { cell, part, .. }) => (self.index.colliders[proxy], cell, part),
             _ => (self.index.colliders[proxy], NO_CELL, 0),
+        }
+    }
+
+    #[inline]
+    pub(super) fn cell_of(&self, proxy: u32) -> [u32; 2] {
+        match self.detail(proxy) {
+            Some(&Detail::Piece { cell, .. }) => cell,
+            _ => NO_CELL,
         }
     }
 
@@ -338,12 +398,15 @@ impl SceneCollision {
                 ..
             })
         );
-        let detail = Detail::Whole {
-            bounds,
-            is_tile_map: self.is_tile_map(proxy),
-            is_crowded,
-        };
-        self.frame.proxies[proxy].extra = Extra::with_detail(self.frame.details.add(detail));
+        let is_in_tree = self.frame.extras[proxy].place().is_some();
+        if !is_in_tree {
+            let detail = Detail::Whole {
+                bounds,
+                is_tile_map: self.is_tile_map(proxy),
+                is_crowded,
+            };
+            self.frame.extras[proxy] = Extra::with_detail(self.frame.details.add(detail));
+        }
         self.find_neighbours(proxy, old, bounds, is_crowded);
         if !self.candidates.near.is_empty() {
             let mut known = std::mem::take(&mut self.candidates.known);
@@ -361,23 +424,23 @@ impl SceneCollision {
             self.candidates.known = known;
         }
         for place in 0..self.candidates.near.len() {
-            let other = self.enlist(self.candidates.near[place].2, describe);
-            self.link_unless_known(proxy, other, true);
+            let other = self.enlist(self.candidates.near[place].1, describe);
+            self.link_unless_known([proxy, other], true);
         }
-        let collider = self.index.colliders[proxy];
         if is_crowded {
-            self.index.mark_displaced(collider);
-        } else {
-            self.index.add_stray(collider, bounds);
+            self.index.mark_displaced(self.index.colliders[proxy]);
+        } else if !is_in_tree {
+            self.index.add_stray(self.index.colliders[proxy], bounds);
         }
     }
 
-    /// Lists the colliders in `bounds` that a proxy may not be linked with yet, oldest first.
+    /// Lists the colliders in `bounds` that a proxy may not be linked with yet, oldest first. If
+    /// the proxy has a place in a tree, its box there becomes `bounds`.
     fn find_neighbours(&mut self, proxy: u32, old: Rect, bounds: Rect, is_crowded: bool) {
         let mut near = std::mem::take(&mut self.candidates.near);
         near.clear();
         let mut add = |collider: u32| {
-            near.push((proxy, 0, collider));
+            near.push((0, collider));
             true
         };
         self.index.still.visit_rect(bounds, &mut add);
@@ -386,29 +449,28 @@ impl SceneCollision {
         if has_room && !is_crowded {
             self.index.strays().visit_rect(bounds, &mut add);
         }
-        let masks = self.classes[self.frame.proxies[proxy].class].masks;
-        for (index, moving) in self.index.moving.iter().enumerate() {
-            if moving.is_empty() || !masks.meet(&moving.masks) || is_crowded && index == CROWDED {
+        let Class { masks, tree, .. } = self.classes[self.frame.proxies[proxy].class];
+        let (frame, place) = (&self.frame, self.frame.extras[proxy].place());
+        let is_tile_map = self.is_tile_map(proxy);
+        for (index, moving) in self.index.moving.iter_mut().enumerate() {
+            let own = place.filter(|_| index == tree.0);
+            let is_wanted = masks.meet(&moving.masks) && !(is_crowded && index == CROWDED);
+            if moving.is_empty() || !is_wanted && own.is_none() {
                 continue;
             }
-            moving.tree.visit_rect(bounds, &mut |other| {
-                let is_linked = self.frame.proxies[other].extra.place().is_some()
-                    && self.bounds_of(other).overlaps(old);
-                let is_fixed =
-                    || self.frame.movers[self.frame.proxies[other].mover].mobility == 0.0;
-                is_linked && !self.is_tile_map(proxy)
-                    || other == proxy
-                    || !(has_room || is_fixed())
-                    || add(self.index.colliders[other])
+            moving.tree.visit_and_enlarge(bounds, own, |other, rect| {
+                // A tile map is linked only by the cells that were within reach.
+                let is_linked = rect.overlaps(old)
+                    && !is_tile_map
+                    && (frame.details.is_empty() || frame.extras[other].place().is_some());
+                let is_fixed = || frame.movers[frame.proxies[other].mover].mobility == 0.0;
+                if is_wanted && !is_linked && other != proxy && (has_room || is_fixed()) {
+                    add(self.index.colliders[other]);
+                }
             });
         }
-        near.retain_mut(|(_, serial, collider)| {
-            let class = self.class_of(*collider);
-            *serial = self.store.colliders[*collider].serial;
-            class.traits.is_enabled && masks.meet(&class.masks)
-        });
-        near.sort_unstable();
-        near.dedup();
         self.candidates.near = near;
+        self.sift_near(proxy);
+        self.candidates.near.dedup();
     }
 }

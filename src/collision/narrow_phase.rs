@@ -7,7 +7,7 @@ use super::frame::{
 use super::pairs::{PairFlags, PairMap};
 use crate::math::DVec2;
 use crate::shape::{GRAZE, Separation, TOUCH};
-use crate::storage::{Both, NONE, batches, fetch_ahead};
+use crate::storage::{BATCH, Both, NONE, batches, fetch_ahead};
 
 /// A contact inherits the load of the last step's face within this cosine, about 25°.
 const SAME_LOAD: f32 = 0.9;
@@ -65,13 +65,17 @@ impl SceneCollision {
     /// Finds out which contacts are old, with the loads that they bore in the last step.
     pub(crate) fn find_contacts(&mut self) {
         for batch in batches(self.frame.contacts.count()) {
-            for row in batch.clone() {
-                self.frame.contacts[row].pair = self.find_pair(self.frame.contacts[row].link);
+            let mut searches = [(NONE, [NONE; 2]); BATCH];
+            for (search, row) in searches.iter_mut().zip(batch.clone()) {
+                let colliders = self.colliders_of_link(self.frame.contacts[row].link);
+                *search = (self.pairs.first_guess(colliders), colliders);
             }
-            fetch_ahead(batch.clone(), |row| {
-                self.pairs.sample(self.frame.contacts[row].pair)
+            fetch_ahead(&searches[..batch.len()], |search| {
+                self.pairs.sample(search.0)
             });
-            batch.for_each(|row| self.recall(row));
+            for (&(guess, colliders), row) in searches.iter().zip(batch) {
+                self.recall(row, self.pairs.find_from(guess, colliders), colliders[0]);
+            }
         }
         let mut special = std::mem::take(&mut self.frame.special);
         special.drain(..).for_each(|link| self.measure(link));
@@ -110,20 +114,13 @@ impl SceneCollision {
         frame.measured = frame.links.count();
     }
 
+    /// Reads what the pair map knows of a contact. `first` is the first collider of its link.
     #[inline(always)]
-    fn find_pair(&self, link: u32) -> u32 {
-        self.pairs
-            .find(self.colliders_of_link(link))
-            .unwrap_or(NONE)
-    }
-
-    /// Reads what the pair map knows of a contact.
-    #[inline(always)]
-    fn recall(&mut self, row: u32) {
+    fn recall(&mut self, row: u32, pair: Option<u32>, first: u32) {
         let contact = &mut self.frame.contacts[row];
-        if contact.pair != NONE {
-            let pair = &self.pairs.rows[contact.pair];
-            let first = self.index.colliders[self.frame.links[contact.link].proxies[0]];
+        if let Some(row) = pair {
+            let pair = &self.pairs.rows[row];
+            contact.pair = row;
             contact.flags.set(ContactFlags::OLD, pair.face_count > 0);
             contact
                 .flags
@@ -209,19 +206,22 @@ impl SceneCollision {
     }
 
     /// The contact of a link, made if it has none.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn contact_of(&mut self, link: u32) -> u32 {
-        let row = &self.frame.links[link];
-        if row.contact != NONE {
-            return row.contact;
+        match self.frame.links[link].contact {
+            NONE => self.add_contact(link),
+            row => row,
         }
-        let contact = Contact {
-            pair: self.find_pair(link),
-            ..Contact::new(link, self.frame.movers_of(link))
-        };
-        let row = self.frame.contacts.add_snugly(contact);
+    }
+
+    fn add_contact(&mut self, link: u32) -> u32 {
+        let contact = Contact::new(link, self.frame.movers_of(link));
+        let (row, colliders) = (
+            self.frame.contacts.add_snugly(contact),
+            self.colliders_of_link(link),
+        );
         self.frame.links[link].contact = row;
-        self.recall(row);
+        self.recall(row, self.pairs.find(colliders), colliders[0]);
         row
     }
 
@@ -327,14 +327,13 @@ impl SceneCollision {
     }
 }
 
-/// The load is taken, so that the cells of one face do not each get all of it.
 #[inline(always)]
 fn take_load(pairs: &mut PairMap, contact: &mut Contact) {
     let normal = toward(contact.older_side(), contact.normal).narrow();
     if contact.is(ContactFlags::CLOSED)
-        && let Some(face) = pairs.face_mut(contact.pair, normal, SAME_LOAD)
+        && let Some(load) = pairs.take_load(contact.pair, normal, SAME_LOAD)
     {
-        contact.load = std::mem::take(&mut face.load);
+        contact.load = load;
     }
 }
 

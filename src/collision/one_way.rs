@@ -83,15 +83,13 @@ impl SceneCollision {
     /// Whether this very contact, and not just some cell of the same map, held in the last step.
     pub(super) fn had_face(&self, contact: u32) -> bool {
         let contact = &self.frame.contacts[contact];
-        let cells = self.frame.links[contact.link]
-            .proxies
-            .map(|proxy| self.identity(proxy).1);
+        let cells = self.cells_of(contact);
         self.pairs.rows[contact.pair]
             .flags
             .contains(PairFlags::SOLID)
             && self
                 .pairs
                 .faces(contact.pair)
-                .any(|face| face.touch.flipped_if(contact.older_side() == 1).cells == cells)
+                .any(|(_, touched)| touched == cells)
     }
 }

@@ -2,51 +2,9 @@
 
 use super::ProfileId;
 use super::events::{ExitReason, Hit};
+use super::faces::{Cells, Face, NO_CELL, Tiling, Touch};
 use super::store::Store;
-use crate::math::Vec2;
-use crate::storage::{Both, Map, NONE, Pool, Rows, clone_in_place};
-
-/// A body in a tile map can touch floor, ceiling and both walls at once.
-const MAX_FACES: usize = 4;
-
-/// Normals closer than this cosine belong to one face.
-const SAME_FACE: f32 = 0.999;
-
-pub(crate) const NO_CELL: [u32; 2] = [NONE; 2];
-
-/// The geometry of a [`Hit`], told from the first of two colliders.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Touch {
-    pub point: Vec2,
-    pub normal: Vec2,
-    pub depth: f32,
-    pub speed: f32,
-    pub cells: [[u32; 2]; 2],
-}
-
-impl Touch {
-    #[inline]
-    pub fn flipped_if(self, flip: bool) -> Self {
-        if !flip {
-            return self;
-        }
-        Self {
-            normal: Vec2::ZERO - self.normal,
-            cells: [self.cells[1], self.cells[0]],
-            ..self
-        }
-    }
-}
-
-/// One direction in which a pair touches.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Face {
-    pub touch: Touch,
-    /// How much of it is touched. The cell that is touched most speaks for the face.
-    pub inset: f32,
-    /// The impulses along and across the normal, which start the next step's solver.
-    pub load: [f32; 2],
-}
+use crate::storage::{Both, NONE, Pool, Rows, clone_in_place};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -66,18 +24,18 @@ bitflags::bitflags! {
     }
 }
 
+/// One cache line.
 #[derive(Clone, Debug)]
+#[repr(align(64))]
 pub(crate) struct Pair {
     /// The older one first.
     pub colliders: [u32; 2],
     /// Those at the time of Enter, so that the handlers that heard it hear the Exit.
     pub profiles: [Option<ProfileId>; 2],
-    /// Its neighbours in each collider's list, as a row times two plus a side.
-    next: [u32; 2],
-    previous: [u32; 2],
-    /// The first face, or the last known geometry if it touches nowhere.
+    /// The next pair in its bucket.
+    chained: u32,
     pub face: Face,
-    more_faces: u32,
+    pub(super) tiling: u32,
     /// Zero if it ended the last step apart.
     pub face_count: u8,
     pub flags: PairFlags,
@@ -87,15 +45,27 @@ pub(crate) struct Pair {
 impl Pair {
     #[inline]
     pub fn has_one_face(&self) -> bool {
-        self.face_count == 1 && self.more_faces == NONE
+        self.face_count == 1 && self.tiling == NONE
     }
+}
+
+/// A pair's neighbours in each collider's list, as a row times two plus a side.
+#[derive(Clone, Copy, Debug)]
+struct Neighbours {
+    next: [u32; 2],
+    previous: [u32; 2],
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct PairMap {
     pub rows: Pool<Pair>,
-    by_colliders: Map<u64, u32>,
-    more_faces: Pool<[Face; MAX_FACES - 1]>,
+    /// By pair.
+    neighbours: Rows<Neighbours>,
+    /// The first pair of each bucket. The chains run through the pairs themselves, so a look-up
+    /// reads little that it would not need anyway, and can be fetched ahead.
+    buckets: Vec<u32>,
+    len: usize,
+    pub(super) tilings: Pool<Tiling>,
     /// The pairs that the next step looks at: those that move, and those that give Stay.
     pub listed: Rows<u32>,
     /// The pairs that were ended from outside the step, and have not been told.
@@ -104,34 +74,100 @@ pub(crate) struct PairMap {
 
 clone_in_place!(PairMap {
     rows,
-    by_colliders,
-    more_faces,
+    neighbours,
+    buckets,
+    len,
+    tilings,
     listed,
     cut_short
 });
 
-#[inline]
+#[inline(always)]
 fn key([a, b]: [u32; 2]) -> u64 {
     u64::from(a.min(b)) << 32 | u64::from(a.max(b))
 }
 
 impl PairMap {
     pub fn len(&self) -> usize {
-        self.by_colliders.len()
+        self.len
     }
 
-    /// Reads the ends and the middle of a pair, for `fetch_ahead`.
+    /// For `fetch_ahead`.
     #[inline(always)]
     pub fn sample(&self, row: u32) -> u32 {
-        let ends = |pair: &Pair| {
-            pair.colliders[0] ^ pair.face.load[0].to_bits() ^ u32::from(pair.face_count)
-        };
-        self.rows.at(row).map_or(0, ends)
+        self.rows.at(row).map_or(0, |pair| pair.chained)
+    }
+
+    /// Reads what ending a pair will change, for `fetch_ahead`.
+    #[inline(always)]
+    pub fn sample_places(&self, row: u32) -> u32 {
+        self.neighbours[row].next[0] ^ self.first_guess(self.rows[row].colliders)
+    }
+
+    /// Fibonacci hashing, scaled to the number of buckets.
+    #[inline(always)]
+    fn bucket(&self, colliders: [u32; 2]) -> usize {
+        let mixed = key(colliders).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        let mixed = (mixed ^ mixed >> 32).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        ((mixed >> 32) * self.buckets.len() as u64 >> 32) as usize
+    }
+
+    /// Where the search for a pair begins. It mostly ends there too.
+    #[inline(always)]
+    pub fn first_guess(&self, colliders: [u32; 2]) -> u32 {
+        self.buckets
+            .get(self.bucket(colliders))
+            .copied()
+            .unwrap_or(NONE)
+    }
+
+    #[inline(always)]
+    pub fn find_from(&self, mut guess: u32, [a, b]: [u32; 2]) -> Option<u32> {
+        loop {
+            let pair = self.rows.at(guess)?;
+            if (pair.colliders == [a, b]) | (pair.colliders == [b, a]) {
+                return Some(guess);
+            }
+            guess = pair.chained;
+        }
     }
 
     #[inline]
     pub fn find(&self, colliders: [u32; 2]) -> Option<u32> {
-        self.by_colliders.get(&key(colliders)).copied()
+        self.find_from(self.first_guess(colliders), colliders)
+    }
+
+    #[inline]
+    fn chain(&mut self, row: u32) {
+        let bucket = self.bucket(self.rows[row].colliders);
+        self.rows[row].chained = std::mem::replace(&mut self.buckets[bucket], row);
+    }
+
+    fn unchain(&mut self, row: u32) {
+        let Pair {
+            colliders, chained, ..
+        } = self.rows[row];
+        let bucket = self.bucket(colliders);
+        let mut before = self.buckets[bucket];
+        if before == row {
+            self.buckets[bucket] = chained;
+            return;
+        }
+        while self.rows[before].chained != row {
+            before = self.rows[before].chained;
+        }
+        self.rows[before].chained = chained;
+    }
+
+    #[cold]
+    fn add_buckets(&mut self) {
+        self.buckets.clear();
+        self.buckets.resize(4 * self.len.max(4), NONE);
+        for row in 0..self.rows.count() {
+            if self.rows[row].ended.is_none() {
+                self.chain(row);
+            }
+        }
     }
 
     pub fn create(
@@ -140,18 +176,20 @@ impl PairMap {
         colliders: [u32; 2],
         profiles: [Option<ProfileId>; 2],
     ) -> u32 {
-        let next = colliders.both(|collider| store.colliders[collider].first_pair);
+        self.len += 1;
+        if 2 * self.len > self.buckets.len() {
+            self.add_buckets();
+        }
         let has_tiles = colliders
             .iter()
             .any(|&row| store.colliders[row].shape.tile_map().is_some());
         let row = self.rows.insert(Pair {
             colliders,
             profiles,
-            next,
-            previous: [NONE; 2],
+            chained: NONE,
             face: Face::default(),
-            more_faces: if has_tiles {
-                self.more_faces.insert(Default::default())
+            tiling: if has_tiles {
+                self.tilings.insert(Tiling::default())
             } else {
                 NONE
             },
@@ -159,35 +197,41 @@ impl PairMap {
             flags: PairFlags::empty(),
             ended: None,
         });
-        for side in 0..2 {
+        self.chain(row);
+        let next = [0, 1].both(|side| {
             let entry = row * 2 + side as u32;
-            store.colliders[colliders[side]].first_pair = entry;
-            if next[side] != NONE {
-                self.rows[next[side] / 2].previous[next[side] as usize % 2] = entry;
+            let next = std::mem::replace(&mut store.colliders[colliders[side]].first_pair, entry);
+            if next != NONE {
+                self.neighbours[next / 2].previous[next as usize % 2] = entry;
             }
+            next
+        });
+        let neighbours = Neighbours {
+            next,
+            previous: [NONE; 2],
+        };
+        match self.neighbours.get_mut(row as usize) {
+            Some(old) => *old = neighbours,
+            None => _ = self.neighbours.add_snugly(neighbours),
         }
-        self.by_colliders.insert(key(colliders), row);
         row
     }
 
     /// Takes a pair out of the map. Its row stays readable for the Exit.
     pub fn end(&mut self, store: &mut Store, row: u32, reason: ExitReason) {
-        let Pair {
-            colliders,
-            next,
-            previous,
-            ..
-        } = self.rows[row];
+        let (colliders, Neighbours { next, previous }) =
+            (self.rows[row].colliders, self.neighbours[row]);
         for side in 0..2 {
             match previous[side] {
                 NONE => store.colliders[colliders[side]].first_pair = next[side],
-                entry => self.rows[entry / 2].next[entry as usize % 2] = next[side],
+                entry => self.neighbours[entry / 2].next[entry as usize % 2] = next[side],
             }
             if next[side] != NONE {
-                self.rows[next[side] / 2].previous[next[side] as usize % 2] = previous[side];
+                self.neighbours[next[side] / 2].previous[next[side] as usize % 2] = previous[side];
             }
         }
-        self.by_colliders.remove(&key(colliders));
+        self.unchain(row);
+        self.len -= 1;
         self.rows[row].ended = Some(reason);
     }
 
@@ -205,8 +249,8 @@ impl PairMap {
         let pair = &mut self.rows[row];
         pair.flags |= PairFlags::SPENT;
         if !pair.flags.contains(PairFlags::LISTED) {
-            if pair.more_faces != NONE {
-                self.more_faces.release(pair.more_faces);
+            if pair.tiling != NONE {
+                self.tilings.release(pair.tiling);
             }
             self.rows.release(row);
         }
@@ -235,7 +279,7 @@ impl PairMap {
             Some(*entry).filter(|&entry| entry != NONE)? / 2,
             *entry as usize % 2,
         );
-        *entry = self.rows[row].next[side];
+        *entry = self.neighbours[row].next[side];
         Some((row, side))
     }
 
@@ -244,70 +288,13 @@ impl PairMap {
         std::iter::from_fn(move || self.advance(&mut entry))
     }
 
-    pub fn faces(&self, row: u32) -> impl Iterator<Item = &Face> {
-        let pair = &self.rows[row];
-        let more = if pair.more_faces == NONE {
-            &[][..]
-        } else {
-            &self.more_faces[pair.more_faces]
-        };
-        std::iter::once(&pair.face)
-            .chain(more)
-            .take(pair.face_count.into())
-    }
-
-    /// The face whose normal is within this cosine of `normal`.
-    #[inline]
-    pub fn face_mut(&mut self, row: u32, normal: Vec2, cosine: f32) -> Option<&mut Face> {
-        let pair = &mut self.rows[row];
-        let count = usize::from(pair.face_count);
-        let matches = |face: &Face| face.touch.normal.dot(normal) > cosine;
-        match count {
-            0 => None,
-            _ if matches(&pair.face) => Some(&mut pair.face),
-            1 => None,
-            _ => self.more_faces[pair.more_faces][..count - 1]
-                .iter_mut()
-                .find(|face| matches(face)),
-        }
-    }
-
-    #[inline]
-    pub fn add_face(&mut self, row: u32, mut face: Face) {
-        let pair = &mut self.rows[row];
-        if pair.face_count == 0 {
-            (pair.face, pair.face_count) = (face, 1);
-        } else if let Some(known) = self.face_mut(row, face.touch.normal, SAME_FACE) {
-            let load = [known.load[0] + face.load[0], known.load[1] + face.load[1]];
-            *known = Face {
-                load,
-                ..if face.inset > known.inset {
-                    face
-                } else {
-                    *known
-                }
-            };
-        } else if usize::from(self.rows[row].face_count) < MAX_FACES {
-            let pair = &mut self.rows[row];
-            if pair.more_faces == NONE {
-                pair.more_faces = self.more_faces.insert(Default::default());
-            }
-            // The face that bears most comes first, since Stay tells of that one alone.
-            if face.load[0] > pair.face.load[0] {
-                std::mem::swap(&mut face, &mut pair.face);
-            }
-            self.more_faces[pair.more_faces][usize::from(pair.face_count) - 1] = face;
-            pair.face_count += 1;
-        }
-    }
-
     /// The pair's contact, told from the older collider's side.
     #[inline]
-    pub fn hit(&self, store: &Store, row: u32, touch: &Touch) -> Hit {
+    pub fn hit(&self, store: &Store, row: u32, (touch, cells): (Touch, Cells)) -> Hit {
         let pair = &self.rows[row];
         let [own, other] = pair.colliders.both(|collider| &store.colliders[collider]);
         let [object, other_object] = [own, other].both(|collider| &store.objects[collider.object]);
-        let [cell, other_cell] = touch.cells.both(|cell| (cell != NO_CELL).then_some(cell));
+        let [cell, other_cell] = cells.both(|cell| (cell != NO_CELL).then_some(cell));
         Hit {
             object: object.id,
             collider: own.id,

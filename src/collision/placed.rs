@@ -28,11 +28,7 @@ pub(crate) struct Probe<'a> {
 impl<'a> Probe<'a> {
     pub fn rounded_box(center: DVec2, half: DVec2, radius: f64) -> Self {
         Self {
-            convex: Convex {
-                half,
-                radius,
-                corners: &[],
-            },
+            convex: Convex::upright(half, radius),
             center,
         }
     }

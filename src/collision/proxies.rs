@@ -5,7 +5,7 @@ use super::frame::{Detail, Extra, KEEP_TOUCH, Mover, MoverFlags, Proxy};
 use super::store::{ObjectRow, State};
 use crate::math::{DVec2, Rect};
 use crate::shape::Hull;
-use crate::storage::{NONE, fetch_ahead, reserve_snugly, scattered_batch};
+use crate::storage::{BATCH, NONE, fetch_ahead, if_scattered, reserve_snugly};
 
 /// How far a body may be pushed off its path before it must look for neighbours again, in pixels.
 pub(crate) const MARGIN: f32 = 0.75;
@@ -26,6 +26,14 @@ pub(crate) struct Launch {
     pub slack: f32,
 }
 
+/// What a mover's proxies need to know of its object.
+#[derive(Clone, Copy, Default)]
+struct Outset {
+    /// Its first collider, or `NONE` if the object is turned.
+    collider: u32,
+    margin: f32,
+}
+
 impl SceneCollision {
     /// Starts the frame anew with the moving objects. `launch` gets each one's mover and row.
     #[inline(always)]
@@ -36,69 +44,64 @@ impl SceneCollision {
     ) {
         self.begin_frame();
         let moving = std::mem::take(&mut self.activity.moving);
-        // Most objects have one upright collider, of the class that the last object's had.
-        let (mut usual_class, mut usual_tree) = (NONE, 0);
-        for (mover, &object) in (0..).zip(&moving) {
-            fetch_ahead(scattered_batch(&moving, mover), |&object| {
-                let collider = self.store.objects[object].first_collider;
-                sample_body(object)
-                    ^ if collider == NONE {
-                        0
-                    } else {
-                        self.store.sample(collider)
-                    }
+        for batch in moving.chunks(BATCH) {
+            fetch_ahead(if_scattered(batch), |&object| {
+                let colliders = &self.store.colliders.rows;
+                let collider = colliders.at(self.store.objects[object].first_collider);
+                sample_body(object) ^ collider.map_or(0, |collider| collider.class)
             });
-            let row = &mut self.store.objects[object];
-            let Launch {
-                motion,
-                mobility,
-                mut flags,
-                slack,
-            } = launch(mover, object, row);
-            row.mover = mover;
-            flags |= flags_for(row.state);
-            let (origin, collider) = (row.position, row.first_collider);
-            let margin = slack
-                + if mobility > 0.0 {
-                    MARGIN
-                } else {
-                    KEEP_TOUCH as f32
-                };
-
-            if collider != NONE && row.angle == 0.0 {
-                let row = &mut self.store.colliders[collider];
-                if let Some(hull) = row
-                    .shape
-                    .plain_hull(row.offset)
-                    .filter(|_| row.class == usual_class && row.next == collider)
-                {
-                    let tree = &mut self.index.moving[usual_tree].tree;
-                    let extra = Extra::in_tree(tree.values().len());
-                    row.proxy = self.frame.proxies.add(Proxy {
-                        hull,
-                        mover,
-                        class: usual_class,
-                        extra,
-                    });
-                    self.index.colliders.push(collider);
-                    tree.push(
-                        row.proxy,
-                        hull.swept_bounds(origin, origin + motion, margin),
-                    );
-                    self.frame.movers.push(Mover::new(
-                        object,
-                        origin,
-                        motion,
-                        mobility,
-                        flags | MoverFlags::SINGLE,
-                    ));
-                    continue;
-                }
-            }
+            let (first, objects) = (
+                self.frame.movers.count(),
+                self.store.objects.rows.as_mut_slice(),
+            );
+            let mut outsets = [Outset::default(); BATCH];
+            let outsets = &mut outsets[..batch.len()];
+            let numbered = (first..first + batch.len() as u32)
+                .zip(batch)
+                .zip(outsets.iter_mut());
             self.frame
                 .movers
-                .push(Mover::new(object, origin, motion, mobility, flags));
-            (usual_class, usual_tree) = self.add_proxies(mover, margin, moving.len());
+                .extend(numbered.map(|((mover, &object), outset)| {
+                    let row = &mut objects[object as usize];
+                    let Launch {
+                        motion,
+                        mobility,
+                        flags,
+                        slack,
+                    } = launch(mover, object, row);
+                    row.mover = mover;
+                    *outset = Outset {
+                        collider: if row.angle == 0.0 {
+                            row.first_collider
+                        } else {
+                            NONE
+                        },
+                        margin: slack
+                            + if flags.contains(MoverFlags::PUSHABLE) {
+                                MARGIN
+                            } else {
+                                KEEP_TOUCH as f32
+                            },
+                    };
+                    Mover::new(
+                        object,
+                        row.position,
+                        motion,
+                        mobility,
+                        flags | flags_for(row.state),
+                    )
+                }));
+            let mut done = 0;
+            while done < batch.len() {
+                let mover = first + done as u32;
+                done += match self.add_plain_proxies(mover, &outsets[done..]) {
+                    0 => {
+                        self.add_proxies(mover, outsets[done].margin, moving.len());
+                        1
+                    }
+                    count => count,
+                };
+            }
         }
         self.activity.moving = moving;
     }
@@ -111,12 +114,73 @@ impl SceneCollision {
         let count = self.activity.moving.len();
         reserve_snugly(&mut self.frame.movers, count);
         reserve_snugly(&mut self.frame.proxies, count);
+        reserve_snugly(&mut self.frame.extras, count);
         reserve_snugly(&mut self.index.colliders, count);
     }
 
-    /// Returns the class and the tree of the last one.
+    /// Takes movers from `first` on, while each is one upright box or circle for the same tree.
+    /// Most are. Returns how many it took.
+    fn add_plain_proxies(&mut self, first: u32, outsets: &[Outset]) -> usize {
+        let Self {
+            store,
+            classes,
+            frame,
+            index,
+            ..
+        } = self;
+        let rows = store.colliders.rows.as_mut_slice();
+        let Some(mut class) = rows.get(outsets[0].collider as usize).map(|row| row.class) else {
+            return 0;
+        };
+        let (tree, build) = classes[class].tree;
+        if build != index.build {
+            return 0;
+        }
+        let first_proxy = frame.proxies.count();
+        for (place, outset) in (0..).zip(outsets) {
+            let Some(row) = rows.get_mut(outset.collider as usize) else {
+                break;
+            };
+            let Some(hull) = row.shape.plain_hull(row.offset) else {
+                break;
+            };
+            if row.next != outset.collider
+                || row.class != class && classes[row.class].tree != (tree, build)
+            {
+                break;
+            }
+            (class, row.proxy) = (row.class, first_proxy + place);
+            frame.proxies.push(Proxy {
+                hull,
+                mover: first + place,
+                class,
+            });
+        }
+        let proxies = &frame.proxies.as_slice()[first_proxy as usize..];
+        let movers = &mut frame.movers.as_mut_slice()[first as usize..][..proxies.len()];
+        let (outsets, tree) = (&outsets[..proxies.len()], &mut index.moving[tree].tree);
+        index
+            .colliders
+            .extend(outsets.iter().map(|outset| outset.collider));
+        frame
+            .extras
+            .extend((tree.len()..tree.len() + proxies.len()).map(Extra::in_tree));
+        let bounds = movers
+            .iter_mut()
+            .zip(proxies)
+            .zip(outsets)
+            .map(|((mover, proxy), outset)| {
+                mover.flags |= MoverFlags::SINGLE;
+                proxy
+                    .hull
+                    .swept_bounds(mover.origin, mover.origin + mover.motion, outset.margin)
+            });
+        tree.push_run(first_proxy, bounds);
+        proxies.len()
+    }
+
     #[inline(never)]
-    fn add_proxies(&mut self, mover: u32, margin: f32, object_count: usize) -> (u32, usize) {
+    fn add_proxies(&mut self, mover: u32, margin: f32, object_count: usize) {
         let Mover {
             object,
             origin,
@@ -124,7 +188,7 @@ impl SceneCollision {
             mobility,
             ..
         } = self.frame.movers[mover];
-        let (mut colliders, mut last) = (self.store.cursor(object), (NONE, 0));
+        let mut colliders = self.store.cursor(object);
         while let Some(collider) = colliders.next(&self.store) {
             let class = self.store.colliders[collider].class;
             if !self.classes[class].traits.is_enabled {
@@ -138,7 +202,7 @@ impl SceneCollision {
                 );
                 *self.classes.tree_mut(class) = (tree, self.index.build);
             }
-            last = (class, self.classes[class].tree.0);
+            let tree = self.classes[class].tree.0;
             let hull = self.store.colliders[collider]
                 .hull(self.store.objects[object].angle, &mut self.frame.vertices);
             let hull = if mobility > 0.0 {
@@ -147,16 +211,15 @@ impl SceneCollision {
                 hull
             };
             let bounds = hull.swept_bounds(origin, origin + motion, margin);
-            let place = Extra::in_tree(self.index.moving[last.1].tree.values().len());
+            let place = Extra::in_tree(self.index.moving[tree].tree.len());
             let proxy = self.add_proxy(collider, hull, mover, place, bounds);
-            self.index.moving[last.1].tree.push(proxy, bounds);
+            self.index.moving[tree].tree.push(proxy, bounds);
             let row = &self.store.colliders[collider];
             self.frame.movers[mover].flags.set(
                 MoverFlags::SINGLE,
                 row.next == collider && row.shape.tile_map().is_none(),
             );
         }
-        last
     }
 
     #[inline(always)]
@@ -170,6 +233,7 @@ impl SceneCollision {
     ) -> u32 {
         let row = &mut self.store.colliders[collider];
         if row.shape.tile_map().is_some() {
+            self.frame.movers[mover].flags |= MoverFlags::TILED;
             extra = Extra::with_detail(self.frame.details.add(Detail::Whole {
                 bounds,
                 is_tile_map: true,
@@ -180,8 +244,8 @@ impl SceneCollision {
             hull,
             mover,
             class: row.class,
-            extra,
         });
+        self.frame.extras.add_snugly(extra);
         self.index.colliders.add_snugly(collider)
     }
 
@@ -212,7 +276,7 @@ impl SceneCollision {
                 owner.position,
                 DVec2::ZERO,
                 if is_held { 0.0 } else { mobility },
-                flags | flags_for(owner.state),
+                if is_held { flags.pinned() } else { flags } | flags_for(owner.state),
             );
             owner.mover = self.frame.movers.add_snugly(mover);
         }

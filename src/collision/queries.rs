@@ -224,7 +224,7 @@ impl SceneCollision {
                     continue;
                 }
                 for face in self.pairs.faces(row) {
-                    let hit = self.pairs.hit(&self.store, row, &face.touch);
+                    let hit = self.pairs.hit(&self.store, row, face);
                     visit(
                         if side == 0 { hit } else { hit.flipped() },
                         [collider, other],

@@ -1,50 +1,13 @@
 //! Compares the step's contacts with the pair map, and queues Enter, Stay and Exit in order.
 
-use super::frame::{Contact, ContactFlags, FirstTouch, LinkFlags};
-use super::pairs::{Face, NO_CELL, Pair, PairFlags, Touch};
+use std::ops::Range;
+
+use super::faces::{Cells, Face, NO_CELL};
+use super::frame::{CACHED_MOVERS, Contact, ContactFlags, FirstTouch, LinkFlags};
+use super::pairs::{Pair, PairFlags};
 use super::store::State;
-use super::{Event, ExitReason, Hit, Phase, ProfileId, SceneCollision};
-use crate::storage::{
-    BATCH, Both, NONE, Rows, batches, clone_in_place, fetch_ahead, reserve_snugly,
-};
-
-#[derive(Clone, Copy, Debug)]
-struct Notice {
-    /// An Enter's time of impact, then the serials of the two colliders.
-    order: (u32, u64, u64),
-    pair: u32,
-    phase: Phase,
-    /// An Enter's row in `Notices::arrivals`.
-    arrival: u32,
-}
-
-/// The events that have yet to be told.
-#[derive(Debug, Default)]
-pub(crate) struct Notices {
-    queue: Rows<Notice>,
-    told: usize,
-    arrivals: Rows<Touch>,
-}
-
-clone_in_place!(Notices {
-    queue,
-    told,
-    arrivals
-});
-
-impl Notices {
-    pub fn is_empty(&self) -> bool {
-        self.queue.is_empty()
-    }
-}
-
-/// An event, with the profiles whose handlers hear it.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Announcement {
-    pub phase: Phase,
-    pub hit: Hit,
-    pub profiles: [Option<ProfileId>; 2],
-}
+use super::{ExitReason, Phase, ProfileId, SceneCollision};
+use crate::storage::{BATCH, Both, NONE, batches, fetch_ahead};
 
 /// Says whether a profile has a handler for Stay. `None` if nothing at all listens for Stay.
 pub(crate) type StayProfiles<'a> = Option<&'a dyn Fn(ProfileId) -> bool>;
@@ -53,29 +16,16 @@ impl SceneCollision {
     /// Records the surveyed contacts. The movers must not have been written back yet.
     pub(crate) fn update_pairs(&mut self, steps_a_second: f32, stay_profiles: StayProfiles<'_>) {
         self.queue_cut_pairs();
-        let first_enter = self.notices.queue.len();
         for batch in batches(self.frame.contacts.count()) {
-            fetch_ahead(batch.clone(), |row| match self.frame.contacts[row] {
-                Contact {
-                    pair: NONE, link, ..
-                } => self.sample_colliders(self.colliders_of_link(link)),
-                Contact { pair, .. } => self.pairs.sample(pair),
-            });
+            self.fetch_contacts(batch.clone());
             batch.for_each(|contact| self.record(contact, steps_a_second));
         }
-        self.notices.queue.as_mut_slice()[first_enter..]
-            .sort_unstable_by_key(|notice| (notice.order, notice.arrival));
+        self.notices.sort();
 
-        let first_other = self.notices.queue.len();
         let mut listed = std::mem::take(&mut self.pairs.listed);
         let mut kept = 0;
         for batch in batches(listed.count()) {
-            fetch_ahead(batch.clone(), |place| self.pairs.sample(listed[place]));
-            let unseen = batch
-                .clone()
-                .map(|place| &self.pairs.rows[listed[place]])
-                .filter(|pair| !pair.flags.contains(PairFlags::SEEN));
-            fetch_ahead(unseen, |pair| self.sample_colliders(pair.colliders));
+            self.fetch_listed(&listed.as_slice()[batch.start as usize..batch.end as usize]);
             for place in batch {
                 listed[kept] = listed[place];
                 kept += u32::from(self.review_pair(listed[place], stay_profiles));
@@ -83,16 +33,59 @@ impl SceneCollision {
         }
         listed.truncate(kept as usize);
         self.pairs.listed = listed;
-        self.notices.queue.as_mut_slice()[first_other..]
-            .sort_unstable_by_key(|notice| notice.order);
+        self.notices.sort();
     }
 
     #[inline(always)]
-    fn sample_colliders(&self, [first, second]: [u32; 2]) -> u32 {
-        self.store.sample(first) ^ self.store.sample(second)
+    fn fetch_contacts(&self, batch: Range<u32>) {
+        let contacts = &self.frame.contacts.as_slice()[batch.start as usize..batch.end as usize];
+        let (mut fresh, mut count) = ([0; BATCH], 0);
+        for contact in contacts {
+            fresh[count % BATCH] = contact.link;
+            count += usize::from(contact.pair == NONE);
+        }
+        fetch_ahead(contacts, |contact| self.pairs.sample(contact.pair));
+        if self.store.colliders.len() > CACHED_MOVERS {
+            let mut colliders = [[NONE; 2]; BATCH];
+            for (colliders, &link) in colliders.iter_mut().zip(&fresh[..count]) {
+                *colliders = self.colliders_of_link(link);
+            }
+            fetch_ahead(&colliders[..count], |&[a, b]| {
+                self.store.colliders[a].class
+                    ^ self.store.colliders[b].class
+                    ^ self.pairs.first_guess([a, b])
+            });
+        }
     }
 
-    #[inline]
+    #[inline(always)]
+    fn fetch_listed(&self, batch: &[u32]) {
+        let (mut unseen, mut count) = ([0; BATCH], 0);
+        for &row in batch {
+            unseen[count % BATCH] = row;
+            count += usize::from(!self.pairs.rows[row].flags.contains(PairFlags::SEEN));
+        }
+        if count > 0 {
+            fetch_ahead(&unseen[..count], |&row| self.pairs.sample_places(row));
+            self.store.fetch_pairs(
+                unseen[..count]
+                    .iter()
+                    .map(|&row| self.pairs.rows[row].colliders),
+            );
+        }
+    }
+
+    /// The cells that a contact touches, the older collider's first.
+    #[inline(always)]
+    pub(super) fn cells_of(&self, contact: &Contact) -> Cells {
+        if !self.frame.has_pieces {
+            return [NO_CELL; 2];
+        }
+        let (proxies, older) = (self.frame.links[contact.link].proxies, contact.older_side());
+        [older, 1 - older].both(|side| self.cell_of(proxies[side]))
+    }
+
+    #[inline(always)]
     fn record(&mut self, row: u32, steps_a_second: f32) {
         let contact = &self.frame.contacts[row];
         if !contact.is(ContactFlags::TOUCHED) {
@@ -107,17 +100,8 @@ impl SceneCollision {
             return;
         }
         let contact = &self.frame.contacts[row];
-        let (link, flip) = (
-            &self.frame.links[contact.link],
-            contact.is(ContactFlags::FLIPPED),
-        );
-        let cells = if self.frame.has_pieces {
-            link.proxies.both(|proxy| self.identity(proxy).1)
-        } else {
-            [NO_CELL; 2]
-        };
-        let as_told = |touch: FirstTouch| touch.with(cells, steps_a_second).flipped_if(flip);
-
+        let (link, cells) = (&self.frame.links[contact.link], self.cells_of(contact));
+        let as_told = |touch: FirstTouch| touch.told(contact.older_side(), steps_a_second);
         let pair = &mut self.pairs.rows[contact.pair];
         if !pair.flags.contains(PairFlags::SEEN) {
             pair.flags = (pair.flags | PairFlags::SEEN) - PairFlags::CRUSHED;
@@ -131,47 +115,38 @@ impl SceneCollision {
             pair.flags |= PairFlags::CRUSHED;
         }
         let is_new = !pair.flags.contains(PairFlags::ANNOUNCED);
-        if is_new && pair.face_count == 0 {
-            pair.face.touch = as_told(contact.first);
-        }
         if contact.is(ContactFlags::CLOSED) {
-            let mut point = contact.point;
-            if contact.is(ContactFlags::UNCHANGED) {
-                let meeting = self.frame.meeting(contact.link);
-                point = meeting.point(meeting.end(), meeting.movers[1].end(), contact.normal);
-            }
-            let depth = if link.blocks() {
-                contact.first.depth
-            } else {
-                (-contact.gap).max(0.0)
-            };
+            let meeting = self.frame.meeting(contact.link);
             let touch = as_told(FirstTouch {
-                point,
+                point: meeting.point(meeting.end(), meeting.movers[1].end(), contact.normal),
                 normal: contact.normal.narrow(),
-                depth,
+                depth: if link.blocks() {
+                    contact.first.depth
+                } else {
+                    (-contact.gap).max(0.0)
+                },
                 ..contact.first
             });
-            let load = contact.load;
             self.pairs.add_face(
                 contact.pair,
                 Face {
                     touch,
                     inset: contact.inset,
-                    load,
+                    load: contact.load,
                 },
+                cells,
             );
+        } else if is_new && pair.face_count == 0 {
+            let face = Face {
+                touch: as_told(contact.first),
+                ..Face::default()
+            };
+            self.pairs.set_face(contact.pair, 0, face, cells);
         }
         self.pairs.list(contact.pair);
         if is_new {
             // Each cell of a tile map queues one. The earliest is told, and the rest are dropped.
-            let arrival = self.notices.arrivals.add_snugly(as_told(contact.first));
-            // The bits of positive floats sort as the floats do.
-            self.queue(
-                contact.pair,
-                Phase::Enter,
-                (contact.time + 0.0).to_bits(),
-                arrival,
-            );
+            self.queue_enter(contact.pair, contact.time, (as_told(contact.first), cells));
         }
     }
 
@@ -249,7 +224,7 @@ impl SceneCollision {
                     ExitReason::Separated
                 },
             );
-            self.queue(row, Phase::Exit, 0, NONE);
+            self.queue(row, Phase::Exit);
             return self.unlist(row);
         }
         let is_heard = stay_profiles.is_some_and(|hears| {
@@ -257,7 +232,7 @@ impl SceneCollision {
                 || profiles.into_iter().flatten().any(hears)
         });
         if is_heard {
-            self.queue(row, Phase::Stay, 0, NONE);
+            self.queue(row, Phase::Stay);
         }
         is_held || is_heard || self.unlist(row)
     }
@@ -276,98 +251,6 @@ impl SceneCollision {
             self.pairs.spend(row);
         }
         false
-    }
-
-    #[inline]
-    fn queue(&mut self, pair: u32, phase: Phase, time: u32, arrival: u32) {
-        let [older, newer] = self.pairs.rows[pair]
-            .colliders
-            .both(|collider| self.store.colliders[collider].serial);
-        self.notices.queue.add_snugly(Notice {
-            order: (time, older, newer),
-            pair,
-            phase,
-            arrival,
-        });
-    }
-
-    fn queue_cut_pairs(&mut self) {
-        let first = self.notices.queue.len();
-        while let Some(pair) = self.pairs.cut_short.pop() {
-            self.queue(pair, Phase::Exit, 0, NONE);
-        }
-        self.notices.queue.as_mut_slice()[first..].sort_unstable_by_key(|notice| notice.order);
-    }
-
-    /// The next event to tell. It allows for what the callbacks of earlier ones have done.
-    #[inline]
-    pub(crate) fn next_announcement(&mut self) -> Option<Announcement> {
-        loop {
-            if self.notices.told == self.notices.queue.len() {
-                self.notices.queue.clear();
-                self.notices.arrivals.clear();
-                self.notices.told = 0;
-                self.queue_cut_pairs();
-            }
-            if self.notices.told.is_multiple_of(BATCH) {
-                let next = self
-                    .notices
-                    .queue
-                    .iter()
-                    .skip(self.notices.told)
-                    .take(BATCH);
-                fetch_ahead(next, |notice| {
-                    self.pairs.sample(notice.pair)
-                        ^ self.sample_colliders(self.pairs.rows[notice.pair].colliders)
-                });
-            }
-            let Notice {
-                pair: row,
-                phase,
-                arrival,
-                ..
-            } = *self.notices.queue.get(self.notices.told)?;
-            self.notices.told += 1;
-            let pair = &mut self.pairs.rows[row];
-            let was_announced = pair.flags.contains(PairFlags::ANNOUNCED);
-            let is_due = match phase {
-                Phase::Enter => pair.ended.is_none() && !was_announced,
-                Phase::Stay => pair.ended.is_none(),
-                Phase::Exit => was_announced,
-            };
-            if is_due {
-                pair.flags |= PairFlags::ANNOUNCED;
-            }
-            let (touch, profiles) = (
-                *self
-                    .notices
-                    .arrivals
-                    .at(arrival)
-                    .unwrap_or(&pair.face.touch),
-                pair.profiles,
-            );
-            let hit = is_due.then(|| self.pairs.hit(&self.store, row, &touch));
-            if phase == Phase::Exit {
-                self.pairs.spend(row);
-            }
-            if let Some(hit) = hit {
-                return Some(Announcement {
-                    phase,
-                    hit,
-                    profiles,
-                });
-            }
-        }
-    }
-
-    /// Tells every event to a list, for a scene in which nothing listens.
-    pub(crate) fn announce_all(&mut self, events: &mut Vec<Event>) {
-        reserve_snugly(events, events.len() + self.notices.queue.len());
-        while let Some(Announcement { phase, hit, .. }) = self.next_announcement() {
-            if phase != Phase::Stay {
-                events.push(Event { phase, hit });
-            }
-        }
     }
 
     /// Makes the next step look at every pair, for a new listener that may hear any of them.

@@ -1,10 +1,11 @@
 //! The objects and colliders of a scene, as plain rows.
 
 use super::Offscreen;
+use super::frame::CACHED_MOVERS;
 use crate::ids::{ColliderId, ObjectId};
 use crate::math::{DVec2, Rect, Rotation, Vec2};
 use crate::shape::{Hull, Shape, Vertices};
-use crate::storage::{Arena, NONE, clone_in_place};
+use crate::storage::{Arena, NONE, clone_in_place, fetch_ahead};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -31,7 +32,9 @@ bitflags::bitflags! {
     }
 }
 
+/// One cache line, as is a [`ColliderRow`].
 #[derive(Clone, Debug)]
+#[repr(align(64))]
 pub(crate) struct ObjectRow {
     pub position: DVec2,
     /// How far it went in the last step, for interpolation.
@@ -52,14 +55,15 @@ pub(crate) struct ObjectRow {
 }
 
 impl ObjectRow {
-    /// Reads both of its ends, for `fetch_ahead`.
+    /// For `fetch_ahead`.
     #[inline(always)]
     pub fn sample(&self) -> u32 {
-        self.position.x.to_bits() as u32 ^ u32::from(self.state.bits())
+        self.mover
     }
 }
 
 #[derive(Clone, Debug)]
+#[repr(align(64))]
 pub(crate) struct ColliderRow {
     pub shape: Shape,
     pub offset: Vec2,
@@ -229,11 +233,21 @@ impl Store {
         &self.objects[self.colliders[collider].object]
     }
 
-    /// Reads both ends of a collider and of its object, for `fetch_ahead`.
+    /// Reads a collider and its object, for `fetch_ahead`.
     #[inline(always)]
     pub fn sample(&self, collider: u32) -> u32 {
-        let (row, owner) = (&self.colliders[collider], self.owner(collider));
-        owner.sample() ^ row.proxy ^ u32::from(row.shape.tile_map().is_some())
+        self.owner(collider).sample()
+    }
+
+    /// Fetches ahead the colliders of some pairs, and then their objects.
+    #[inline(always)]
+    pub fn fetch_pairs(&self, pairs: impl Iterator<Item = [u32; 2]> + Clone) {
+        if self.colliders.len() > CACHED_MOVERS {
+            fetch_ahead(pairs.clone(), |[a, b]| {
+                self.colliders[a].object ^ self.colliders[b].object
+            });
+            fetch_ahead(pairs, |[a, b]| self.sample(a) ^ self.sample(b));
+        }
     }
 
     #[inline]

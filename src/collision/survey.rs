@@ -34,7 +34,7 @@ impl SceneCollision {
             }
         }
         self.hide_seams(true);
-        (0..self.frame.contacts.count()).for_each(|contact| self.locate(contact));
+        (0..self.frame.contacts.count()).for_each(|contact| self.note_last_touch(contact));
     }
 
     #[inline(always)]
@@ -101,28 +101,15 @@ impl SceneCollision {
         reading.apply(&mut self.frame.contacts[row], reach);
     }
 
-    /// Finds where a contact touches now, which is its first touch if it closed only just.
+    /// A contact that has closed only just touches first at the end of the step.
     #[inline(always)]
-    fn locate(&mut self, row: u32) {
+    fn note_last_touch(&mut self, row: u32) {
         let contact = &self.frame.contacts[row];
-        if contact.flags & (ContactFlags::CLOSED | ContactFlags::UNCHANGED) == ContactFlags::CLOSED
-        {
+        if contact.flags & (ContactFlags::CLOSED | ContactFlags::TOUCHED) == ContactFlags::CLOSED {
             let meeting = self.frame.meeting(contact.link);
-            let (point, motion) = (
-                meeting.point(meeting.end(), meeting.movers[1].end(), contact.normal),
-                meeting.motion(),
-            );
-            let contact = &mut self.frame.contacts[row];
-            contact.point = point;
-            if !contact.is(ContactFlags::TOUCHED) {
-                contact.note_touch(
-                    1.0,
-                    FirstTouch {
-                        point,
-                        ..FirstTouch::without_point(contact.normal, contact.gap.into(), motion)
-                    },
-                );
-            }
+            let (end, gap) = (meeting.movers[1].end(), contact.gap.into());
+            let touch = meeting.touch(meeting.end(), end, contact.normal, gap, meeting.motion());
+            self.frame.contacts[row].note_touch(1.0, touch);
         }
     }
 

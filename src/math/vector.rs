@@ -166,10 +166,17 @@ impl DVec2 {
     #[inline]
     pub fn clamp_length(self, limit: f64) -> Self {
         if self.length_squared() > limit * limit {
-            self * (limit / self.length())
+            self.with_length(limit)
         } else {
             self
         }
+    }
+
+    /// Out of line, or the root and the division are worked out for every vector.
+    #[cold]
+    #[inline(never)]
+    fn with_length(self, length: f64) -> Self {
+        self * (length / self.length())
     }
 }
 

@@ -1,15 +1,17 @@
 //! From rigidbodies to movers as a step begins, and back as it ends.
 
+use std::ops::Range;
+
 use super::manager::Body;
 use super::sleep::MOVING;
 use super::walk::Walk;
 use super::{PhysicsManager, RigidbodyType};
-use crate::collision::frame::MoverFlags;
+use crate::collision::frame::{Mover, MoverFlags};
 use crate::collision::{LINGER_STEPS, Launch, ObjectRow, SceneCollision, State};
 use crate::error::Error;
 use crate::limits::{MAX_COORDINATE, MAX_SPEED};
 use crate::math::{DVec2, Vec2};
-use crate::storage::{fetch_ahead, scattered_batch};
+use crate::storage::{BATCH, Rows, fetch_ahead, if_scattered};
 
 impl PhysicsManager {
     pub(crate) fn apply_forces(&mut self, collision: &mut SceneCollision, seconds: f64) {
@@ -39,19 +41,19 @@ impl PhysicsManager {
 
     /// Fills the frame with the moving objects, and links them with what they may meet.
     pub(crate) fn gather(&mut self, collision: &mut SceneCollision, seconds: f64) {
+        let gravity = self.gravity.wide() * (seconds * seconds);
         loop {
-            let Self {
-                bodies,
-                targets,
-                scratch,
-                ..
-            } = self;
-            scratch.walks.clear();
-            let gravity = self.gravity.wide() * (seconds * seconds);
+            let (bodies, targets, walks) = (
+                &self.bodies.as_slice(),
+                &self.targets,
+                &mut self.scratch.walks,
+            );
+            walks.clear();
             collision.fill_frame(
-                |object| bodies[object].sample(),
+                |object| bodies[object as usize].sample(),
+                #[inline(always)]
                 |mover, object, row| {
-                    let body = &bodies[object];
+                    let body = &bodies[object as usize];
                     if row
                         .state
                         .intersects(State::FROZEN | State::STRANDED | State::SENT)
@@ -64,10 +66,10 @@ impl PhysicsManager {
                     }
                     let launch = launch(body, gravity, seconds);
                     match &body.rigidbody.walker {
-                        Some(walker) if launch.mobility > 0.0 => {
+                        Some(walker) if body.rigidbody.is_dynamic() => {
                             let walk =
                                 Walk::new(mover, walker, &body.rigidbody, launch.motion, gravity);
-                            scratch.walks.push(walk);
+                            walks.push(walk);
                             Launch {
                                 motion: launch.motion + walker.carried.wide() * seconds,
                                 slack: walk.slack(),
@@ -95,26 +97,30 @@ impl PhysicsManager {
     ) {
         self.step_of(collision, seconds).finish_walks();
         self.scratch.seeds.clear();
-        let (stepped, steps_a_second) = (collision.activity.moving.len() as u32, 1.0 / seconds);
-        for mover in 0..collision.frame.movers.count() {
+        self.scratch.moved.clear();
+        let stepped = collision.activity.moving.len();
+        for first in (0..stepped).step_by(BATCH) {
+            let batch = first..stepped.min(first + BATCH);
             fetch_ahead(
-                scattered_batch(&collision.activity.moving, mover),
+                if_scattered(&collision.activity.moving[batch.clone()]),
                 |&object| self.bodies[object].sample() ^ collision.store.objects[object].sample(),
             );
-            let row = &collision.frame.movers[mover];
-            let (object, start) = (row.object, collision.store.objects[row.object].position);
-            if mover >= stepped {
-                if row.mobility == 0.0 || row.end() == start && row.motion == DVec2::ZERO {
-                    continue;
-                }
-                collision.wake(object);
+            self.write_back(collision, batch, seconds);
+        }
+        for index in stepped..collision.frame.movers.len() {
+            let mover = collision.frame.movers[index as u32];
+            let start = collision.store.objects[mover.object].position;
+            if mover.mobility > 0.0 && (mover.end() != start || mover.motion != DVec2::ZERO) {
+                collision.wake(mover.object);
+                self.write_back(collision, index..index + 1, seconds);
             }
-            self.write_back(collision, mover, steps_a_second);
-            let position = collision.store.objects[object].position;
-            if (position.x.abs() > MAX_COORDINATE.into())
-                | (position.y.abs() > MAX_COORDINATE.into())
-            {
+        }
+        for place in 0..self.scratch.moved.len() {
+            let object = self.scratch.moved[place];
+            if is_out_of_world(collision.store.objects[object].position) {
                 report(self.strand(collision, object));
+            } else {
+                collision.put_to_rest(object, State::empty());
             }
         }
         if !self.scratch.seeds.is_empty() {
@@ -122,54 +128,42 @@ impl PhysicsManager {
         }
     }
 
-    #[inline(always)]
-    fn write_back(&mut self, collision: &mut SceneCollision, index: u32, steps_a_second: f64) {
-        let mover = &collision.frame.movers[index];
-        let (object, row, body) = (
-            mover.object,
-            &mut collision.store.objects[mover.object],
-            &mut self.bodies[mover.object],
+    /// Lists in `seeds` the movers that may sleep, and in `moved` the objects that must stop.
+    fn write_back(&mut self, collision: &mut SceneCollision, movers: Range<usize>, seconds: f64) {
+        let (objects, bodies) = (
+            collision.store.objects.rows.as_mut_slice(),
+            self.bodies.as_mut_slice(),
         );
-        let was_sent = row.state.contains(State::SENT);
-        let end = if was_sent && mover.mobility == 0.0 {
-            self.targets[object].wide()
-        } else {
-            mover.end()
-        };
-        let travel = end - row.position;
-        row.travel = if row.state.contains(State::SLID) {
-            row.travel + travel.narrow()
-        } else {
-            travel.narrow()
-        };
-        row.position = end;
-        row.state -= State::PLACED | State::SLID | State::SENT;
-
-        if was_sent {
-            body.rigidbody.velocity = Vec2::ZERO;
-        } else if mover.mobility > 0.0 {
-            body.rigidbody.set_velocity(mover.motion * steps_a_second);
-        }
-        if mover.mobility > 0.0 {
-            body.is_crushed = mover.is(MoverFlags::CRUSHED);
-            if body.is_dropping {
-                body.is_dropping = collision.frame.is_still_dropping(index);
-            }
-            if !self.allows_sleep {
-                body.rest = MOVING;
-            } else if body.count_rest(mover, travel) {
-                self.scratch.seeds.push(index);
-            }
-        } else if travel != DVec2::ZERO {
-            row.linger = if body.rigidbody.body_type == RigidbodyType::Static {
-                LINGER_STEPS
+        let (frame, steps_a_second) = (&collision.frame, 1.0 / seconds);
+        for (index, mover) in (movers.start as u32..).zip(&frame.movers.as_slice()[movers]) {
+            let (row, body) = (
+                &mut objects[mover.object as usize],
+                &mut bodies[mover.object as usize],
+            );
+            let (travel, mut stops) = (
+                arrive(mover, row, body, &self.targets, steps_a_second),
+                false,
+            );
+            if mover.is(MoverFlags::PUSHABLE) {
+                body.is_crushed = mover.is(MoverFlags::CRUSHED);
+                if body.is_dropping {
+                    body.is_dropping = frame.is_still_dropping(index);
+                }
+                if !self.allows_sleep {
+                    body.rest = MOVING;
+                } else if body.count_rest(mover, travel) {
+                    self.scratch.seeds.push(index);
+                }
+            } else if travel != DVec2::ZERO {
+                let is_static = body.rigidbody.body_type == RigidbodyType::Static;
+                row.linger = if is_static { LINGER_STEPS } else { 1 };
             } else {
-                1
-            };
-        } else if row.linger > 0 {
-            row.linger -= 1;
-        } else {
-            collision.put_to_rest(object, State::empty());
+                stops = row.linger == 0;
+                row.linger = row.linger.saturating_sub(1);
+            }
+            if stops || is_out_of_world(row.position) {
+                self.scratch.moved.push(mover.object);
+            }
         }
     }
 
@@ -184,6 +178,40 @@ impl PhysicsManager {
         self.bodies[object].rigidbody.velocity = Vec2::ZERO;
         Error::OutOfWorld { object: row.id }
     }
+}
+
+/// Gives an object its mover's last position and velocity. Returns how far it went.
+#[inline(always)]
+fn arrive(
+    mover: &Mover,
+    row: &mut ObjectRow,
+    body: &mut Body,
+    targets: &Rows<Vec2>,
+    steps_a_second: f64,
+) -> DVec2 {
+    let mut end = mover.end();
+    if row.state.contains(State::SENT) {
+        body.rigidbody.velocity = Vec2::ZERO;
+        if !mover.is(MoverFlags::PUSHABLE) {
+            end = targets[mover.object].wide();
+        }
+    } else if mover.is(MoverFlags::PUSHABLE) {
+        body.rigidbody.set_velocity(mover.motion * steps_a_second);
+    }
+    let travel = end - row.position;
+    row.travel = if row.state.contains(State::SLID) {
+        row.travel + travel.narrow()
+    } else {
+        travel.narrow()
+    };
+    row.position = end;
+    row.state -= State::PLACED | State::SLID | State::SENT;
+    travel
+}
+
+#[inline(always)]
+fn is_out_of_world(position: DVec2) -> bool {
+    (position.x.abs() > MAX_COORDINATE.into()) | (position.y.abs() > MAX_COORDINATE.into())
 }
 
 /// `gravity` is in pixels a step, a step.
@@ -216,7 +244,7 @@ fn launch_held_or_sent(body: &Body, row: &ObjectRow, target: Vec2) -> Launch {
     let (mobility, mut flags) = body.response();
     if row.state.intersects(State::FROZEN | State::STRANDED) {
         return Launch {
-            flags,
+            flags: flags.pinned(),
             ..Launch::default()
         };
     }

@@ -80,7 +80,7 @@ impl Body {
         if !self.rigidbody.is_dynamic() {
             return (0.0, MoverFlags::empty());
         }
-        let mut flags = MoverFlags::DYNAMIC;
+        let mut flags = MoverFlags::PUSHABLE;
         flags.set(MoverFlags::DROPPING, self.is_dropping);
         if let Some(walker) = &self.rigidbody.walker {
             flags |= MoverFlags::CHARACTER;

@@ -10,7 +10,7 @@ use fearless_simd::{f32x8, i32x8, prelude::*};
 use super::block::{Boxes, LANES};
 use super::node::ARMS;
 use crate::math::Rect;
-use crate::storage::reserve_snugly;
+use crate::storage::{counts_to_starts, reserve_snugly};
 
 /// The most levels that one sort does. Its bins then fit a `u16`, and their counts the L2 cache.
 pub(super) const MAX_LEVELS: u8 = 7;
@@ -73,10 +73,7 @@ impl Sorter {
         for &bin in bins {
             cursors[usize::from(bin)] += 1;
         }
-        let mut total = 0;
-        for cursor in cursors.iter_mut() {
-            total += std::mem::replace(cursor, total);
-        }
+        counts_to_starts(cursors);
         for (&bin, &number) in bins.iter().zip(&self.unsorted) {
             let cursor = &mut cursors[usize::from(bin)];
             numbers[*cursor as usize] = number;

@@ -119,6 +119,28 @@ impl Index {
         all.extent()
     }
 
+    /// Which of a split node's children holds a slot.
+    #[inline(always)]
+    fn lane_holding(&self, node: &QTNode, slot: usize) -> usize {
+        self.children(node)
+            .iter()
+            .filter(|child| child.end as usize <= slot)
+            .count()
+    }
+
+    /// Gives the element in a slot a rectangle that contains its old one. It stays in its node.
+    pub fn enlarge(&mut self, slot: usize, rect: Rect) {
+        self.rects[self.order[slot] as usize] = rect;
+        self.blocks[slot / LANES].set(slot % LANES, rect);
+        let mut node = self.nodes[0];
+        while !node.is_bucket() {
+            let lane = self.lane_holding(&node, slot);
+            let extents = &mut self.extents[node.split as usize];
+            extents.set(lane, extents.get(lane).union(rect));
+            node = self.children(&node)[lane];
+        }
+    }
+
     /// Hides the element in a slot from every search, and shrinks the extents above it.
     pub fn blank(&mut self, slot: usize) {
         self.rects[self.order[slot] as usize] = Rect::EMPTY;
@@ -128,12 +150,10 @@ impl Index {
         let mut depth = 0;
         let mut node = self.nodes[0];
         while !node.is_bucket() {
-            let children = self.children(&node);
-            let earlier = children.iter().filter(|child| child.end as usize <= slot);
-            let lane = earlier.count();
+            let lane = self.lane_holding(&node, slot);
             path[depth] = (node.split, lane as u8);
             depth += 1;
-            node = children[lane];
+            node = self.children(&node)[lane];
         }
         // Measuring a long list again for each of its elements would take quadratic time.
         if node.total() > BUCKET {

@@ -146,6 +146,19 @@ impl Iterator for Overlapping<'_> {
 }
 
 impl Index {
+    /// Visits the slots that overlap a rectangle. It leaves out the tail.
+    #[inline]
+    pub fn for_each_slot(&self, region: Rect, mut visit: impl FnMut(usize)) {
+        let mut cursor = Cursor::new(region, self.nodes.first());
+        dispatch!(Level::new(), simd => {
+            while let Some(mut hits) = cursor.advance(simd, self) {
+                while let Some(slot) = hits.pop() {
+                    visit(slot);
+                }
+            }
+        });
+    }
+
     #[inline]
     pub fn overlapping(&self, region: Rect) -> Overlapping<'_> {
         Overlapping {

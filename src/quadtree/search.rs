@@ -55,6 +55,15 @@ impl QuadTree<u32> {
         self.values.push(value);
     }
 
+    /// Like `push`, with values that count up from `first`.
+    #[inline]
+    pub(crate) fn push_run(&mut self, first: u32, rects: impl ExactSizeIterator<Item = Rect>) {
+        self.reserve(self.len() + rects.len());
+        self.values.extend(first..first + rects.len() as u32);
+        self.index.rects.extend(rects);
+    }
+
+    #[inline]
     pub(crate) fn reserve(&mut self, total: usize) {
         reserve_snugly(&mut self.index.rects, total);
         reserve_snugly(&mut self.values, total);
@@ -70,6 +79,25 @@ impl QuadTree<u32> {
     #[inline]
     pub(crate) fn values(&self) -> &[u32] {
         &self.values
+    }
+
+    /// Visits the boxes of a built tree that overlap `rect`, each with its value. If `own` is the
+    /// place of a box within `rect`, that one is not visited but enlarged to `rect`.
+    #[inline]
+    pub(crate) fn visit_and_enlarge(
+        &mut self,
+        rect: Rect,
+        own: Option<usize>,
+        mut visit: impl FnMut(u32, Rect),
+    ) {
+        let (index, mut own_slot) = (&self.index, None);
+        index.for_each_slot(rect, |slot| match index.order[slot] {
+            number if own == Some(number as usize) => own_slot = Some(slot),
+            number => visit(self.values[number as usize], index.rect_in(slot)),
+        });
+        if let Some(slot) = own_slot {
+            self.index.enlarge(slot, rect);
+        }
     }
 
     /// Appends each overlapping pair of values. Returns false, and stops soon, once `out` is longer

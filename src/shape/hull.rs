@@ -93,7 +93,7 @@ impl Hull {
         if self.corners == 0 {
             return self;
         }
-        let (start, corners) = (to.len() as u32, self.convex(from).corners);
+        let (start, corners) = (to.len() as u32, self.convex(from).corners());
         to.extend_from_slice(corners);
         Self {
             corners: start << COUNT_BITS | corners.len() as u32,
@@ -126,29 +126,24 @@ impl Hull {
     #[inline(always)]
     pub fn swept_bounds(&self, from: DVec2, to: DVec2, margin: f32) -> Rect {
         let narrow = |at: DVec2| Vec2::new(at.x as f32, at.y as f32);
-        let offset = self.offset.wide();
-        let (min, max) = (narrow(from.min(to) + offset), narrow(from.max(to) + offset));
-        let reach = self.extent() + Vec2::splat(margin);
-        // Two roundings to f32 must not make the rectangle smaller than the truth.
-        let reach = reach + (max.max(-min) + reach) * (2.0 * f32::EPSILON);
+        let half_way = (to - from) * 0.5;
+        let center = narrow(from + half_way + self.offset.wide());
+        let reach = narrow(half_way.abs()) + self.half + Vec2::splat(self.radius + margin);
+        // The roundings to f32 must not make the rectangle smaller than the truth.
+        let reach = reach + (center.max(-center) + reach) * (3.0 * f32::EPSILON);
         Rect {
-            min: min - reach,
-            max: max + reach,
+            min: center - reach,
+            max: center + reach,
         }
     }
 
     #[inline(always)]
     pub fn convex<'a>(&self, pool: &'a Vertices) -> Convex<'a> {
-        let corners = match self.corners {
-            0 => &[],
-            packed => {
-                &pool[(packed >> COUNT_BITS) as usize..][..(packed % (1 << COUNT_BITS)) as usize]
-            }
-        };
         Convex {
             half: self.half.wide(),
             radius: self.radius.into(),
-            corners,
+            pool: Some(pool),
+            corners: self.corners,
         }
     }
 }
@@ -158,20 +153,41 @@ impl Hull {
 pub(crate) struct Convex<'a> {
     pub half: DVec2,
     pub radius: f64,
-    /// Clockwise. Empty if the core is the upright box `half`.
-    pub corners: &'a [DVec2],
+    /// As in [`Hull`]. They are looked up only when needed, so upright shapes never pay for it.
+    corners: u32,
+    pool: Option<&'a Vertices>,
 }
 
-impl Convex<'_> {
-    /// How far the shape reaches along a unit direction.
+impl<'a> Convex<'a> {
     #[inline]
+    pub fn upright(half: DVec2, radius: f64) -> Self {
+        Self {
+            half,
+            radius,
+            ..Self::default()
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_upright(&self) -> bool {
+        self.corners == 0
+    }
+
+    /// Clockwise. Empty if the core is the upright box `half`.
+    #[inline]
+    fn corners(&self) -> &'a [DVec2] {
+        let (start, count) = (self.corners >> COUNT_BITS, self.corners % (1 << COUNT_BITS));
+        self.pool
+            .map_or(&[], |pool| &pool[start as usize..][..count as usize])
+    }
+
+    /// How far the shape reaches along a unit direction.
+    #[inline(always)]
     pub fn support(&self, direction: DVec2) -> f64 {
-        let core = match self.corners {
-            [] => self.half.dot(direction.abs()),
-            corners => corners
-                .iter()
-                .map(|corner| corner.dot(direction))
-                .fold(f64::MIN, f64::max),
+        let core = if self.is_upright() {
+            self.half.dot(direction.abs())
+        } else {
+            furthest(self.corners(), direction)
         };
         core + self.radius
     }
@@ -184,8 +200,8 @@ impl Convex<'_> {
     /// The core's corners, clockwise. An upright core writes them to `spare`.
     pub(super) fn ring<'b>(&'b self, spare: &'b mut [DVec2; 4]) -> &'b [DVec2] {
         let (half, flipped) = (self.half, DVec2::new(self.half.x, -self.half.y));
-        if !self.corners.is_empty() {
-            self.corners
+        if !self.is_upright() {
+            self.corners()
         } else if half.x > 0.0 && half.y > 0.0 {
             *spare = [-half, flipped, half, -flipped];
             spare
@@ -196,7 +212,7 @@ impl Convex<'_> {
     }
 
     /// The span, along `direction.perp()`, of the part within `depth` of the shape's far side.
-    pub(super) fn far_side(&self, direction: DVec2, depth: f64) -> (f64, f64) {
+    pub(super) fn far_side(self, direction: DVec2, depth: f64) -> (f64, f64) {
         let limit = self.support(direction) - self.radius - depth;
         self.ring(&mut Default::default())
             .iter()
@@ -206,4 +222,12 @@ impl Convex<'_> {
                 (low.min(at), high.max(at))
             })
     }
+}
+
+#[inline(never)]
+fn furthest(corners: &[DVec2], direction: DVec2) -> f64 {
+    corners
+        .iter()
+        .map(|corner| corner.dot(direction))
+        .fold(f64::MIN, f64::max)
 }

@@ -13,7 +13,7 @@ pub(crate) const GRAZE: f64 = 0.02;
 /// Growing `other` by `mover` gives the set of places where the mover's centre may not be. Every
 /// method takes `at`, the mover's centre relative to the other's, and every normal points at the
 /// mover. Two upright shapes add up to a rounded box, which is solved here in closed form. The
-/// rest go to [`Outline`].
+/// rest go to [`Outline`]. Methods take it by value, so that it can stay in registers.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Obstacle<'a> {
     pub mover: Convex<'a>,
@@ -46,34 +46,34 @@ impl<'a> Obstacle<'a> {
     }
 
     #[inline(always)]
-    fn is_upright(&self) -> bool {
-        self.mover.corners.is_empty() & self.other.corners.is_empty()
+    fn is_upright(self) -> bool {
+        self.mover.is_upright() & self.other.is_upright()
     }
 
     #[inline(always)]
-    pub fn is_circle(&self) -> bool {
+    pub fn is_circle(self) -> bool {
         self.half() == DVec2::ZERO
     }
 
     #[inline(always)]
-    fn half(&self) -> DVec2 {
+    fn half(self) -> DVec2 {
         self.mover.half + self.other.half
     }
 
     #[inline(always)]
-    pub fn radius(&self) -> f64 {
+    pub fn radius(self) -> f64 {
         self.mover.radius + self.other.radius
     }
 
     /// The gap across the plane with this normal. It is never more than the true gap.
     #[inline(always)]
-    pub fn gap_along(&self, at: DVec2, normal: DVec2) -> f64 {
+    pub fn gap_along(self, at: DVec2, normal: DVec2) -> f64 {
         at.dot(normal) - self.other.support(normal) - self.mover.support(-normal)
     }
 
     /// The gap, or the least push that ends an overlap. Two boxes always part along an axis.
     #[inline(always)]
-    pub fn separation(&self, at: DVec2) -> Separation {
+    pub fn separation(self, at: DVec2) -> Separation {
         if !self.is_upright() {
             return Outline::with(self, |outline| outline.separation(at));
         }
@@ -106,7 +106,7 @@ impl<'a> Obstacle<'a> {
     }
 
     /// Like `separation`, but two boxes that are apart diagonally give their true distance.
-    pub fn true_separation(&self, at: DVec2) -> Separation {
+    pub fn true_separation(self, at: DVec2) -> Separation {
         let (separation, outside) = (self.separation(at), at.abs() - self.half());
         if !self.is_upright() || self.radius() > 0.0 || outside.x.min(outside.y) <= 0.0 {
             return separation;
@@ -120,19 +120,19 @@ impl<'a> Obstacle<'a> {
     }
 
     /// The true distance between the shapes, or zero if they overlap.
-    pub fn distance(&self, at: DVec2) -> f64 {
+    pub fn distance(self, at: DVec2) -> f64 {
         self.true_separation(at).gap.max(0.0)
     }
 
     /// Whether the normal could as well be that of the next face.
     #[inline(always)]
-    pub fn is_at_corner(&self, separation: &Separation) -> bool {
+    pub fn is_at_corner(self, separation: &Separation) -> bool {
         separation.inset <= GRAZE && self.radius() == 0.0
     }
 
     /// Whether the shapes meet corner to corner only, so that neither is in the other's way.
     #[inline(always)]
-    pub fn only_corners_meet(&self, at: DVec2, separation: &Separation) -> bool {
+    pub fn only_corners_meet(self, at: DVec2, separation: &Separation) -> bool {
         self.is_at_corner(separation)
             && (self.is_upright()
                 || Outline::with(self, |outline| outline.is_sharp_at(at, separation.normal)))
@@ -140,7 +140,7 @@ impl<'a> Obstacle<'a> {
 
     /// The plane along the line of motion, on the side where the mover has more room.
     #[inline(always)]
-    fn plane_alongside(&self, at: DVec2, motion: DVec2) -> (f64, DVec2) {
+    fn plane_alongside(self, at: DVec2, motion: DVec2) -> (f64, DVec2) {
         let normal = motion.perp().normalize_or_zero();
         let (left, right) = (self.gap_along(at, normal), self.gap_along(at, -normal));
         if left >= right {
@@ -152,7 +152,7 @@ impl<'a> Obstacle<'a> {
 
     /// Whether the line of motion at most grazes the obstacle.
     #[inline(always)]
-    pub fn passes_by(&self, at: DVec2, motion: DVec2) -> bool {
+    pub fn passes_by(self, at: DVec2, motion: DVec2) -> bool {
         let (gap, normal) = self.plane_alongside(at, motion);
         // Shapes thinner than the tolerance must still be able to meet.
         gap >= 0.0 || gap >= -GRAZE.min(-0.25 * (gap + self.gap_along(at, -normal)))
@@ -160,7 +160,7 @@ impl<'a> Obstacle<'a> {
 
     /// When a mover that starts with `start` is blocked. A graze does not block.
     #[inline]
-    pub fn sweep(&self, at: DVec2, start: &Separation, motion: DVec2) -> Option<Impact> {
+    pub fn sweep(self, at: DVec2, start: &Separation, motion: DVec2) -> Option<Impact> {
         let approach = -start.normal.dot(motion);
         if approach <= 0.0 || (start.gap > -GRAZE && self.passes_by(at, motion)) {
             return None;
@@ -193,7 +193,7 @@ impl<'a> Obstacle<'a> {
     }
 
     /// At a corner, the face there that opposes the motion least. `None` away from corners.
-    pub fn least_opposing_face(&self, point: DVec2, motion: DVec2, normal: DVec2) -> Option<DVec2> {
+    pub fn least_opposing_face(self, point: DVec2, motion: DVec2, normal: DVec2) -> Option<DVec2> {
         let mut best = None;
         let mut consider = |face: DVec2| {
             let so_far: DVec2 = best.unwrap_or(normal);
@@ -219,7 +219,7 @@ impl<'a> Obstacle<'a> {
 
     /// Where a ray from outside enters the obstacle shrunk by `inset`. Edges count.
     #[inline]
-    pub fn ray(&self, at: DVec2, motion: DVec2, inset: f64) -> Option<Impact> {
+    pub fn ray(self, at: DVec2, motion: DVec2, inset: f64) -> Option<Impact> {
         let radius = self.radius() - inset;
         if !self.is_upright() {
             let beside = self.plane_alongside(at, motion).0 > 0.0;
@@ -249,7 +249,7 @@ impl<'a> Obstacle<'a> {
     ///
     /// It is the plane of the impact if `motion` has one. Otherwise it is one that the whole motion
     /// stays clear of, so that a near miss deflects nothing.
-    pub fn guard_plane(&self, at: DVec2, start: &Separation, motion: DVec2) -> DVec2 {
+    pub fn guard_plane(self, at: DVec2, start: &Separation, motion: DVec2) -> DVec2 {
         let end_gap = start.gap + start.normal.dot(motion);
         if end_gap >= start.gap.min(0.0) && !self.is_at_corner(start) || start.gap < -GRAZE {
             return start.normal;
@@ -272,8 +272,8 @@ impl<'a> Obstacle<'a> {
     }
 
     /// Where the shapes meet, relative to the other's centre.
-    #[inline]
-    pub fn contact_point(&self, at: DVec2, normal: DVec2) -> DVec2 {
+    #[inline(always)]
+    pub fn contact_point(self, at: DVec2, normal: DVec2) -> DVec2 {
         let (mover, other) = (&self.mover, &self.other);
         match (mover.is_circle(), other.is_circle()) {
             (true, true) => (at + normal * (other.radius - mover.radius)) * 0.5,
@@ -282,16 +282,19 @@ impl<'a> Obstacle<'a> {
             _ if self.is_upright() && self.radius() == 0.0 => {
                 ((at - mover.half).max(-other.half) + (at + mover.half).min(other.half)) * 0.5
             }
-            _ => {
-                let gap = self.gap_along(at, normal);
-                let (tangent, depth) = (normal.perp(), GRAZE - gap.min(0.0));
-                let (low, high) = other.far_side(normal, depth);
-                let (back_low, back_high) = mover.far_side(-normal, depth);
-                let along = at.dot(tangent);
-                let middle = (low.max(along - back_high) + high.min(along - back_low)) * 0.5;
-                tangent * middle + normal * (other.support(normal) + gap * 0.5)
-            }
+            _ => self.middle_of_faces(at, normal),
         }
+    }
+
+    #[inline(never)]
+    fn middle_of_faces(self, at: DVec2, normal: DVec2) -> DVec2 {
+        let (mover, other, gap) = (self.mover, self.other, self.gap_along(at, normal));
+        let (tangent, depth) = (normal.perp(), GRAZE - gap.min(0.0));
+        let (low, high) = other.far_side(normal, depth);
+        let (back_low, back_high) = mover.far_side(-normal, depth);
+        let along = at.dot(tangent);
+        let middle = (low.max(along - back_high) + high.min(along - back_low)) * 0.5;
+        tangent * middle + normal * (other.support(normal) + gap * 0.5)
     }
 }
 

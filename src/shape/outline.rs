@@ -35,7 +35,7 @@ impl Edge {
 impl Outline {
     /// Lends the outline, since it is too large to return cheaply.
     #[inline(never)]
-    pub fn with<R>(obstacle: &Obstacle<'_>, read: impl FnOnce(&Self) -> R) -> R {
+    pub fn with<R>(obstacle: Obstacle<'_>, read: impl FnOnce(&Self) -> R) -> R {
         let mut outline = Self {
             edges: SmallVec::new(),
             radius: obstacle.radius(),

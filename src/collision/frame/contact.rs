@@ -1,4 +1,4 @@
-use crate::collision::pairs::Touch;
+use crate::collision::faces::Touch;
 use crate::math::{DVec2, Vec2};
 use crate::storage::NONE;
 
@@ -36,8 +36,7 @@ const SLANTED = 1 << 12;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Contact {
     pub normal: DVec2,
-    /// Where they touch at the end of the step.
-    pub point: Vec2,
+
     pub gap: f32,
     /// How far they can slide before the normal changes.
     pub inset: f32,
@@ -66,7 +65,6 @@ impl Contact {
     pub(in crate::collision) fn new(link: u32, movers: [u32; 2]) -> Self {
         Self {
             normal: DVec2::ZERO,
-            point: Vec2::ZERO,
             gap: f32::MAX,
             inset: -1.0,
             load: [0.0; 2],
@@ -123,14 +121,18 @@ impl FirstTouch {
         }
     }
 
+    /// As the collider on `side` of the link is told of it.
     #[inline]
-    pub fn with(self, cells: [[u32; 2]; 2], steps_a_second: f32) -> Touch {
+    pub fn told(self, side: usize, steps_a_second: f32) -> Touch {
         Touch {
             point: self.point,
-            normal: self.normal,
+            normal: if side == 0 {
+                self.normal
+            } else {
+                Vec2::ZERO - self.normal
+            },
             depth: self.depth,
             speed: self.approach * steps_a_second,
-            cells,
         }
     }
 }

@@ -30,6 +30,8 @@ pub(crate) struct Frame {
     pub movers: Rows<Mover>,
     pub legs: Rows<Leg>,
     pub proxies: Rows<Proxy>,
+    /// By proxy.
+    pub(super) extras: Rows<Extra>,
     pub(super) details: Rows<Detail>,
     pub(super) vertices: Vertices,
     pub links: Rows<Link>,
@@ -47,6 +49,7 @@ impl Frame {
         self.movers.clear();
         self.legs.clear();
         self.proxies.clear();
+        self.extras.clear();
         self.details.clear();
         self.vertices.clear();
         self.links.clear();
@@ -55,17 +58,10 @@ impl Frame {
         (self.measured, self.has_pieces) = (0, false);
     }
 
-    /// Reads both ends of a proxy and of its mover, for `fetch_ahead`.
+    /// Reads a proxy and its mover, for `fetch_ahead`.
     #[inline(always)]
     pub fn sample_proxy(&self, proxy: u32) -> u32 {
-        let (proxy, mover) = (
-            &self.proxies[proxy],
-            &self.movers[self.proxies[proxy].mover],
-        );
-        mover.origin.x.to_bits() as u32
-            ^ mover.flags.bits()
-            ^ proxy.hull.offset.x.to_bits()
-            ^ proxy.class
+        self.movers[self.proxies[proxy].mover].object
     }
 
     #[inline(always)]

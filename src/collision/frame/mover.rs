@@ -4,8 +4,8 @@ use crate::storage::NONE;
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq)]
     pub(crate) struct MoverFlags: u32 {
-        /// Contacts would push it, if it were not frozen.
-        const DYNAMIC = 1;
+        /// Contacts push it.
+        const PUSHABLE = 1;
         const FROZEN = 1 << 1;
         /// It is here only because something came near it.
         const ASLEEP = 1 << 2;
@@ -41,11 +41,28 @@ bitflags::bitflags! {
 const DRIVEN = 1 << 19;
 /// One of its links has a turned shape or a polygon in it.
 const NEAR_TURNED = 1 << 20;
+        /// Contacts would push it, if it were not frozen or stranded.
+        const PINNED = 1 << 21;
+        /// One of its colliders is a tile map.
+        const TILED = 1 << 22;
+    }
+}
+
+impl MoverFlags {
+    /// The flags of the same body while it is held where it is.
+    #[inline]
+    pub fn pinned(self) -> Self {
+        if self.contains(Self::PUSHABLE) {
+            self ^ (Self::PUSHABLE | Self::PINNED)
+        } else {
+            self
+        }
     }
 }
 
 /// An object in the step. From `since` on, it is at `origin + motion * time`.
 #[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
 pub(crate) struct Mover {
     pub origin: DVec2,
     pub motion: DVec2,

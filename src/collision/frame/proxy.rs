@@ -3,11 +3,11 @@ use crate::shape::Hull;
 
 /// A collider in the step, or one piece of a tile map.
 #[derive(Clone, Copy, Debug)]
+#[repr(align(32))]
 pub(crate) struct Proxy {
     pub hull: Hull,
     pub mover: u32,
     pub class: u32,
-    pub(in crate::collision) extra: Extra,
 }
 
 /// Most proxies need only their place in a tree, so the rest is kept aside.

@@ -1,0 +1,175 @@
+//! The queue of events: putting it in order, and telling it.
+
+use super::faces::{Cells, Touch};
+use super::pairs::PairFlags;
+use super::{Event, Hit, Phase, ProfileId, SceneCollision};
+use crate::storage::{BATCH, Both, NONE, Rows, clone_in_place, fetch_ahead, reserve_snugly};
+
+/// Serials stay below this many bits for nine years, at a million spawns a second.
+const SERIAL_BITS: u32 = 48;
+
+#[derive(Clone, Copy, Debug)]
+struct Notice {
+    /// An Enter's time of impact, then the serials of the two colliders.
+    order: u128,
+    pair: u32,
+    phase: Phase,
+    /// An Enter's row in `Notices::arrivals`.
+    arrival: u32,
+}
+
+/// The events that have yet to be told.
+#[derive(Debug, Default)]
+pub(crate) struct Notices {
+    queue: Vec<Notice>,
+    /// How many are in order, and how many of those have been told.
+    sorted: usize,
+    told: usize,
+    arrivals: Rows<(Touch, Cells)>,
+}
+
+clone_in_place!(Notices {
+    queue,
+    sorted,
+    told,
+    arrivals
+});
+
+impl Notices {
+    pub fn is_empty(&self) -> bool {
+        self.queue.is_empty()
+    }
+
+    /// Puts in order those that were queued since the last call. They follow all the others.
+    pub(super) fn sort(&mut self) {
+        let fresh = &mut self.queue[self.sorted..];
+        fresh.sort_unstable_by_key(|notice| notice.order);
+        // Cells of one tile map that were met at once.
+        for tied in fresh
+            .chunk_by_mut(|a, b| a.order == b.order)
+            .filter(|tied| tied.len() > 1)
+        {
+            tied.sort_unstable_by_key(|notice| notice.arrival);
+        }
+        self.sorted = self.queue.len();
+    }
+}
+
+/// An event, with the profiles whose handlers hear it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Announcement {
+    pub phase: Phase,
+    pub hit: Hit,
+    pub profiles: [Option<ProfileId>; 2],
+}
+
+impl SceneCollision {
+    #[inline]
+    pub(super) fn queue_enter(&mut self, pair: u32, time: f32, arrival: (Touch, Cells)) {
+        let arrival = self.notices.arrivals.add_snugly(arrival);
+        // The bits of positive floats sort as the floats do.
+        self.queue_at(pair, Phase::Enter, (time + 0.0).to_bits(), arrival);
+    }
+
+    #[inline]
+    pub(super) fn queue(&mut self, pair: u32, phase: Phase) {
+        self.queue_at(pair, phase, 0, NONE);
+    }
+
+    #[inline(always)]
+    fn queue_at(&mut self, pair: u32, phase: Phase, time: u32, arrival: u32) {
+        let [older, newer] = self.pairs.rows[pair]
+            .colliders
+            .both(|collider| u128::from(self.store.colliders[collider].serial));
+        let order = (u128::from(time) << SERIAL_BITS | older) << SERIAL_BITS | newer;
+        let total = self.notices.queue.len() + 1;
+        reserve_snugly(&mut self.notices.queue, total);
+        self.notices.queue.push(Notice {
+            order,
+            pair,
+            phase,
+            arrival,
+        });
+    }
+
+    pub(super) fn queue_cut_pairs(&mut self) {
+        while let Some(pair) = self.pairs.cut_short.pop() {
+            self.queue(pair, Phase::Exit);
+        }
+        self.notices.sort();
+    }
+
+    /// The next event to tell. It allows for what the callbacks of earlier ones have done.
+    #[inline(always)]
+    pub(crate) fn next_announcement(&mut self) -> Option<Announcement> {
+        loop {
+            if self.notices.told == self.notices.queue.len() {
+                self.notices.queue.clear();
+                self.notices.arrivals.clear();
+                (self.notices.told, self.notices.sorted) = (0, 0);
+                self.queue_cut_pairs();
+            }
+            if self.notices.told.is_multiple_of(BATCH) {
+                self.fetch_notices();
+            }
+            let Notice {
+                pair: row,
+                phase,
+                arrival,
+                ..
+            } = *self.notices.queue.get(self.notices.told)?;
+            self.notices.told += 1;
+            let pair = &mut self.pairs.rows[row];
+            let was_announced = pair.flags.contains(PairFlags::ANNOUNCED);
+            let is_due = match phase {
+                Phase::Enter => pair.ended.is_none() && !was_announced,
+                Phase::Stay => pair.ended.is_none(),
+                Phase::Exit => was_announced,
+            };
+            pair.flags.set(PairFlags::ANNOUNCED, was_announced | is_due);
+            let profiles = pair.profiles;
+            let face = self.notices.arrivals.at(arrival).copied();
+            let hit = self.pairs.hit(
+                &self.store,
+                row,
+                face.unwrap_or_else(|| self.pairs.first_face(row)),
+            );
+            if phase == Phase::Exit {
+                self.pairs.spend(row);
+            }
+            if is_due {
+                return Some(Announcement {
+                    phase,
+                    hit,
+                    profiles,
+                });
+            }
+        }
+    }
+
+    /// Each round needs what the last one read.
+    fn fetch_notices(&self) {
+        let next = &self.notices.queue[self.notices.told..];
+        let next = &next[..next.len().min(BATCH)];
+        let colliders = |notice: &Notice| self.pairs.rows[notice.pair].colliders;
+        fetch_ahead(next, |notice| {
+            self.pairs.sample(notice.pair)
+                ^ self
+                    .notices
+                    .arrivals
+                    .at(notice.arrival)
+                    .map_or(0, |arrival| arrival.1[0][0])
+        });
+        self.store.fetch_pairs(next.iter().map(colliders));
+    }
+
+    /// Tells every event to a list, for a scene in which nothing listens.
+    pub(crate) fn announce_all(&mut self, events: &mut Vec<Event>) {
+        reserve_snugly(events, events.len() + self.notices.queue.len());
+        while let Some(Announcement { phase, hit, .. }) = self.next_announcement() {
+            if phase != Phase::Stay {
+                events.push(Event { phase, hit });
+            }
+        }
+    }
+}
