@@ -2,10 +2,10 @@
 
 use super::SceneCollision;
 use super::pairs::PairFlags;
-use super::store::{State, Store};
+use super::store::{ObjectRow, State, Store};
 use crate::ids::ObjectId;
 use crate::math::{Rect, Vec2};
-use crate::storage::{clone_in_place, reserve_snugly};
+use crate::storage::{NONE, clone_in_place, reserve_snugly};
 
 /// Steps for which a moved object is expected to move again. It saves a game that moves things
 /// by hand from paying for the index of still things in every frame.
@@ -17,12 +17,16 @@ pub(crate) struct Activity {
     pub moving: Vec<u32>,
     /// Objects that have yet to join `moving`.
     pub(super) woken: Vec<u32>,
-    /// Whether `moving` holds objects that have left it.
-    pub(super) has_gaps: bool,
+    /// Whether `moving` holds `NONE` in place of objects that have left it.
+    has_gaps: bool,
+    /// Whether it still holds such objects themselves.
+    has_leavers: bool,
     /// What lies outside is frozen.
     pub view: Option<Rect>,
+    /// The view, less its edges. Every moving object that may not be in it is up for review.
+    pub(super) inner_view: Option<Rect>,
     pub(super) followed: Option<ObjectId>,
-    /// Still objects that may have come into view or left it.
+    /// Objects that may have come into view or left it.
     pub(super) to_review: Vec<u32>,
     /// For the scene to read and clear.
     pub thawed: Vec<ObjectId>,
@@ -32,7 +36,7 @@ pub(crate) struct Activity {
     flood: Vec<u32>,
 }
 
-clone_in_place!(Activity { moving, woken, has_gaps, view, followed, to_review, thawed, expired; scratch flood });
+clone_in_place!(Activity { moving, woken, has_gaps, has_leavers, inner_view, view, followed, to_review, thawed, expired; scratch flood });
 
 impl Activity {
     /// Leaves each woken object once, oldest first.
@@ -44,33 +48,42 @@ impl Activity {
         self.woken.dedup();
     }
 
+    /// Notes that an object has left `moving`.
+    pub(super) fn strike_off(&mut self, object: u32, row: &ObjectRow) {
+        match self.moving.get_mut(row.mover as usize) {
+            Some(place) if *place == object => (*place, self.has_gaps) = (NONE, true),
+            // The list has changed since the last frame.
+            _ => self.has_leavers |= row.state & (State::MOVING | State::WOKEN) == State::MOVING,
+        }
+    }
+
     /// Brings `moving` up to date.
     pub(super) fn admit_woken(&mut self, store: &mut Store) {
         if std::mem::take(&mut self.has_gaps) {
+            self.moving.retain(|&object| object != NONE);
+        }
+        if std::mem::take(&mut self.has_leavers) {
             let is_listed = |state: State| state & (State::MOVING | State::WOKEN) == State::MOVING;
-            let mut kept = 0;
-            // Without a branch, so that the waits for scattered rows overlap.
-            for place in 0..self.moving.len() {
-                self.moving[kept] = self.moving[place];
-                kept += usize::from(is_listed(store.objects[self.moving[place]].state));
-            }
-            self.moving.truncate(kept);
+            self.moving
+                .retain(|&object| is_listed(store.objects[object].state));
         }
         self.tidy_woken(store);
         // Merging from the back leaves the old part alone when only new objects were added.
         let mut unmerged = self.moving.len();
-        let mut place = unmerged + self.woken.len();
-        reserve_snugly(&mut self.moving, place);
-        self.moving.resize(place, 0);
+        let total = unmerged + self.woken.len();
+        reserve_snugly(&mut self.moving, total);
+        self.moving.resize(total, 0);
         while let Some(object) = self.woken.pop() {
             store.objects[object].state -= State::WOKEN;
-            let serial = store.objects[object].serial;
-            while unmerged > 0 && store.objects[self.moving[unmerged - 1]].serial > serial {
-                (unmerged, place) = (unmerged - 1, place - 1);
-                self.moving[place] = self.moving[unmerged];
-            }
-            place -= 1;
-            self.moving[place] = object;
+            let is_older =
+                |&other: &u32| store.objects[other].serial < store.objects[object].serial;
+            let older = match &self.moving[..unmerged] {
+                [.., last] if is_older(last) => unmerged,
+                all => all.partition_point(is_older),
+            };
+            let place = older + self.woken.len();
+            self.moving.copy_within(older..unmerged, place + 1);
+            (self.moving[place], unmerged) = (object, older);
         }
         if self.woken.capacity() > 1 << 16 {
             // A level has just been loaded.
@@ -112,6 +125,7 @@ impl SceneCollision {
     pub(crate) fn disturb_lightly(&mut self, object: u32) {
         self.wake(object);
         self.store.objects[object].state |= State::PLACED;
+        self.review_later(object);
     }
 
     /// Like `disturb_lightly`, for an object whose colliders have all moved.
@@ -161,9 +175,10 @@ impl SceneCollision {
     /// Takes an object out of the steps, until something wakes it.
     pub(crate) fn put_to_rest(&mut self, object: u32, extra: State) {
         let row = &mut self.store.objects[object];
+        self.activity.strike_off(object, row);
         row.state = (row.state | extra) - State::MOVING - State::WOKEN;
         row.travel = Vec2::ZERO;
-        self.activity.has_gaps = true;
+
         for collider in self.store.colliders_of(object) {
             self.index
                 .still

@@ -4,6 +4,7 @@ use super::SceneCollision;
 use super::frame::{CACHED_MOVERS, Detail, Extra, MoverFlags};
 use super::index::{CROWDED, GENERAL, TREE_COUNT, reset};
 use super::links::Terms;
+use super::pieces::Identity;
 use super::proxies::Describe;
 
 use crate::error::Error;
@@ -26,8 +27,8 @@ pub(super) struct Candidates {
     /// The serial and row of each collider near one proxy.
     pub near: Vec<(u64, u32)>,
     /// What a mover is linked with already.
-    pub known: Vec<[super::links::Identity; 2]>,
-    pub pieces: Vec<u32>,
+    pub known: Vec<[Identity; 2]>,
+
     pub limit: usize,
     pub overflowed: bool,
 }

@@ -20,6 +20,7 @@ mod narrow_phase;
 mod notices;
 mod one_way;
 mod pairs;
+mod pieces;
 mod placed;
 mod proxies;
 mod queries;
@@ -28,6 +29,7 @@ mod scene_collision;
 mod seams;
 mod status;
 mod store;
+mod strays;
 mod survey;
 mod view;
 

@@ -3,7 +3,7 @@
 use super::SceneCollision;
 use super::frame::{Detail, Extra, KEEP_TOUCH, Mover, MoverFlags, Proxy};
 use super::store::{ObjectRow, State};
-use crate::math::{DVec2, Rect};
+use crate::math::{DVec2, Rect, Vec2};
 use crate::shape::Hull;
 use crate::storage::{BATCH, NONE, fetch_ahead, if_scattered, reserve_snugly};
 
@@ -46,9 +46,7 @@ impl SceneCollision {
         let moving = std::mem::take(&mut self.activity.moving);
         for batch in moving.chunks(BATCH) {
             fetch_ahead(if_scattered(batch), |&object| {
-                let colliders = &self.store.colliders.rows;
-                let collider = colliders.at(self.store.objects[object].first_collider);
-                sample_body(object) ^ collider.map_or(0, |collider| collider.class)
+                sample_body(object) ^ self.store.sample_object(object)
             });
             let (first, objects) = (
                 self.frame.movers.count(),
@@ -171,6 +169,9 @@ impl SceneCollision {
             .zip(outsets)
             .map(|((mover, proxy), outset)| {
                 mover.flags |= MoverFlags::SINGLE;
+                mover
+                    .flags
+                    .set(MoverFlags::CENTRED, proxy.hull.offset == Vec2::ZERO);
                 proxy
                     .hull
                     .swept_bounds(mover.origin, mover.origin + mover.motion, outset.margin)

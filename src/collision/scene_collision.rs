@@ -124,7 +124,8 @@ impl SceneCollision {
         while self.store.objects[object].first_collider != NONE {
             self.drop_collider(self.store.objects[object].first_collider);
         }
-        self.activity.has_gaps = true;
+        self.activity
+            .strike_off(object, &self.store.objects[object]);
         self.shapeless.remove(&object);
         self.store.retire_object(object);
         self.release_rows();

@@ -239,6 +239,13 @@ impl Store {
         self.owner(collider).sample()
     }
 
+    /// Reads an object and its first collider, for `fetch_ahead`.
+    #[inline(always)]
+    pub fn sample_object(&self, object: u32) -> u32 {
+        let collider = self.colliders.rows.at(self.objects[object].first_collider);
+        collider.map_or(0, |collider| collider.class)
+    }
+
     /// Fetches ahead the colliders of some pairs, and then their objects.
     #[inline(always)]
     pub fn fetch_pairs(&self, pairs: impl Iterator<Item = [u32; 2]> + Clone) {

@@ -56,23 +56,23 @@ impl SceneCollision {
         let end = meeting.end();
         let separation = meeting.obstacle.separation(end);
         let known = self.frame.contacts.at(self.frame.links[link].contact);
-        if separation.gap > KEEP_TOUCH
-            && !known.is_some_and(|contact| contact.is(ContactFlags::TOUCHED))
-        {
-            if let Some((time, touch)) = brush(&meeting).filter(|(time, touch)| {
+        let is_apart = separation.gap > KEEP_TOUCH
+            && !known.is_some_and(|contact| contact.is(ContactFlags::TOUCHED));
+        let brushed = is_apart
+            .then(|| brush(&meeting))
+            .flatten()
+            .filter(|(time, touch)| {
                 self.blocks_along(link, meeting.at(*time), touch.normal.wide())
-            }) {
-                let contact = self.contact_of(link);
-                self.frame.contacts[contact].note_touch(time, touch);
-            } else if known.is_none() {
-                return;
-            }
+            });
+        if is_apart && brushed.is_none() && known.is_none() {
+            return;
         }
-
-        let meeting = self.frame.meeting(link);
         let mut reading = Reading::new(&meeting, end, separation);
         let is_curved = separation.inset < 0.0 && meeting.obstacle.radius() > 0.0;
         let row = self.contact_of(link);
+        if let Some((time, touch)) = brushed {
+            self.frame.contacts[row].note_touch(time, touch);
+        }
         let contact = &self.frame.contacts[row];
         if contact.is(ContactFlags::CRUSHED) && separation.gap < 0.0 {
             reading = self

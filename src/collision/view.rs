@@ -1,11 +1,15 @@
 //! Freezes what the camera cannot see, at a cost that follows the view and not the world.
 
 use super::SceneCollision;
-use super::store::{ColliderRow, State};
+use super::frame::{Mover, MoverFlags};
+use super::store::State;
 use crate::ids::ObjectId;
 use crate::math::{Rect, Vec2};
 use crate::quadtree::Search;
-use crate::storage::NONE;
+use crate::storage::{BATCH, NONE, fetch_ahead};
+
+/// While the view moves less than this in a step, only what is near its edges is reviewed. In pixels.
+const EDGE: f32 = 16.0;
 
 /// An object with more colliders than this is looked for in the view instead.
 const FEW_COLLIDERS: usize = 16;
@@ -52,37 +56,43 @@ impl SceneCollision {
             _ => activity.to_review.extend(self.store.objects.live_rows()),
         }
 
+        if let Some(view) = view {
+            activity.to_review.extend_from_slice(&activity.woken);
+            if !activity
+                .inner_view
+                .is_some_and(|inner| view.contains(inner))
+            {
+                activity
+                    .to_review
+                    .extend(activity.moving.iter().filter(|&&object| object != NONE));
+            }
+        }
+        activity.inner_view = view.map(|view| view.grown(-EDGE));
         let mut objects = std::mem::take(&mut self.activity.to_review);
         objects.sort_unstable();
         objects.dedup();
-        objects.drain(..).for_each(|object| self.review(object));
-        self.activity.to_review = objects;
-
-        self.activity.admit_woken(&mut self.store);
-        let Some(view) = view else { return };
-        for place in 0..self.activity.moving.len() {
-            let object = self.activity.moving[place];
-            if !self.plainly_runs(object, view) {
-                self.review(object);
-            }
+        for batch in objects.chunks(BATCH) {
+            fetch_ahead(batch, |&object| self.store.sample_object(object));
+            batch.iter().for_each(|&object| self.review(object));
         }
+        objects.clear();
+        self.activity.to_review = objects;
+        self.activity.admit_woken(&mut self.store);
     }
 
-    /// Covers most objects: a box or circle round a position that is in view.
-    #[inline(always)]
-    fn plainly_runs(&self, object: u32, view: Rect) -> bool {
-        let row = &self.store.objects[object];
-        let is_centred = |collider: &ColliderRow| {
-            (collider.offset == Vec2::ZERO) & collider.shape.plain_hull(Vec2::ZERO).is_some()
+    /// Once everything has moved: puts up for review the movers that may not be in the inner view.
+    pub(crate) fn note_edge_of_view(&mut self) {
+        let Some(inner) = self.activity.inner_view else {
+            return;
         };
-        view.contains_point(row.position.narrow())
-            & !row.state.contains(State::FROZEN)
-            & self
-                .store
-                .colliders
-                .rows
-                .at(row.first_collider)
-                .is_none_or(is_centred)
+        let stepped = &self.frame.movers.as_slice()[..self.activity.moving.len()];
+        let is_doubtful = |mover: &&Mover| {
+            mover.flags & (MoverFlags::CENTRED | MoverFlags::FROZEN) != MoverFlags::CENTRED
+                || !inner.contains_point(mover.end().narrow())
+        };
+        self.activity
+            .to_review
+            .extend(stepped.iter().filter(is_doubtful).map(|mover| mover.object));
     }
 
     pub(crate) fn set_offscreen(&mut self, object: u32, offscreen: Offscreen) {
@@ -92,9 +102,16 @@ impl SceneCollision {
     }
 
     /// Has the next step decide anew whether an object is frozen.
+    #[inline]
     pub(super) fn review_later(&mut self, object: u32) {
-        if self.activity.view.is_some() && self.activity.to_review.last() != Some(&object) {
-            self.activity.to_review.push(object);
+        let to_review = &mut self.activity.to_review;
+        if self.activity.view.is_some() && to_review.last() != Some(&object) {
+            to_review.push(object);
+            // An editor may go on changing things, and never step.
+            if to_review.len() > 2 * self.store.objects.rows.count() as usize + 64 {
+                to_review.sort_unstable();
+                to_review.dedup();
+            }
         }
     }
 

@@ -123,6 +123,7 @@ impl PhysicsManager {
                 collision.put_to_rest(object, State::empty());
             }
         }
+        collision.note_edge_of_view();
         if !self.scratch.seeds.is_empty() {
             self.step_of(collision, seconds).fall_asleep();
         }

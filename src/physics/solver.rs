@@ -78,14 +78,19 @@ impl Row {
         changes[self.bodies[1] as usize] -= push * self.mobilities[1];
     }
 
-    /// The nearest impulse that only pushes, and grips no more than friction allows.
     #[inline(always)]
     pub fn allowed(&self, impulse: DVec2) -> DVec2 {
-        let push = if impulse.x > 0.0 { impulse.x } else { 0.0 };
-        let limit = self.friction * push;
-        let grip = if impulse.y > limit { limit } else { impulse.y };
-        DVec2::new(push, if grip < -limit { -limit } else { grip })
+        within_friction(impulse, self.friction)
     }
+}
+
+/// The nearest impulse that only pushes, and grips no more than friction allows.
+#[inline(always)]
+pub(super) fn within_friction(impulse: DVec2, friction: f64) -> DVec2 {
+    let push = if impulse.x > 0.0 { impulse.x } else { 0.0 };
+    let limit = friction * push;
+    let grip = if impulse.y > limit { limit } else { impulse.y };
+    DVec2::new(push, if grip < -limit { -limit } else { grip })
 }
 
 #[derive(Debug, Default)]

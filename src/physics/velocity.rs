@@ -2,11 +2,15 @@
 
 use super::impacts::FAST;
 use super::island::Bond;
+use super::solver::within_friction;
 use super::step::Step;
-use crate::collision::frame::{Contact, ContactFlags, KEEP_TOUCH, LinkFlags, Mover, MoverFlags};
+use crate::collision::frame::{
+    Contact, ContactFlags, Frame, KEEP_TOUCH, LinkFlags, Mover, MoverFlags, toward,
+};
 use crate::collision::{MARGIN, SceneCollision};
 use crate::math::DVec2;
 use crate::shape::TOUCH;
+use crate::storage::Both;
 
 /// The solver stops when no contact closes faster than this, in pixels a step.
 const TOLERANCE: f64 = 1e-6;
@@ -34,6 +38,19 @@ impl SceneCollision {
             friction: self.friction(contact.link, contact.movers),
             load,
         }
+    }
+
+    /// What a contact asks of its bodies before they move.
+    #[inline(always)]
+    fn resting_bond(&self, contact: &Contact) -> Option<Bond> {
+        let room = if contact.gap > TOUCH as f32 {
+            contact.gap.into()
+        } else {
+            0.0
+        };
+        contact
+            .is(ContactFlags::RESTING)
+            .then(|| self.velocity_bond(contact, room, contact.load))
     }
 
     /// Whether this is the side of a crush that goes on regardless.
@@ -71,18 +88,10 @@ impl Step<'_> {
         self.scratch.moved.clear();
         self.scratch.island.begin_pass(&self.collision.frame);
         for seed in 0..self.frame().contacts.count() {
-            let bond_of = |collision: &SceneCollision, contact: &Contact| {
-                let room = if contact.gap > TOUCH as f32 {
-                    contact.gap.into()
-                } else {
-                    0.0
-                };
-                contact
-                    .is(ContactFlags::RESTING)
-                    .then(|| collision.velocity_bond(contact, room, contact.load))
-            };
-            if self.frame().contacts[seed].is(ContactFlags::RESTING)
-                && self.solve_island_of(seed, bond_of)
+            let flags = self.frame().contacts[seed].flags;
+            if flags & (ContactFlags::RESTING | ContactFlags::BORNE) == ContactFlags::RESTING
+                && !self.bear_alone(seed)
+                && self.solve_island_of(seed, SceneCollision::resting_bond)
             {
                 self.keep_loads();
             }
@@ -90,24 +99,69 @@ impl Step<'_> {
         (0..self.scratch.moved.len()).for_each(|place| self.repath(self.scratch.moved[place]));
     }
 
+    /// Solves in closed form a body that rests on one flat, immovable surface and on nothing else.
+    /// Returns `false` for any other.
+    #[inline(always)]
+    fn bear_alone(&mut self, seed: u32) -> bool {
+        let (collision, frame) = (&*self.collision, self.frame());
+        let movers = frame.contacts[seed].movers;
+        let [first, second] = movers.both(|mover| frame.movers[mover].is_free());
+        if first == second {
+            return false;
+        }
+        let (own_side, mut only) = (usize::from(second), None);
+        let mover = movers[own_side];
+        for (link, side) in frame.links_of(mover) {
+            let link = &frame.links[link];
+            let Some(contact) = frame.contacts.at(link.contact).filter(|_| link.threatens()) else {
+                continue;
+            };
+            let Some(bond) = collision.resting_bond(contact) else {
+                continue;
+            };
+            let demand = (bond.normal, bond.need, bond.friction);
+            let (_, known) = *only.get_or_insert((link.contact, demand));
+            if side != own_side
+                || !link.pushes(side)
+                || frame.movers[contact.movers[1 - side]].is_free()
+                || known != demand
+            {
+                return false;
+            }
+        }
+        let Some((bearer, (normal, need, friction))) = only else {
+            return false;
+        };
+        let (change, frame) = (within_friction(need, friction), &mut self.collision.frame);
+        let load = (change / f64::from(frame.movers[mover].mobility))
+            .narrow()
+            .into();
+        let mut entry = frame.movers[mover].first_link;
+        while let Some((link, _)) = frame.advance(&mut entry) {
+            let row = frame.links[link].contact;
+            if let Some(contact) = frame
+                .contacts
+                .get_mut(row as usize)
+                .filter(|contact| contact.is(ContactFlags::RESTING))
+            {
+                contact.load = if row == bearer { load } else { [0.0; 2] };
+                contact.flags |= ContactFlags::BORNE;
+            }
+        }
+        let change = toward(own_side, normal * change.x + normal.perp() * change.y);
+        take_change(frame, mover, change, &mut self.scratch.moved);
+        true
+    }
+
     fn keep_loads(&mut self) {
         let (frame, island) = (&mut self.collision.frame, &self.scratch.island);
         for row in &island.solver.rows {
-            frame.contacts[frame.links[row.link].contact].load =
-                [row.impulse.x as f32, row.impulse.y as f32];
+            let contact = &mut frame.contacts[frame.links[row.link].contact];
+            contact.load = row.impulse.narrow().into();
+            contact.flags |= ContactFlags::BORNE;
         }
-        for (mover, change) in island
-            .changes()
-            .filter(|(_, change)| *change != DVec2::ZERO)
-        {
-            let row = &mut frame.movers[mover];
-            row.motion = without_noise(row.motion + change);
-            row.flags |= MoverFlags::LOADED;
-            let may_stray = strays(row, change);
-            frame.doubt_links(mover);
-            if may_stray {
-                self.scratch.moved.push(mover);
-            }
+        for (mover, change) in island.changes() {
+            take_change(frame, mover, change, &mut self.scratch.moved);
         }
     }
 
@@ -178,6 +232,20 @@ impl Step<'_> {
                 // A loaded contact in a pile trembles a little, and must not start bouncing.
                 approach > sag * 1.001 + if contact.load[0] > 0.0 { FAST } else { NOISE }
             }
+    }
+}
+
+/// Adds to a mover's motion what its loads do, and lists it if that may take it astray.
+#[inline(always)]
+fn take_change(frame: &mut Frame, mover: u32, change: DVec2, astray: &mut Vec<u32>) {
+    if change != DVec2::ZERO {
+        let row = &mut frame.movers[mover];
+        row.motion = without_noise(row.motion + change);
+        row.flags |= MoverFlags::LOADED;
+        if strays(row, change) {
+            astray.push(mover);
+        }
+        frame.doubt_links(mover);
     }
 }
 

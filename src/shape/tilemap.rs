@@ -70,6 +70,15 @@ impl TilePart {
         self.pose
     }
 
+    /// Its hull and its one-way normal, in a map at this rotation.
+    fn placed(&self, at: DVec2, rotation: Rotation, pool: &mut Vertices) -> (Hull, Vec2) {
+        pool.clear();
+        let hull = self
+            .shape
+            .hull(at, rotation.then(Rotation::new(self.pose.angle)), pool);
+        (hull, rotation.apply(self.one_way.wide()).narrow())
+    }
+
     fn validate(&self) -> Result<(), Error> {
         if self.shape.tile_map().is_some() {
             return Err(Error::invalid("tile part", "a tile map", "a convex shape"));
@@ -313,15 +322,24 @@ impl TileMap {
         DVec2::new(size.x * f64::from(column), size.y * f64::from(row))
     }
 
-    pub(super) fn for_each_piece(
+    #[inline(always)]
+    pub(crate) fn for_each_piece(
         &self,
         offset: DVec2,
         rotation: Rotation,
         (center, half): (DVec2, DVec2),
-        visit: &mut dyn FnMut(Piece, &Vertices),
+        mut visit: impl FnMut(Piece, &Vertices),
     ) {
-        let center = rotation.inverse().apply(center - offset);
-        let half = turned_half(half, rotation) + self.overhang.wide();
+        let is_turned = rotation != Rotation::NONE;
+        let (center, half) = if is_turned {
+            (
+                rotation.inverse().apply(center - offset),
+                turned_half(half, rotation),
+            )
+        } else {
+            (center - offset, half)
+        };
+        let half = half + self.overhang.wide();
         let span = |center: f64, half: f64, size: f32, count: u32| {
             // The casts saturate. The low end steps back so that a cell that only touches is kept.
             let first = ((center - half) / f64::from(size) - 1e-9) as u32;
@@ -331,18 +349,20 @@ impl TileMap {
         let mut pool = Vertices::new();
         for row in span(center.y, half.y, self.cell_size.y, self.rows) {
             let cells = &self.cells[(row * self.columns) as usize..][..self.columns as usize];
-            for column in columns.clone() {
+            // The palette starts with the empty tile.
+            for column in columns
+                .clone()
+                .filter(|&column| cells[column as usize] != 0)
+            {
                 let (_, parts) = &self.palette[usize::from(cells[column as usize])];
                 for (index, part) in (0..).zip(parts) {
-                    let at = offset
-                        + rotation.apply(self.corner(column, row) + part.pose.position.wide());
-                    pool.clear();
-                    let hull = part.shape.hull(
-                        at,
-                        rotation.then(Rotation::new(part.pose.angle)),
-                        &mut pool,
-                    );
-                    let one_way = rotation.apply(part.one_way.wide()).narrow();
+                    let at = self.corner(column, row) + part.pose.position.wide();
+                    let plain = part.shape.plain_hull((offset + at).narrow());
+                    let (hull, one_way) =
+                        match plain.filter(|_| !is_turned && part.pose.angle == 0.0) {
+                            Some(hull) => (hull, part.one_way),
+                            None => part.placed(offset + rotation.apply(at), rotation, &mut pool),
+                        };
                     visit(
                         Piece {
                             hull,

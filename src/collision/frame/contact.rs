@@ -29,6 +29,8 @@ bitflags::bitflags! {
         const UNCHANGED = 1 << 11;
 /// It is so far round a corner that no upright face could hide it.
 const SLANTED = 1 << 12;
+        /// Its load has been found for this step.
+        const BORNE = 1 << 13;
     }
 }
 

@@ -45,6 +45,8 @@ const NEAR_TURNED = 1 << 20;
         const PINNED = 1 << 21;
         /// One of its colliders is a tile map.
         const TILED = 1 << 22;
+        /// It is a box or a circle round its own position.
+        const CENTRED = 1 << 23;
     }
 }
 
