@@ -3,7 +3,7 @@
 use super::SceneCollision;
 use super::frame::{CACHED_MOVERS, Detail, Extra, MoverFlags};
 use super::index::{CROWDED, GENERAL, TREE_COUNT, reset};
-use super::links::Terms;
+use super::links::LastTerms;
 use super::pieces::Identity;
 use super::proxies::Describe;
 
@@ -23,7 +23,7 @@ const SPARSE: usize = 16;
 pub(super) struct Candidates {
     pairs: Vec<[u32; 2]>,
     sorter: CountingSort<[u32; 2]>,
-    pub terms: Terms,
+    pub terms: LastTerms,
     /// The serial and row of each collider near one proxy.
     pub near: Vec<(u64, u32)>,
     /// What a mover is linked with already.
@@ -38,7 +38,7 @@ impl SceneCollision {
     pub(crate) fn find_links(&mut self, describe: Describe<'_>) {
         let count = self.frame.proxies.len();
         self.candidates.limit = MAX_PAIRS + PAIRS_PER_COLLIDER * count;
-        (self.candidates.overflowed, self.candidates.terms) = (false, Terms::default());
+        (self.candidates.overflowed, self.candidates.terms) = (false, LastTerms::default());
         if !self.pair_moving() {
             self.candidates.overflowed = true;
             self.set_crowds_aside();

@@ -12,14 +12,21 @@ const UNUSUAL: MoverFlags = MoverFlags::FROZEN
     .union(MoverFlags::HEAPED)
     .union(MoverFlags::TILED);
 
+/// How the two sides of a link treat each other.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Terms {
+    pub flags: LinkFlags,
+    friction: f32,
+}
+
 /// Remembers how the last two classes meet, since the next two are mostly the same.
 #[derive(Debug, Default)]
-pub(super) struct Terms(Option<([u32; 2], Option<LinkFlags>)>);
+pub(super) struct LastTerms(Option<([u32; 2], Option<Terms>)>);
 
-impl Terms {
-    /// The flags of a link between two bodies that can both be pushed. `None` if they do not meet.
+impl LastTerms {
+    /// The terms between two bodies that can both be pushed. `None` if they do not meet.
     #[inline(always)]
-    fn between(&mut self, pair: [u32; 2], classes: &Classes) -> Option<LinkFlags> {
+    fn between(&mut self, pair: [u32; 2], classes: &Classes) -> Option<Terms> {
         match self.0 {
             Some((known, terms)) if known == pair => terms,
             _ => {
@@ -32,7 +39,7 @@ impl Terms {
 }
 
 #[inline(never)]
-fn terms_of(first: &Class, second: &Class) -> Option<LinkFlags> {
+fn terms_of(first: &Class, second: &Class) -> Option<Terms> {
     let (mut flags, own, other) = (LinkFlags::empty(), &first.traits, &second.traits);
     flags.set(LinkFlags::PUSHES_FIRST, first.yields_to(second));
     flags.set(LinkFlags::PUSHES_SECOND, second.yields_to(first));
@@ -41,11 +48,14 @@ fn terms_of(first: &Class, second: &Class) -> Option<LinkFlags> {
         LinkFlags::ONE_WAY,
         own.one_way.is_some() | other.one_way.is_some(),
     );
-    first.masks.meet(&second.masks).then_some(flags)
+    first.masks.meet(&second.masks).then(|| Terms {
+        flags,
+        friction: own.friction_with(other),
+    })
 }
 
 #[inline(always)]
-fn among_pushable(terms: LinkFlags, [first, second]: [MoverFlags; 2]) -> LinkFlags {
+fn between_movers(terms: Terms, [first, second]: [MoverFlags; 2]) -> Terms {
     let mut fixed = LinkFlags::empty();
     fixed.set(
         LinkFlags::PUSHES_FIRST,
@@ -55,7 +65,12 @@ fn among_pushable(terms: LinkFlags, [first, second]: [MoverFlags; 2]) -> LinkFla
         LinkFlags::PUSHES_SECOND,
         !second.contains(MoverFlags::PUSHABLE),
     );
-    terms - fixed
+    // The game sets a character's speed, so friction has no hold on it.
+    let is_walking = (first | second).contains(MoverFlags::CHARACTER);
+    Terms {
+        flags: terms.flags - fixed,
+        friction: if is_walking { 0.0 } else { terms.friction },
+    }
 }
 
 impl SceneCollision {
@@ -82,11 +97,11 @@ impl SceneCollision {
         if may_be_known || (first | second).intersects(UNUSUAL) {
             return self.link_with_care(proxies, terms, may_be_known);
         }
-        self.push_link(proxies, among_pushable(terms, [first, second]));
+        self.push_link(proxies, between_movers(terms, [first, second]));
     }
 
     #[inline(never)]
-    fn link_with_care(&mut self, [first, second]: [u32; 2], terms: LinkFlags, may_be_known: bool) {
+    fn link_with_care(&mut self, [first, second]: [u32; 2], terms: Terms, may_be_known: bool) {
         let movers =
             [first, second].both(|proxy| &self.frame.movers[self.frame.proxies[proxy].mover]);
         let both = movers[0].flags & movers[1].flags;
@@ -96,9 +111,12 @@ impl SceneCollision {
         {
             return;
         }
-        let mut flags = among_pushable(terms, movers.both(|mover| mover.flags));
+        let Terms {
+            mut flags,
+            friction,
+        } = between_movers(terms, movers.both(|mover| mover.flags));
         let is_held = |side: usize| {
-            terms.contains(LinkFlags::pushes(side)) && movers[side].is(MoverFlags::PINNED)
+            terms.flags.contains(LinkFlags::pushes(side)) && movers[side].is(MoverFlags::PINNED)
         };
         flags.set(LinkFlags::HELD, is_held(0) || is_held(1));
         if (movers[0].flags | movers[1].flags).contains(MoverFlags::HEAPED) {
@@ -107,14 +125,14 @@ impl SceneCollision {
             flags.set(LinkFlags::HEAPED, !(yields(0) || yields(1)));
         }
         if self.is_tile_map(first) || self.is_tile_map(second) {
-            self.link_pieces(first, second, flags, may_be_known);
+            self.link_pieces(first, second, Terms { flags, friction }, may_be_known);
         } else if !(may_be_known && self.is_known(first, self.identity(second))) {
-            self.push_link([first, second], flags);
+            self.push_link([first, second], Terms { flags, friction });
         }
     }
 
     #[inline(always)]
-    pub(super) fn push_link(&mut self, proxies: [u32; 2], flags: LinkFlags) {
+    pub(super) fn push_link(&mut self, proxies: [u32; 2], Terms { flags, friction }: Terms) {
         let frame = &mut self.frame;
         let (sides, entry) = (
             proxies.both(|proxy| &frame.proxies[proxy]),
@@ -147,6 +165,7 @@ impl SceneCollision {
             proxies,
             next,
             contact: NONE,
+            friction,
             gap: 0.0,
             flags,
             forecast: 0,

@@ -88,30 +88,39 @@ impl SceneCollision {
     /// Measures the new links by geometry alone, for `find_contacts` to go on from.
     #[inline]
     pub(super) fn measure_first(&mut self) {
+        let mut contacts = std::mem::take(&mut self.frame.contacts);
         let frame = &mut self.frame;
         for link in frame.measured..frame.links.count() {
-            if !frame.links[link].blocks() {
+            let flags = frame.links[link].flags;
+            if !flags.intersects(LinkFlags::BLOCKS) {
                 continue;
             }
-            if frame.links[link].flags.contains(LinkFlags::ONE_WAY) {
+            if flags.contains(LinkFlags::ONE_WAY) {
                 frame.special.push(link);
                 continue;
             }
-            let meeting = frame.meeting(link);
-            let (at, motion) = (meeting.start(), meeting.motion());
-            let separation = meeting.obstacle.separation(at);
-            if separation.gap > KEEP_TOUCH {
-                frame.links[link].note_apart(
-                    separation.gap,
-                    separation.gap + separation.normal.dot(motion),
-                );
-                continue;
+            let gaps = frame.with_meeting(
+                link,
+                #[inline(always)]
+                |meeting| {
+                    let at = meeting.start();
+                    let separation @ Separation { gap, normal, .. } =
+                        meeting.obstacle.separation(at);
+                    if gap > KEEP_TOUCH {
+                        return Some((gap, gap + normal.dot(meeting.motion())));
+                    }
+                    let mut contact = Contact::new(link, frame.movers_of(link));
+                    Reading::new(&meeting, at, separation).apply(&mut contact, KEEP_TOUCH);
+                    contacts.add_snugly(contact);
+                    None
+                },
+            );
+            match gaps {
+                Some((gap, end_gap)) => frame.links[link].note_apart(gap, end_gap),
+                None => frame.links[link].contact = contacts.count() - 1,
             }
-            let mut contact = Contact::new(link, frame.movers_of(link));
-            Reading::new(&meeting, at, separation).apply(&mut contact, KEEP_TOUCH);
-            frame.links[link].contact = frame.contacts.add_snugly(contact);
         }
-        frame.measured = frame.links.count();
+        (frame.contacts, frame.measured) = (contacts, frame.links.count());
     }
 
     /// Reads what the pair map knows of a contact. `first` is the first collider of its link.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::SceneCollision;
 use super::faces::NO_CELL;
 use super::frame::{Detail, Extra, LinkFlags, Proxy};
+use super::links::Terms;
 use crate::math::{DVec2, Rect, Rotation, Vec2};
 
 /// Tells proxies apart: a collider, and the cell and part if it is a piece of a tile map.
@@ -16,22 +17,22 @@ impl SceneCollision {
         &mut self,
         first: u32,
         second: u32,
-        flags: LinkFlags,
+        terms: Terms,
         may_be_known: bool,
     ) {
         self.frame.has_pieces = true;
         for own in self.pieces_of(first, second, second) {
             for other in self.pieces_of(second, own, first) {
                 if !(may_be_known && self.is_known(own, self.identity(other))) {
-                    let mut flags = flags;
+                    let mut terms = terms;
                     if self
                         .piece_one_way(own)
                         .or(self.piece_one_way(other))
                         .is_some()
                     {
-                        flags |= LinkFlags::ONE_WAY;
+                        terms.flags |= LinkFlags::ONE_WAY;
                     }
-                    self.push_link([own, other], flags);
+                    self.push_link([own, other], terms);
                 }
             }
         }

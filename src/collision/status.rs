@@ -116,9 +116,13 @@ impl SceneCollision {
         }
         let is_new = !pair.flags.contains(PairFlags::ANNOUNCED);
         if contact.is(ContactFlags::CLOSED) {
-            let meeting = self.frame.meeting(contact.link);
+            let point = self.frame.with_meeting(
+                contact.link,
+                #[inline(always)]
+                |meeting| meeting.point(meeting.end(), meeting.movers[1].end(), contact.normal),
+            );
             let touch = as_told(FirstTouch {
-                point: meeting.point(meeting.end(), meeting.movers[1].end(), contact.normal),
+                point,
                 normal: contact.normal.narrow(),
                 depth: if link.blocks() {
                     contact.first.depth

@@ -1,7 +1,9 @@
 //! Once everything has moved: what touched on the way, and what touches now.
 
 use super::SceneCollision;
-use super::frame::{ContactFlags, FirstTouch, Frame, KEEP_TOUCH, Leg, LinkFlags, Meeting, Mover};
+use super::frame::{
+    ContactFlags, FirstTouch, Frame, KEEP_TOUCH, Leg, LinkFlags, Meeting, Mover, Picked,
+};
 use super::narrow_phase::Reading;
 use crate::math::DVec2;
 use crate::shape::TOUCH;
@@ -20,17 +22,25 @@ impl SceneCollision {
     pub(crate) fn survey(&mut self, slop: f64) {
         // Shapes that slide along each other must not count as overlapping.
         let slop = slop.max(1e-4);
-        for link in 0..self.frame.links.count() {
+        let Frame {
+            contacts, links, ..
+        } = &mut self.frame;
+        for contact in contacts.iter_mut() {
+            let link = &links[contact.link];
+            if !(link.threatens() | link.overlaps()) {
+                contact.flags -= ContactFlags::CLOSED | ContactFlags::CORNER;
+            }
+        }
+        let mut picked = Picked::NONE;
+        for first in self.frame.spans() {
             self.frame
-                .fetch_links_from(link, |row| !row.flags.contains(LinkFlags::CLEAR));
-            let row = &self.frame.links[link];
-            if row.threatens() {
-                self.survey_blocking(link);
-            } else if !row.flags.intersects(LinkFlags::BLOCKS | LinkFlags::PASSING) {
-                self.survey_overlap(link, slop);
-            } else if row.contact != NONE {
-                self.frame.contacts[row.contact].flags -=
-                    ContactFlags::CLOSED | ContactFlags::CORNER;
+                .pick_links(first, &mut picked, |row| row.threatens() | row.overlaps());
+            for &link in picked.links() {
+                if self.frame.links[link].blocks() {
+                    self.survey_blocking(link);
+                } else {
+                    self.survey_overlap(link, slop);
+                }
             }
         }
         self.hide_seams(true);
@@ -52,29 +62,28 @@ impl SceneCollision {
             contact.flags |= ContactFlags::UNCHANGED;
             return;
         }
-        let meeting = self.frame.meeting(link);
-        let end = meeting.end();
-        let separation = meeting.obstacle.separation(end);
         let known = self.frame.contacts.at(self.frame.links[link].contact);
-        let is_apart = separation.gap > KEEP_TOUCH
-            && !known.is_some_and(|contact| contact.is(ContactFlags::TOUCHED));
-        let brushed = is_apart
-            .then(|| brush(&meeting))
-            .flatten()
-            .filter(|(time, touch)| {
-                self.blocks_along(link, meeting.at(*time), touch.normal.wide())
-            });
-        if is_apart && brushed.is_none() && known.is_none() {
+        let (is_known, is_touched) = (
+            known.is_some(),
+            known.is_some_and(|contact| contact.is(ContactFlags::TOUCHED)),
+        );
+        let (end, is_curved, mut reading) = self.frame.with_meeting(
+            link,
+            #[inline(always)]
+            |meeting| {
+                let end = meeting.end();
+                let separation = meeting.obstacle.separation(end);
+                let is_curved = (separation.inset < 0.0) & (meeting.obstacle.radius() > 0.0);
+                (end, is_curved, Reading::new(&meeting, end, separation))
+            },
+        );
+        let gap = reading.separation.gap;
+        if gap > KEEP_TOUCH && !is_touched && !self.note_brush(link) && !is_known {
             return;
         }
-        let mut reading = Reading::new(&meeting, end, separation);
-        let is_curved = separation.inset < 0.0 && meeting.obstacle.radius() > 0.0;
         let row = self.contact_of(link);
-        if let Some((time, touch)) = brushed {
-            self.frame.contacts[row].note_touch(time, touch);
-        }
         let contact = &self.frame.contacts[row];
-        if contact.is(ContactFlags::CRUSHED) && separation.gap < 0.0 {
+        if contact.is(ContactFlags::CRUSHED) && gap < 0.0 {
             reading = self
                 .crushed_reading(link, end, contact.normal)
                 .unwrap_or(reading);
@@ -99,6 +108,20 @@ impl SceneCollision {
             TOUCH
         };
         reading.apply(&mut self.frame.contacts[row], reach);
+    }
+
+    /// Returns whether two that end apart touched in passing.
+    fn note_brush(&mut self, link: u32) -> bool {
+        let meeting = self.frame.meeting(link);
+        let blocks = |(time, touch): &(f64, FirstTouch)| {
+            self.blocks_along(link, meeting.at(*time), touch.normal.wide())
+        };
+        let Some((time, touch)) = brush(&meeting).filter(blocks) else {
+            return false;
+        };
+        let contact = self.contact_of(link);
+        self.frame.contacts[contact].note_touch(time, touch);
+        true
     }
 
     /// A contact that has closed only just touches first at the end of the step.

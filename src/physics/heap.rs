@@ -4,7 +4,8 @@
 //! taken up from the ground, with each lower body held still. Gaps that may close are rows too,
 //! in place of impacts. To the later stages, a heap's bodies are immovable.
 
-use super::heap_rows::{HEAP_CONTACTS, HeapRows, Row};
+use super::heap_members::HEAP_CONTACTS;
+use super::heap_rows::{HeapRows, Row};
 use super::lanes::LaneSolver;
 use super::step::Step;
 use super::velocity::strays;
@@ -47,16 +48,16 @@ pub(super) struct Heaps {
     speed_changes: Vec<Vec2>,
     /// By row.
     loads: Vec<Vec2>,
-    /// By the mover at an island's root: how much more it may creep, or below zero if it moves.
+    /// By heap: how much more it may creep, or below zero if it moves.
     calm: Vec<f64>,
-    /// By the same: the work that its old loads are asked for, and the work that they do.
+    /// By heap: the work that its old loads are asked for, and the work that they do.
     work: Vec<[f32; 2]>,
 }
 
 impl Heaps {
     /// Decides who holds whom, and hands the rows to the solver.
     fn load_solver(&mut self, up: Vec2) {
-        let body_count = self.rows.members.len() + 1;
+        let body_count = self.rows.members.list.len() + 1;
         self.solver.begin(body_count);
         self.is_grounded.clear();
         self.is_grounded.resize(body_count, false);
@@ -87,26 +88,24 @@ impl Heaps {
     /// As the exact solver does, scales down the loads of a heap that they would throw apart.
     fn drop_stale_loads(&mut self, frame: &Frame) -> bool {
         let HeapRows { rows, members, .. } = &mut self.rows;
-        let root_of =
-            |row: &Row| members[row.lane.bodies[0].max(row.lane.bodies[1]) as usize - 1].1 as usize;
         self.work.clear();
-        self.work.resize(frame.movers.len(), [0.0; 2]);
-        for (&(mover, root), change) in members.iter().zip(&self.solver.changes[1..]) {
-            self.work[root as usize][1] += change.length_squared() / frame.movers[mover].mobility;
+        self.work.resize(members.heap_count, [0.0; 2]);
+        for (&(mover, heap), change) in members.list.iter().zip(&self.solver.changes[1..]) {
+            self.work[heap as usize][1] += change.length_squared() / frame.movers[mover].mobility;
         }
-        for row in rows.iter().filter(|row| row.lane.impulse.x > 0.0) {
-            self.work[root_of(row)][0] += row.lane.impulse.dot(row.lane.need) / row.mobility;
+        for row in rows.iter() {
+            self.work[members.heap_of(row.lane.bodies)][0] +=
+                row.lane.impulse.dot(row.lane.need) / row.mobility;
         }
-        let scale = |root: usize| {
-            let [wanted, done] = self.work[root];
+        let scale = |&[wanted, done]: &[f32; 2]| {
             (wanted < STALE * done && done > 0.0).then(|| wanted.max(0.0) / done)
         };
-        let is_stale = members
-            .iter()
-            .any(|&(mover, root)| mover == root && scale(root as usize).is_some());
+        let is_stale = self.work.iter().any(|work| scale(work).is_some());
         if is_stale {
-            rows.iter_mut()
-                .for_each(|row| row.lane.impulse *= scale(root_of(row)).unwrap_or(1.0));
+            for row in rows {
+                row.lane.impulse *=
+                    scale(&self.work[members.heap_of(row.lane.bodies)]).unwrap_or(1.0);
+            }
         }
         is_stale
     }
@@ -142,7 +141,7 @@ impl Step<'_> {
         }
         let mut heaps = std::mem::take(&mut self.scratch.heaps);
         let up = -self.gravity.normalize_or_zero();
-        if heaps.rows.find_members(self.frame(), up) {
+        if heaps.rows.members.find(self.frame(), up) {
             self.make_heap_rows(&mut heaps.rows);
             heaps.rows.sort();
             heaps.load_solver(up.narrow());
@@ -167,12 +166,18 @@ impl Step<'_> {
 
     fn move_members(&mut self, heaps: &mut Heaps) {
         heaps.calm.clear();
-        heaps.calm.resize(self.frame().movers.len(), 0.0);
+        heaps.calm.extend(
+            heaps
+                .rows
+                .must_move
+                .iter()
+                .map(|&must_move| if must_move { f64::NEG_INFINITY } else { 0.0 }),
+        );
         let [fastest, mean] = [
             CREEP[0] * self.gravity.length(),
             CREEP[1] * self.gravity.length(),
         ];
-        for (body, &(mover, root)) in (1..).zip(&heaps.rows.members) {
+        for (body, &(mover, heap)) in (1..).zip(&heaps.rows.members.list) {
             let row = &mut self.collision.frame.movers[mover];
             let (mut motion, mut shift) = (
                 row.motion + heaps.speed_changes[body].wide(),
@@ -195,9 +200,8 @@ impl Step<'_> {
             row.flags |= MoverFlags::HEAPED | MoverFlags::LOADED;
 
             let creep = speed + shift.length();
-            let is_driven = row.is(MoverFlags::DRIVEN | MoverFlags::PLACED)
-                || heaps.rows.islands[root as usize].must_move;
-            heaps.calm[root as usize] += if is_driven || creep > fastest {
+            let is_driven = row.is(MoverFlags::DRIVEN | MoverFlags::PLACED);
+            heaps.calm[heap as usize] += if is_driven || creep > fastest {
                 f64::NEG_INFINITY
             } else {
                 mean - creep
@@ -207,19 +211,19 @@ impl Step<'_> {
 
     /// What an undisturbed heap would still move is the solver's error, and not physics.
     fn hold_calm_heaps(&mut self, heaps: &Heaps) {
-        for &(mover, root) in &heaps.rows.members {
+        for &(mover, heap) in &heaps.rows.members.list {
             let row = &mut self.collision.frame.movers[mover];
-            if heaps.calm[root as usize] > 0.0 {
+            if heaps.calm[heap as usize] > 0.0 {
                 (row.motion, row.shift) = (DVec2::ZERO, Vec2::ZERO);
             }
         }
-        for &(mover, _) in &heaps.rows.members {
+        for &(mover, _) in &heaps.rows.members.list {
             let row = &self.frame().movers[mover];
             if strays(row, row.end() - row.origin) {
                 self.cover(mover, row.origin, row.end());
             }
         }
-        let members = heaps.rows.members.iter().map(|&(mover, _)| mover);
+        let members = heaps.rows.members.list.iter().map(|&(mover, _)| mover);
         self.scratch.unsettled.extend(
             members.filter(|&mover| self.collision.frame.movers[mover].is(MoverFlags::NEAR_FIXED)),
         );

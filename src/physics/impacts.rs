@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 
 use super::step::Step;
 use crate::collision::frame::{
-    CACHED_MOVERS, ContactFlags, Frame, KEEP_TOUCH, Link, LinkFlags, MoverFlags,
+    CACHED_MOVERS, ContactFlags, Frame, KEEP_TOUCH, Link, LinkFlags, Meeting, MoverFlags, Picked,
 };
 use crate::math::DVec2;
 use crate::shape::{Impact, Separation, TOUCH};
@@ -58,18 +58,25 @@ fn max_impacts(flags: LinkFlags) -> u16 {
 impl Step<'_> {
     pub(super) fn play_impacts(&mut self) {
         self.note_gliding();
-        for link in 0..self.frame().links.count() {
-            self.frame().fetch_links_from(link, Link::may_cross);
-            if self.frame().links[link].may_cross() {
-                self.forecast(link, 0.0);
-            }
+        let (mut picked, mut early) = (
+            Picked::NONE,
+            std::mem::take(&mut self.scratch.impacts.early),
+        );
+        early.clear();
+        for first in self.frame().spans() {
+            self.frame().pick_links(first, &mut picked, Link::may_cross);
+            early.extend(
+                picked
+                    .links()
+                    .iter()
+                    .filter_map(|&link| self.forecast(link, 0.0)),
+            );
         }
         // Most forecasts are made now. Sorted, they tell which memory will be needed next.
-        let impacts = &mut self.scratch.impacts;
-        let mut early = std::mem::take(&mut impacts.early);
-        early.clear();
-        early.extend(impacts.queue.drain().map(|Reverse(forecast)| forecast));
-        early.sort_unstable_by_key(|forecast| (forecast.time, forecast.link));
+
+        early.sort_unstable_by_key(|forecast| {
+            u128::from(forecast.time) << 64 | u128::from(forecast.link)
+        });
         for batch in early.chunks(BATCH / 2) {
             self.fetch_surroundings(batch);
             for forecast in batch {
@@ -152,31 +159,40 @@ impl Step<'_> {
         }
     }
 
-    /// Queues the next impact of a link, in place of any earlier forecast.
+    /// The next impact of a link. It voids any earlier forecast.
     #[inline(always)]
-    fn forecast(&mut self, link: u32, now: f64) {
+    fn forecast(&mut self, link: u32, now: f64) -> Option<Forecast> {
         let row = &mut self.collision.frame.links[link];
         row.forecast = row.forecast.wrapping_add(1);
-        let (flags, number) = (row.flags, row.forecast);
-        let Some(Impact { time, normal }) = self.next_impact(link, flags, now) else {
-            return;
-        };
-        let forecast = Forecast {
+        let number = row.forecast;
+        let mut is_clear = false;
+        let impact = self.frame().with_meeting(
+            link,
+            #[inline(always)]
+            |meeting| self.next_impact(link, &meeting, now, &mut is_clear),
+        );
+        if is_clear {
+            self.collision.frame.links[link].flags |= LinkFlags::CLEAR;
+        }
+        let Impact { time, normal } = impact?;
+        Some(Forecast {
             time: (time + 0.0).to_bits(),
             link,
             number,
             normal: [normal.x.to_bits(), normal.y.to_bits()],
-        };
-        self.scratch.impacts.queue.push(Reverse(forecast));
+        })
     }
 
     #[inline(always)]
-    fn next_impact(&mut self, link: u32, flags: LinkFlags, now: f64) -> Option<Impact> {
-        let frame = &self.collision.frame;
-        let (meeting, contact) = (
-            frame.meeting(link),
-            frame.contacts.at(frame.links[link].contact),
-        );
+    fn next_impact(
+        &self,
+        link: u32,
+        meeting: &Meeting<'_>,
+        now: f64,
+        is_clear: &mut bool,
+    ) -> Option<Impact> {
+        let Link { flags, contact, .. } = self.frame().links[link];
+        let contact = self.frame().contacts.at(contact);
         let (motion, is_bouncy) = (meeting.motion(), flags.contains(LinkFlags::BOUNCY));
         let is_gentle = !is_bouncy
             && flags.contains(LinkFlags::BLOCKS)
@@ -191,8 +207,10 @@ impl Step<'_> {
         let at = meeting.at(now) + contact.map_or(DVec2::ZERO, |contact| contact.lift());
         let mut start = meeting.obstacle.separation(at);
         let rest = motion * (1.0 - now);
-        if contact.is_none() && start.gap.min(start.gap + start.normal.dot(rest)) > KEEP_TOUCH {
-            self.collision.frame.links[link].flags |= LinkFlags::CLEAR;
+        if contact.is_none()
+            && (start.gap > KEEP_TOUCH) & (start.gap + start.normal.dot(rest) > KEEP_TOUCH)
+        {
+            *is_clear = true;
             return None;
         }
         if let Some(contact) =
@@ -271,12 +289,16 @@ impl Step<'_> {
             while let Some((other, _)) = self.frame().advance(&mut entry) {
                 // The two that have just met are parting, so only their old forecast must go.
                 self.collision.frame.links[other].flags -= LinkFlags::FORESEEN;
-                if other != link && self.frame().links[other].is_open() {
-                    self.forecast(other, time);
+                if other != link
+                    && self.frame().links[other].is_open()
+                    && let Some(forecast) = self.forecast(other, time)
+                {
+                    self.scratch.impacts.queue.push(Reverse(forecast));
                 }
             }
         }
-        let parting = self.frame().meeting(link).motion().dot(normal) * (1.0 - time);
+        let [first, second] = movers.both(|mover| self.frame().movers[mover].motion);
+        let parting = (first - second).dot(normal) * (1.0 - time);
         if parting > 2.0 * KEEP_TOUCH
             && self.frame().contacts[self.frame().links[link].contact].gap >= 0.0
         {

@@ -4,7 +4,7 @@
 //! any one body meets its rows. Each lane does the same arithmetic as a scalar loop would, so the
 //! result is the same at every SIMD width.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 
 use crate::math::Vec2;
 use crate::storage::{Both, NONE};
@@ -32,6 +32,7 @@ pub(super) struct Lane {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
 struct Batch {
     bodies: [[u32; LANES]; 2],
     normal: [Lanes; 2],
@@ -43,6 +44,7 @@ struct Batch {
 
 /// What the sweeps seldom read.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(align(64))]
 struct Margin {
     propped_share: Lanes,
     propped_friction: Lanes,
@@ -59,7 +61,8 @@ pub(super) struct LaneSolver {
     fill: Vec<(u32, u32)>,
     /// By body: the first batch that comes after all of its rows.
     free_from: Vec<u32>,
-    /// By body. Body 0 stands for everything that cannot move, and fills the unused lanes.
+    /// By body, padded to a power of two. Body 0 stands for everything that cannot move, and
+    /// fills the unused lanes.
     pub changes: Vec<Vec2>,
 }
 
@@ -71,7 +74,8 @@ impl LaneSolver {
         self.free_from.clear();
         self.free_from.resize(body_count, 0);
         self.changes.clear();
-        self.changes.resize(body_count, Vec2::ZERO);
+        self.changes
+            .resize(body_count.next_power_of_two(), Vec2::ZERO);
     }
 
     /// Adds a row after all that its bodies have so far.
@@ -122,77 +126,53 @@ impl LaneSolver {
 
     /// Applies the impulses that the rows came with.
     pub fn warm_start(&mut self) {
-        dispatch!(Level::new(), _simd => self.warm_start_inline());
-    }
-
-    #[inline(always)]
-    fn warm_start_inline(&mut self) {
-        for batch in &self.batches {
-            let changes = batch.gather(&self.changes);
-            batch.apply(batch.impulse, batch.share, changes, &mut self.changes);
-        }
+        let mut changes = Changes::new(&mut self.changes);
+        dispatch!(Level::new(), simd => for batch in &self.batches {
+            let sides = changes.gather(simd, batch);
+            changes.scatter(batch, batch.pushed(sides, load(simd, &batch.impulse)));
+        });
     }
 
     /// Visits every row once, going `overshoot` times as far as it asks. Returns the largest step.
     pub fn sweep(&mut self, overshoot: f32) -> f32 {
-        dispatch!(Level::new(), _simd => self.sweep_inline(overshoot, false))
+        let mut changes = Changes::new(&mut self.changes);
+        dispatch!(Level::new(), simd => {
+            let mut largest = f32x8::splat(simd, 0.0);
+            for batch in &mut self.batches {
+                let sides = changes.gather(simd, batch);
+                let (before, need) = (load(simd, &batch.impulse), load(simd, &batch.need));
+                let [along, across] = batch.achieved(sides);
+                let push = most(before[0] + (need[0] - along) * overshoot, f32x8::splat(simd, 0.0));
+                let limit = f32x8::load_array_ref(simd, &batch.friction) * push;
+                let wanted = before[1] + (need[1] - across) * overshoot;
+                let grip = most(-most(-wanted, -limit), -limit);
+                let step = [push - before[0], grip - before[1]];
+                batch.impulse = [push.to_array(), grip.to_array()];
+                changes.scatter(batch, batch.pushed(sides, step));
+                largest = most(largest, step[0].abs() + step[1].abs());
+            }
+            largest.reduce_max()
+        })
     }
 
     /// Sweeps with each lower body held still. Only the first call has friction.
     pub fn prop_up(&mut self, sweeps: usize) {
-        dispatch!(Level::new(), _simd => {
+        dispatch!(Level::new(), simd => {
             for (batch, margin) in self.batches.iter_mut().zip(&mut self.margins) {
                 // What a held body can give back is its own share of the impulse.
-                let own = each(|at| {
-                    let (share, propped) = (batch.share[at], margin.propped_share[at]);
-                    if propped == share { 1.0 } else { propped * share + (1.0 - propped) * (1.0 - share) }
-                });
-                batch.impulse = batch.impulse.both(|impulse| each(|at| impulse[at] * own[at]));
+                let [share, propped] = load(simd, &[batch.share, margin.propped_share]);
+                let one = f32x8::splat(simd, 1.0);
+                let own = propped.simd_eq(share).select(one, propped * share + (one - propped) * (one - share));
+                let [push, grip] = load(simd, &batch.impulse);
+                batch.impulse = [(push * own).to_array(), (grip * own).to_array()];
                 batch.friction = std::mem::take(&mut margin.propped_friction);
-            }
-            for _ in 0..sweeps {
-                self.sweep_inline(1.0, true);
+                std::mem::swap(&mut batch.share, &mut margin.propped_share);
             }
         });
-    }
-
-    #[inline(always)]
-    fn sweep_inline(&mut self, overshoot: f32, is_propped: bool) -> f32 {
-        let mut largest = [0.0; LANES];
-        for (batch, margin) in self.batches.iter_mut().zip(&self.margins) {
-            let changes = batch.gather(&self.changes);
-            let [along, across] = batch.achieved(&changes);
-            let push = each(|at| {
-                most(
-                    batch.impulse[0][at] + (batch.need[0][at] - along[at]) * overshoot,
-                    0.0,
-                )
-            });
-            let grip = each(|at| {
-                let (limit, wanted) = (
-                    batch.friction[at] * push[at],
-                    batch.impulse[1][at] + (batch.need[1][at] - across[at]) * overshoot,
-                );
-                most(-most(-wanted, -limit), -limit)
-            });
-            let step = [
-                each(|at| push[at] - batch.impulse[0][at]),
-                each(|at| grip[at] - batch.impulse[1][at]),
-            ];
-            batch.impulse = [push, grip];
-            batch.apply(
-                step,
-                if is_propped {
-                    margin.propped_share
-                } else {
-                    batch.share
-                },
-                changes,
-                &mut self.changes,
-            );
-            largest = each(|at| most(largest[at], step[0][at].abs() + step[1][at].abs()));
+        (0..sweeps).for_each(|_| _ = self.sweep(1.0));
+        for (batch, margin) in self.batches.iter_mut().zip(&mut self.margins) {
+            std::mem::swap(&mut batch.share, &mut margin.propped_share);
         }
-        largest.into_iter().fold(0.0, most)
     }
 
     /// Sets the impulses aside, as the loads that `loads` gives.
@@ -209,15 +189,18 @@ impl LaneSolver {
         std::mem::swap(&mut self.changes, taken);
         self.changes.clear();
         self.changes.resize(taken.len(), Vec2::ZERO);
-        let mut deepest = [0.0; LANES];
-        for (batch, margin) in self.batches.iter_mut().zip(&self.margins) {
-            let [along, _] = batch.achieved(&batch.gather(taken));
-            batch.need[0] = each(|at| margin.clearance[at] - along[at]);
-            (batch.friction, batch.impulse) = Default::default();
-
-            deepest = each(|at| most(deepest[at], batch.need[0][at]));
-        }
-        deepest.into_iter().fold(0.0, most)
+        let taken = Changes::new(taken);
+        dispatch!(Level::new(), simd => {
+            let mut deepest = f32x8::splat(simd, 0.0);
+            for (batch, margin) in self.batches.iter_mut().zip(&self.margins) {
+                let [along, _] = batch.achieved(taken.gather(simd, batch));
+                let need = f32x8::load_array_ref(simd, &margin.clearance) - along;
+                batch.need[0] = need.to_array();
+                (batch.friction, batch.impulse) = Default::default();
+                deepest = most(deepest, need);
+            }
+            deepest.reduce_max()
+        })
     }
 
     /// Each row, with the load that was kept for it.
@@ -234,70 +217,96 @@ impl LaneSolver {
     }
 }
 
-/// By side, then by axis.
-type Gathered = [[Lanes; 2]; 2];
+/// Eight vectors, by axis.
+type Wide<S> = [f32x8<S>; 2];
 
-impl Batch {
+/// The changes of all bodies. Their count is a power of two, so a mask does for a bounds check.
+struct Changes<'a> {
+    all: &'a mut [Vec2],
+}
+
+impl<'a> Changes<'a> {
+    fn new(all: &'a mut [Vec2]) -> Self {
+        Self { all }
+    }
+
+    /// Those of a batch's bodies, by side.
     #[inline(always)]
-    fn gather(&self, changes: &[Vec2]) -> Gathered {
-        let mut gathered = Gathered::default();
-        for (side, bodies) in gathered.iter_mut().zip(&self.bodies) {
-            for at in 0..LANES {
-                let change = changes[bodies[at] as usize];
-                (side[0][at], side[1][at]) = (change.x, change.y);
+    fn gather<S: Simd>(&self, simd: S, batch: &Batch) -> [Wide<S>; 2] {
+        let mask = self.all.len().wrapping_sub(1);
+        let all = &self.all[..=mask];
+        batch.bodies.both(
+            #[inline(always)]
+            |bodies| {
+                let [low, high] = [0, LANES / 2].both(
+                    #[inline(always)]
+                    |first| {
+                        let read = |at: usize| all[bodies[first + at] as usize & mask];
+                        let (a, b, c, d) = (read(0), read(1), read(2), read(3));
+                        f32x8::load_array(simd, [a.x, a.y, b.x, b.y, c.x, c.y, d.x, d.y])
+                    },
+                );
+                low.deinterleave(high).into()
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn scatter<S: Simd>(&mut self, batch: &Batch, sides: [Wide<S>; 2]) {
+        let mask = self.all.len().wrapping_sub(1);
+        let all = &mut self.all[..=mask];
+        for (bodies, [x, y]) in batch.bodies.iter().zip(sides) {
+            let (low, high) = x.interleave(y);
+            let changes = [low.to_array(), high.to_array()];
+            for (&body, &change) in bodies.iter().zip(changes.as_flattened().as_chunks::<2>().0) {
+                all[body as usize & mask] = change.into();
             }
         }
-        gathered
     }
+}
 
+impl Batch {
     /// The difference between the two sides, along the normal and across it.
     #[inline(always)]
-    fn achieved(&self, [first, second]: &Gathered) -> [Lanes; 2] {
-        let (x, y) = (
-            each(|at| first[0][at] - second[0][at]),
-            each(|at| first[1][at] - second[1][at]),
+    fn achieved<S: Simd>(&self, [first, second]: [Wide<S>; 2]) -> Wide<S> {
+        let (x, y) = (first[0] - second[0], first[1] - second[1]);
+        let [nx, ny] = load(x.simd, &self.normal);
+        [x * nx + y * ny, y * nx - x * ny]
+    }
+
+    /// The two sides after an impulse.
+    #[inline(always)]
+    fn pushed<S: Simd>(
+        &self,
+        [first, second]: [Wide<S>; 2],
+        [along, across]: Wide<S>,
+    ) -> [Wide<S>; 2] {
+        let ([nx, ny], share) = (
+            load(along.simd, &self.normal),
+            f32x8::load_array_ref(along.simd, &self.share),
         );
-        let [nx, ny] = &self.normal;
+        let (x, y, rest) = (
+            nx * along - ny * across,
+            ny * along + nx * across,
+            -share + 1.0,
+        );
         [
-            each(|at| x[at] * nx[at] + y[at] * ny[at]),
-            each(|at| y[at] * nx[at] - x[at] * ny[at]),
+            [first[0] + x * share, first[1] + y * share],
+            [second[0] - x * rest, second[1] - y * rest],
         ]
     }
-
-    #[inline(always)]
-    fn apply(
-        &self,
-        [along, across]: [Lanes; 2],
-        share: Lanes,
-        [first, second]: Gathered,
-        changes: &mut [Vec2],
-    ) {
-        let [nx, ny] = &self.normal;
-        let push = [
-            each(|at| nx[at] * along[at] - ny[at] * across[at]),
-            each(|at| ny[at] * along[at] + nx[at] * across[at]),
-        ];
-        let first = [0, 1].both(|axis| each(|at| first[axis][at] + push[axis][at] * share[at]));
-        let second =
-            [0, 1].both(|axis| each(|at| second[axis][at] - push[axis][at] * (1.0 - share[at])));
-        for at in 0..LANES {
-            changes[self.bodies[0][at] as usize] = Vec2::new(first[0][at], first[1][at]);
-            changes[self.bodies[1][at] as usize] = Vec2::new(second[0][at], second[1][at]);
-        }
-    }
 }
 
 #[inline(always)]
-fn each(lane: impl Fn(usize) -> f32) -> Lanes {
-    let mut lanes = [0.0; LANES];
-    for (at, value) in lanes.iter_mut().enumerate() {
-        *value = lane(at);
-    }
-    lanes
+fn load<S: Simd>(simd: S, [x, y]: &[Lanes; 2]) -> Wide<S> {
+    [
+        f32x8::load_array_ref(simd, x),
+        f32x8::load_array_ref(simd, y),
+    ]
 }
 
-/// One instruction, unlike `f32::max`, and the same for zeros on every CPU.
+/// Unlike `max`, the same for zeros on every CPU.
 #[inline(always)]
-fn most(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
+fn most<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> f32x8<S> {
+    a.simd_gt(b).select(a, b)
 }

@@ -5,6 +5,7 @@ mod crush;
 mod escape;
 mod forces;
 mod heap;
+mod heap_members;
 mod heap_rows;
 mod impacts;
 mod integrate;

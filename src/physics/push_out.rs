@@ -6,7 +6,9 @@
 use super::island::Bond;
 use super::step::Step;
 use crate::collision::SceneCollision;
-use crate::collision::frame::{ContactFlags, KEEP_TOUCH, Link, MoverFlags, toward};
+use crate::collision::frame::{
+    ContactFlags, KEEP_TOUCH, Link, Meeting, MoverFlags, Picked, toward,
+};
 use crate::math::DVec2;
 use crate::shape::TOUCH;
 
@@ -47,12 +49,17 @@ impl Plane {
 
 impl SceneCollision {
     /// `None` if a one-way collider lets the mover by.
-    #[inline(always)]
     pub(super) fn plane_of(&self, link: u32) -> Option<Plane> {
-        let (meeting, contact) = (
-            self.frame.meeting(link),
-            self.frame.contacts.at(self.frame.links[link].contact),
-        );
+        self.frame.with_meeting(
+            link,
+            #[inline(always)]
+            |meeting| self.plane_between(link, &meeting),
+        )
+    }
+
+    #[inline(always)]
+    fn plane_between(&self, link: u32, meeting: &Meeting<'_>) -> Option<Plane> {
+        let contact = self.frame.contacts.at(self.frame.links[link].contact);
         let (obstacle, since) = (&meeting.obstacle, meeting.since());
         let (start, end) = (meeting.at(since), meeting.end());
         let normal = match contact {
@@ -82,9 +89,13 @@ impl Step<'_> {
     pub(super) fn push_out(&mut self) {
         self.scratch.seeds.clear();
 
-        for link in 0..self.frame().links.count() {
-            self.frame().fetch_links_from(link, Link::may_cross);
-            self.seed_if_crossed(link);
+        let mut picked = Picked::NONE;
+        for first in self.frame().spans() {
+            self.frame().pick_links(first, &mut picked, Link::may_cross);
+            picked
+                .links()
+                .iter()
+                .for_each(|&link| self.seed_if_crossed(link));
         }
         for round in 1..=MAX_ROUNDS {
             if self.scratch.seeds.is_empty() {

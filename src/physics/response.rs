@@ -44,7 +44,7 @@ impl Step<'_> {
         }
         let (push, tangent) = (wanted / mobility, normal.perp());
         let mut changes = yielded(normal * push);
-        let limit = self.collision.friction(link, movers) * push;
+        let limit = f64::from(self.frame().links[link].friction) * push;
         if limit > 0.0 {
             let slide = (motion + changes[0] - changes[1]).dot(tangent);
             let grip = (-slide / (mobilities[0] + mobilities[1])).clamp(-limit, limit);

@@ -6,7 +6,7 @@ use super::manager::Body;
 use super::walk::Walk;
 use super::{Crush, PhysicsManager};
 use crate::collision::frame::{Frame, MoverFlags};
-use crate::collision::{ProfileId, SceneCollision, Traits};
+use crate::collision::{ProfileId, SceneCollision};
 use crate::ids::ColliderId;
 use crate::math::DVec2;
 use crate::storage::Rows;
@@ -122,29 +122,9 @@ impl Step<'_> {
 
 impl SceneCollision {
     #[inline(always)]
-    fn traits_of_link(&self, link: u32) -> [&Traits; 2] {
-        let [first, second] = self.frame.links[link].proxies;
-        [
-            &self.classes[self.frame.proxies[first].class].traits,
-            &self.classes[self.frame.proxies[second].class].traits,
-        ]
-    }
-
-    #[inline(always)]
     pub(super) fn restitution(&self, link: u32) -> f64 {
-        let [first, second] = self.traits_of_link(link);
-        first.restitution_with(second).into()
-    }
-
-    /// The game sets a character's speed, so friction has no hold on it.
-    #[inline(always)]
-    pub(super) fn friction(&self, link: u32, movers: [u32; 2]) -> f64 {
-        let [first, second] = self.traits_of_link(link);
-        let flags = self.frame.movers[movers[0]].flags | self.frame.movers[movers[1]].flags;
-        if flags.contains(MoverFlags::CHARACTER) {
-            0.0
-        } else {
-            first.friction_with(second).into()
-        }
+        let traits = |proxy: u32| &self.classes[self.frame.proxies[proxy].class].traits;
+        let [first, second] = self.frame.links[link].proxies;
+        traits(first).restitution_with(traits(second)).into()
     }
 }

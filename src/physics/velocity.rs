@@ -35,7 +35,7 @@ impl SceneCollision {
             movers: contact.movers,
             normal,
             need: DVec2::new(-motion.dot(normal) - room, -motion.dot(normal.perp())),
-            friction: self.friction(contact.link, contact.movers),
+            friction: self.frame.links[contact.link].friction.into(),
             load,
         }
     }

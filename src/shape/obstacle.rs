@@ -50,6 +50,16 @@ impl<'a> Obstacle<'a> {
         self.mover.is_upright() & self.other.is_upright()
     }
 
+    /// The same obstacle, if it is upright, in a form from which the compiler can tell.
+    #[inline(always)]
+    pub fn upright(self) -> Option<Self> {
+        let plain = |convex: Convex<'_>| Convex::upright(convex.half, convex.radius);
+        self.is_upright().then(|| Self {
+            mover: plain(self.mover),
+            other: plain(self.other),
+        })
+    }
+
     #[inline(always)]
     pub fn is_circle(self) -> bool {
         self.half() == DVec2::ZERO
@@ -79,14 +89,19 @@ impl<'a> Obstacle<'a> {
         }
         let radius = self.radius();
         let outside = at.abs() - self.half();
-        if radius > 0.0 && outside.x.min(outside.y) >= 0.0 {
+        let nearer = if outside.x < outside.y {
+            outside.x
+        } else {
+            outside.y
+        };
+        if (radius > 0.0) & (nearer >= 0.0) {
             let distance = outside.length();
             if distance > 0.0 {
                 let normal = with_signs(outside, at) * (1.0 / distance);
                 return Separation {
                     gap: distance - radius,
                     normal,
-                    inset: -outside.x.min(outside.y),
+                    inset: -nearer,
                 };
             }
         }
@@ -159,7 +174,7 @@ impl<'a> Obstacle<'a> {
     }
 
     /// When a mover that starts with `start` is blocked. A graze does not block.
-    #[inline]
+    #[inline(always)]
     pub fn sweep(self, at: DVec2, start: &Separation, motion: DVec2) -> Option<Impact> {
         let approach = -start.normal.dot(motion);
         if approach <= 0.0 || (start.gap > -GRAZE && self.passes_by(at, motion)) {
@@ -218,7 +233,7 @@ impl<'a> Obstacle<'a> {
     }
 
     /// Where a ray from outside enters the obstacle shrunk by `inset`. Edges count.
-    #[inline]
+    #[inline(always)]
     pub fn ray(self, at: DVec2, motion: DVec2, inset: f64) -> Option<Impact> {
         let radius = self.radius() - inset;
         if !self.is_upright() {
@@ -249,6 +264,7 @@ impl<'a> Obstacle<'a> {
     ///
     /// It is the plane of the impact if `motion` has one. Otherwise it is one that the whole motion
     /// stays clear of, so that a near miss deflects nothing.
+    #[inline(always)]
     pub fn guard_plane(self, at: DVec2, start: &Separation, motion: DVec2) -> DVec2 {
         let end_gap = start.gap + start.normal.dot(motion);
         if end_gap >= start.gap.min(0.0) && !self.is_at_corner(start) || start.gap < -GRAZE {

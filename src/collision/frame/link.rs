@@ -34,11 +34,13 @@ impl LinkFlags {
 
 /// Two proxies that may meet in this step. Normals point at the first.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
 pub(crate) struct Link {
     pub proxies: [u32; 2],
     pub next: [u32; 2],
     /// Made only once the two come close.
     pub contact: u32,
+    pub friction: f32,
     /// The gap when it was last measured.
     pub gap: f32,
     pub flags: LinkFlags,
@@ -62,6 +64,14 @@ impl Link {
     #[inline(always)]
     pub fn threatens(&self) -> bool {
         self.blocks() & !self.flags.intersects(LinkFlags::CLEAR)
+    }
+
+    /// Whether the two may overlap, and are told of it.
+    #[inline(always)]
+    pub fn overlaps(&self) -> bool {
+        !self
+            .flags
+            .intersects(LinkFlags::BLOCKS | LinkFlags::PASSING)
     }
 
     /// Whether it is open, and its paths may cross.

@@ -24,6 +24,27 @@ pub(crate) const CACHED_MOVERS: usize = 4_000;
 /// Shapes that were touching still are, up to this gap in pixels. It keeps events from flickering.
 pub(crate) const KEEP_TOUCH: f64 = 0.05;
 
+/// How many links are picked from at a time.
+const SPAN: usize = 4 * BATCH;
+
+/// See [`Frame::pick_links`].
+pub(crate) struct Picked {
+    links: [u32; SPAN],
+    count: usize,
+}
+
+impl Picked {
+    pub const NONE: Self = Self {
+        links: [0; SPAN],
+        count: 0,
+    };
+
+    #[inline(always)]
+    pub fn links(&self) -> &[u32] {
+        &self.links[..self.count]
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Frame {
     /// The objects of `Activity::moving` in order, then the still ones that they come near.
@@ -70,18 +91,43 @@ impl Frame {
         self.sample_proxy(first) ^ self.sample_proxy(second)
     }
 
-    /// For a loop over all links: at the start of each batch, fetches those that it will work on.
+    /// Picks from the links that start at `first`, and fetches ahead what they join. Picking has
+    /// no branch to mispredict, so a stage pays little for the links that it skips.
     #[inline(always)]
-    pub fn fetch_links_from(&self, link: u32, is_wanted: impl Fn(&Link) -> bool) {
-        const SPAN: u32 = 4 * BATCH as u32;
-        if link.is_multiple_of(SPAN) && self.movers.len() > CACHED_MOVERS {
-            let (mut wanted, mut count) = ([0; SPAN as usize], 0);
-            for link in link..self.links.count().min(link + SPAN) {
-                wanted[count % SPAN as usize] = link;
-                count += usize::from(is_wanted(&self.links[link]));
-            }
-            fetch_ahead(&wanted[..count], |&link| self.sample_link(link));
+    pub fn pick_links(&self, first: u32, picked: &mut Picked, is_wanted: impl Fn(&Link) -> bool) {
+        let mut count = 0;
+        for (link, row) in (first..).zip(self.links.iter().skip(first as usize).take(SPAN)) {
+            picked.links[count % SPAN] = link;
+            count += usize::from(is_wanted(row));
         }
+        picked.count = count;
+        if self.movers.len() > CACHED_MOVERS {
+            fetch_ahead(picked.links(), |&link| self.sample_link(link));
+        }
+    }
+
+    /// Where each turn of `pick_links` starts.
+    #[inline(always)]
+    pub fn spans(&self) -> impl Iterator<Item = u32> + use<> {
+        (0..self.links.count()).step_by(SPAN)
+    }
+
+    /// Like `meeting`, but `read` is compiled twice, and upright shapes get a copy of their own.
+    #[inline(always)]
+    pub fn with_meeting<R>(&self, link: u32, read: impl FnOnce(Meeting<'_>) -> R) -> R {
+        let meeting = self.meeting(link);
+        match meeting.obstacle.upright() {
+            Some(obstacle) => read(Meeting {
+                obstacle,
+                ..meeting
+            }),
+            None => self.with_turned_meeting(link, read),
+        }
+    }
+
+    #[inline(never)]
+    fn with_turned_meeting<R>(&self, link: u32, read: impl FnOnce(Meeting<'_>) -> R) -> R {
+        read(self.meeting(link))
     }
 
     #[inline(always)]

@@ -1,0 +1,168 @@
+//! Finds the heaps of a step: the islands that are too large to be solved exactly.
+
+use crate::collision::frame::{Contact, ContactFlags, Frame, LinkFlags};
+use crate::math::DVec2;
+use crate::storage::{Both, NONE, reserve_snugly};
+
+/// An island with this many closed contacts between its bodies is a heap.
+pub(super) const HEAP_CONTACTS: u32 = 200;
+
+/// A normal within this cosine of another is in line with it.
+pub(super) const LEVEL: f64 = 0.999;
+
+/// The longest straight row of bodies that is not taken for a heap.
+const LONGEST_ROW: u32 = 1_000;
+
+/// Marks an island whose contacts point more than one way, or along gravity.
+const BENT: u32 = NONE - 1;
+
+#[derive(Clone, Copy, Debug)]
+struct Tally {
+    contacts: u32,
+    /// A contact whose normal all the island's are parallel to, `NONE`, or `BENT`.
+    line: u32,
+}
+
+impl Tally {
+    const EMPTY: Self = Self {
+        contacts: 0,
+        line: NONE,
+    };
+
+    /// A straight row is better off with the exact solver, which can prop it up from its end.
+    #[inline(always)]
+    fn is_heap(self) -> bool {
+        self.contacts
+            >= if self.line == BENT {
+                HEAP_CONTACTS
+            } else {
+                LONGEST_ROW
+            }
+    }
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Members {
+    /// By mover: an earlier mover of its island. The first, the island's root, names itself.
+    parents: Vec<u32>,
+    /// By root.
+    tallies: Vec<Tally>,
+    /// By mover: its body in the solver, or 0.
+    pub bodies: Vec<u32>,
+    /// The mover of each body from 1 on, and the number of its heap.
+    pub list: Vec<(u32, u32)>,
+    pub heap_count: usize,
+}
+
+impl Members {
+    /// Lists the bodies of every heap, and returns whether there are any.
+    pub fn find(&mut self, frame: &Frame, up: DVec2) -> bool {
+        let joins = |(_, contact): &(u32, &Contact)| {
+            contact.is(ContactFlags::CLOSED)
+                & frame.links[contact.link].flags.contains(LinkFlags::BLOCKS)
+        };
+        let joining = || (0..).zip(frame.contacts.iter()).filter(joins);
+        if joining().nth(HEAP_CONTACTS as usize - 1).is_none() {
+            return false;
+        }
+        self.parents.clear();
+        reserve_snugly(&mut self.parents, frame.movers.len());
+        self.parents.extend(0..frame.movers.count());
+        joining().for_each(|(_, contact)| _ = join(&mut self.parents, contact.movers));
+        self.flatten();
+
+        self.tallies.clear();
+        reserve_snugly(&mut self.tallies, frame.movers.len());
+        self.tallies.resize(frame.movers.len(), Tally::EMPTY);
+        let mut has_heap = false;
+        for (row, contact) in joining() {
+            let tally = &mut self.tallies[self.parents[contact.movers[0] as usize] as usize];
+            let is_along = |other: DVec2| contact.normal.dot(other).abs() > LEVEL;
+            tally.contacts += 1;
+            if tally.line != BENT {
+                let is_straight = tally.line == NONE || is_along(frame.contacts[tally.line].normal);
+                tally.line = if is_straight && !is_along(up) {
+                    row
+                } else {
+                    BENT
+                };
+            }
+            has_heap |= tally.is_heap();
+        }
+        if has_heap {
+            self.number();
+            self.add_arrivals(frame);
+        }
+        has_heap
+    }
+
+    /// What is about to hit a heap joins it, with all that it touches, so that it can push.
+    fn add_arrivals(&mut self, frame: &Frame) {
+        let mut has_grown = false;
+        for mover in (0..frame.movers.count()).filter(|&mover| self.bodies[mover as usize] == 0) {
+            for (link, side) in frame.links_of(mover) {
+                let (row, movers) = (&frame.links[link], frame.movers_of(link));
+                if row.threatens()
+                    && row.flags.contains(LinkFlags::BLOCKS)
+                    && self.bodies[movers[1 - side] as usize] != 0
+                {
+                    self.tallies[join(&mut self.parents, movers)] = Tally {
+                        contacts: HEAP_CONTACTS,
+                        line: BENT,
+                    };
+                    has_grown = true;
+                }
+            }
+        }
+        if has_grown {
+            self.flatten();
+            self.number();
+        }
+    }
+
+    /// Points every mover at its root. Parents come first, so one pass does it.
+    fn flatten(&mut self) {
+        for mover in 0..self.parents.len() {
+            self.parents[mover] = self.parents[self.parents[mover] as usize];
+        }
+    }
+
+    fn number(&mut self) {
+        self.list.clear();
+        self.bodies.clear();
+        self.bodies.resize(self.parents.len(), 0);
+        self.heap_count = 0;
+        for (mover, &root) in (0..).zip(&self.parents) {
+            let heap = match self.bodies[root as usize] {
+                0 if root == mover && self.tallies[root as usize].is_heap() => {
+                    self.heap_count += 1;
+                    self.heap_count as u32 - 1
+                }
+                0 => continue,
+                body => self.list[body as usize - 1].1,
+            };
+            self.list.push((mover, heap));
+            self.bodies[mover as usize] = self.list.len() as u32;
+        }
+    }
+
+    /// The heap that a row is in. At least one of its bodies is a member.
+    #[inline(always)]
+    pub fn heap_of(&self, [first, second]: [u32; 2]) -> usize {
+        self.list[first.max(second) as usize - 1].1 as usize
+    }
+}
+
+/// Returns the joined island's root.
+#[inline(always)]
+fn join(parents: &mut [u32], movers: [u32; 2]) -> usize {
+    let [a, b] = movers.both(|mut mover| {
+        while parents[mover as usize] != mover {
+            let grandparent = parents[parents[mover as usize] as usize];
+            (parents[mover as usize], mover) = (grandparent, grandparent);
+        }
+        mover
+    });
+    parents[a.max(b) as usize] = a.min(b);
+    a.min(b) as usize
+}
