@@ -4,7 +4,6 @@ use std::hash::Hash;
 use std::ops::{Deref, DerefMut, Index, IndexMut, Range};
 
 use rustc_hash::FxHashMap;
-use slotmap::{DefaultKey, SlotMap};
 
 /// Stands for "no row" wherever a `u32` is an index.
 pub(crate) const NONE: u32 = u32::MAX;
@@ -41,7 +40,7 @@ macro_rules! restore_in_place {
 }
 pub(crate) use restore_in_place;
 
-/// Makes room for `total` items with a sixteenth to spare, where `Vec` would double.
+/// Makes room for `total` items with a little to spare, where `Vec` would double.
 #[inline]
 pub(crate) fn reserve_snugly<T>(items: &mut Vec<T>, total: usize) {
     if total > items.capacity() {
@@ -52,7 +51,7 @@ pub(crate) fn reserve_snugly<T>(items: &mut Vec<T>, total: usize) {
 /// Small tables double, so that counts which drift from step to step seldom outgrow them.
 #[cold]
 fn grow<T>(items: &mut Vec<T>, total: usize) {
-    items.reserve_exact(total + (total / 16).max(total.clamp(4, 2_048)) - items.len());
+    items.reserve_exact(total + (total / 32).max(total.clamp(4, 2_048)) - items.len());
 }
 
 /// How many items are fetched ahead at a time. Their memory stays in the nearest cache.
@@ -169,6 +168,31 @@ impl<T> Rows<T> {
         self.add(item)
     }
 
+    /// Like `add`, for large tables that grow all through a load. It grows by half.
+    #[inline]
+    pub fn add_steadily(&mut self, item: T) -> u32 {
+        if self.items.len() == self.items.capacity() {
+            let total = self.items.len() + self.items.len() / 2 + 1;
+            grow(&mut self.items, total);
+        }
+        self.add(item)
+    }
+
+    /// Makes room for exactly this many more rows, or gives back what is beyond them.
+    pub fn fit(&mut self, more: usize) {
+        self.items.reserve_exact(more);
+        self.items.shrink_to(self.items.len() + more);
+    }
+
+    /// Sets a row, or adds it if it is the next.
+    #[inline]
+    pub fn put(&mut self, row: u32, item: T) {
+        match self.items.get_mut(row as usize) {
+            Some(old) => *old = item,
+            None => _ = self.add_steadily(item),
+        }
+    }
+
     #[inline]
     pub fn at(&self, row: u32) -> Option<&T> {
         self.items.get(row as usize)
@@ -224,7 +248,7 @@ impl<T> Pool<T> {
     #[inline]
     pub fn insert(&mut self, item: T) -> u32 {
         let Some(row) = self.free.pop() else {
-            return self.rows.add_snugly(item);
+            return self.rows.add_steadily(item);
         };
         self.rows[row] = item;
         row
@@ -238,6 +262,11 @@ impl<T> Pool<T> {
     #[inline(always)]
     pub fn at(&self, row: u32) -> Option<&T> {
         self.rows.at(row)
+    }
+
+    /// Makes room for exactly this many more rows, or gives back what is beyond them.
+    pub fn fit(&mut self, more: usize) {
+        self.rows.fit(more);
     }
 
     #[inline(always)]
@@ -270,66 +299,6 @@ impl<T> Index<u32> for Pool<T> {
 }
 
 impl<T> IndexMut<u32> for Pool<T> {
-    #[inline(always)]
-    fn index_mut(&mut self, row: u32) -> &mut T {
-        &mut self.rows[row]
-    }
-}
-
-/// A [`Pool`] behind `slotmap` keys. Users hold the keys, and the hot loops hold the rows.
-#[derive(Debug)]
-pub(crate) struct Arena<T> {
-    keys: SlotMap<DefaultKey, u32>,
-    pub rows: Pool<T>,
-}
-
-clone_in_place!(Arena<T: Clone> { keys, rows });
-
-impl<T> Arena<T> {
-    #[inline]
-    pub fn insert_with(&mut self, make: impl FnOnce(DefaultKey) -> T) -> u32 {
-        let key = self.keys.insert_with_key(|key| self.rows.insert(make(key)));
-        self.keys[key]
-    }
-
-    #[inline]
-    pub fn find(&self, key: DefaultKey) -> Option<u32> {
-        self.keys.get(key).copied()
-    }
-
-    /// Kills the key. Its row stays readable until the caller releases it.
-    pub fn forget(&mut self, key: DefaultKey) {
-        self.keys.remove(key);
-    }
-
-    pub fn len(&self) -> usize {
-        self.keys.len()
-    }
-
-    /// The rows that have a key, in no useful order.
-    pub fn live_rows(&self) -> impl Iterator<Item = u32> {
-        self.keys.values().copied()
-    }
-}
-
-impl<T> Default for Arena<T> {
-    fn default() -> Self {
-        Self {
-            keys: SlotMap::new(),
-            rows: Pool::default(),
-        }
-    }
-}
-
-impl<T> Index<u32> for Arena<T> {
-    type Output = T;
-    #[inline(always)]
-    fn index(&self, row: u32) -> &T {
-        &self.rows[row]
-    }
-}
-
-impl<T> IndexMut<u32> for Arena<T> {
     #[inline(always)]
     fn index_mut(&mut self, row: u32) -> &mut T {
         &mut self.rows[row]

@@ -110,7 +110,7 @@ impl SceneCollision {
     }
 
     pub(crate) fn wake_all_sleepers(&mut self) {
-        (0..self.store.objects.rows.count()).for_each(|object| self.wake_if_asleep(object));
+        (0..self.store.objects.count()).for_each(|object| self.wake_if_asleep(object));
     }
 
     /// Wakes the sleepers that lean on a collider, and its owner if that leans on them.
@@ -142,13 +142,13 @@ impl SceneCollision {
         *state = (*state | State::MOVING | State::WOKEN) - State::ASLEEP;
         self.activity.flood.push(object);
         self.activity.woken.push(object);
-        if self.activity.woken.len() > 2 * self.store.objects.len() + 64 {
+        if self.activity.woken.len() > 2 * self.store.object_count + 64 {
             self.activity.tidy_woken(&self.store);
         }
     }
 
     fn rouse_partners(&mut self, collider: u32) {
-        let mut entry = self.store.colliders[collider].first_pair;
+        let mut entry = self.pairs.head(collider);
         while let Some((row, side)) = self.pairs.advance(&mut entry) {
             let pair = &self.pairs.rows[row];
             let partner = self.store.colliders[pair.colliders[1 - side]].object;

@@ -33,6 +33,12 @@ pub(super) struct Candidates {
     pub overflowed: bool,
 }
 
+impl Candidates {
+    pub fn release(&mut self) {
+        (self.pairs, self.sorter) = Default::default();
+    }
+}
+
 impl SceneCollision {
     /// Links the movers with all that they may meet. It may wake sleepers, who must then join.
     pub(crate) fn find_links(&mut self, describe: Describe<'_>) {
@@ -46,6 +52,7 @@ impl SceneCollision {
         }
         self.link_moving();
         self.link_still(describe);
+        self.release_search();
         self.measure_first();
     }
 

@@ -314,7 +314,7 @@ impl SceneCollision {
         let owner = self.store.owner(strike.collider);
         CastHit {
             object: owner.id,
-            collider: self.store.colliders[strike.collider].id,
+            collider: self.store.collider_id(strike.collider),
             tag: owner.tag,
             cell: strike.cell,
             distance: distance as f32 + 0.0,

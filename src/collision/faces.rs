@@ -1,7 +1,7 @@
 //! The ways in which a pair touches. Most have one, and a body in a tile map may have several.
 
 use super::pairs::PairMap;
-use crate::math::Vec2;
+use crate::math::{DVec2, Vec2};
 use crate::storage::NONE;
 
 /// A body in a tile map can touch floor, ceiling and both walls at once.
@@ -21,7 +21,35 @@ pub(crate) struct Touch {
     pub point: Vec2,
     pub normal: Vec2,
     pub depth: f32,
+    /// In pixels a step while it is in the frame, and in pixels a second once it is `told`.
     pub speed: f32,
+}
+
+impl Touch {
+    #[inline(always)]
+    pub fn without_point(normal: DVec2, gap: f64, motion: DVec2) -> Self {
+        let positive = |value: f64| if value > 0.0 { value as f32 } else { 0.0 };
+        Self {
+            point: Vec2::ZERO,
+            normal: normal.narrow(),
+            depth: positive(-gap),
+            speed: positive(-normal.dot(motion)),
+        }
+    }
+
+    /// As the collider on `side` of its link is told of it.
+    #[inline]
+    pub fn told(self, side: usize, steps_a_second: f32) -> Self {
+        Self {
+            normal: if side == 0 {
+                self.normal
+            } else {
+                Vec2::ZERO - self.normal
+            },
+            speed: self.speed * steps_a_second,
+            ..self
+        }
+    }
 }
 
 /// One direction in which a pair touches.

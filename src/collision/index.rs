@@ -145,6 +145,18 @@ impl Index {
         }
     }
 
+    /// The next build fills them again. Until then, queries would miss what moves.
+    pub(super) fn release_moving_trees(&mut self) {
+        (self.moving, self.colliders) = Default::default();
+    }
+
+    pub(super) fn release_sorters(&mut self) {
+        self.moving
+            .iter_mut()
+            .for_each(|moving| moving.tree.release_sorter());
+        self.still.release_sorters();
+    }
+
     /// Picks the tree for a class: one where it meets nobody, if there is one.
     pub(super) fn choose_tree(
         &mut self,

@@ -15,6 +15,7 @@ mod faces;
 pub(crate) mod frame;
 mod index;
 mod links;
+mod load;
 mod manager;
 mod narrow_phase;
 mod notices;

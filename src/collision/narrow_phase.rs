@@ -2,7 +2,7 @@
 
 use super::SceneCollision;
 use super::frame::{
-    Contact, ContactFlags, FirstTouch, KEEP_TOUCH, LinkFlags, Meeting, MoverFlags, toward,
+    Contact, ContactFlags, KEEP_TOUCH, LinkFlags, Meeting, MoverFlags, Touch, toward,
 };
 use super::pairs::{PairFlags, PairMap};
 use crate::math::DVec2;
@@ -64,6 +64,7 @@ impl Reading {
 impl SceneCollision {
     /// Finds out which contacts are old, with the loads that they bore in the last step.
     pub(crate) fn find_contacts(&mut self) {
+        self.frame.add_firsts();
         for batch in batches(self.frame.contacts.count()) {
             let mut searches = [(NONE, [NONE; 2]); BATCH];
             for (search, row) in searches.iter_mut().zip(batch.clone()) {
@@ -230,6 +231,7 @@ impl SceneCollision {
             self.colliders_of_link(link),
         );
         self.frame.links[link].contact = row;
+        self.frame.firsts.add_snugly(Touch::default());
         self.recall(row, self.pairs.find(colliders), colliders[0]);
         row
     }
@@ -280,7 +282,7 @@ impl SceneCollision {
         let (normal, gap) = (contact.normal, f64::from(contact.gap));
         let touch = if contact.is(ContactFlags::OLD) {
             let [first, second] = contact.movers.both(|mover| self.frame.movers[mover].motion);
-            FirstTouch::without_point(normal, gap, first - second)
+            Touch::without_point(normal, gap, first - second)
         } else {
             let meeting = self.frame.meeting(contact.link);
             meeting.touch(
@@ -291,7 +293,7 @@ impl SceneCollision {
                 meeting.motion(),
             )
         };
-        self.frame.contacts[row].note_touch(0.0, touch);
+        self.frame.note_touch(row, 0.0, touch);
     }
 
     /// Gives bodies that share a centre directions to part in that make a block, not a line.

@@ -1,6 +1,6 @@
 //! The queue of events: putting it in order, and telling it.
 
-use super::faces::{Cells, Touch};
+use super::faces::{Cells, NO_CELL, Touch};
 use super::pairs::PairFlags;
 use super::{Event, Hit, Phase, ProfileId, SceneCollision};
 use crate::storage::{BATCH, Both, NONE, Rows, clone_in_place, fetch_ahead, reserve_snugly};
@@ -16,6 +16,8 @@ struct Notice {
     phase: Phase,
     /// An Enter's row in `Notices::arrivals`.
     arrival: u32,
+    /// Its row in `Notices::cells`, if it touched any.
+    cells: u32,
 }
 
 /// The events that have yet to be told.
@@ -25,19 +27,46 @@ pub(crate) struct Notices {
     /// How many are in order, and how many of those have been told.
     sorted: usize,
     told: usize,
-    arrivals: Rows<(Touch, Cells)>,
+    /// The frame's `firsts`, borrowed until all is told.
+    arrivals: Rows<Touch>,
+    cells: Rows<Cells>,
 }
 
 clone_in_place!(Notices {
     queue,
     sorted,
     told,
-    arrivals
+    arrivals,
+    cells
 });
 
 impl Notices {
     pub fn is_empty(&self) -> bool {
         self.queue.is_empty()
+    }
+
+    pub(super) fn reserve(&mut self, more: usize) {
+        self.queue.reserve_exact(more);
+    }
+
+    pub(super) fn borrow_arrivals(&mut self, firsts: &mut Rows<Touch>) {
+        if !self.arrivals.is_empty() {
+            // A callback restored a snapshot whose events are still to be told.
+            self.arrivals.extend_from_slice(firsts);
+        } else if !self.is_empty() {
+            std::mem::swap(&mut self.arrivals, firsts);
+        }
+    }
+
+    /// Once all is told.
+    fn clear(&mut self, firsts: &mut Rows<Touch>) {
+        self.queue.clear();
+        self.arrivals.clear();
+        self.cells.clear();
+        (self.told, self.sorted) = (0, 0);
+        if self.arrivals.capacity() > firsts.capacity() {
+            std::mem::swap(&mut self.arrivals, firsts);
+        }
     }
 
     /// Puts in order those that were queued since the last call. They follow all the others.
@@ -65,19 +94,24 @@ pub(crate) struct Announcement {
 
 impl SceneCollision {
     #[inline]
-    pub(super) fn queue_enter(&mut self, pair: u32, time: f32, arrival: (Touch, Cells)) {
-        let arrival = self.notices.arrivals.add_snugly(arrival);
+    pub(super) fn queue_enter(&mut self, pair: u32, time: f32, contact: u32, cells: Cells) {
+        let arrival = self.notices.arrivals.count() + contact;
+        let cells = if cells == [NO_CELL; 2] {
+            NONE
+        } else {
+            self.notices.cells.add(cells)
+        };
         // The bits of positive floats sort as the floats do.
-        self.queue_at(pair, Phase::Enter, (time + 0.0).to_bits(), arrival);
+        self.queue_at(pair, Phase::Enter, (time + 0.0).to_bits(), [arrival, cells]);
     }
 
     #[inline]
     pub(super) fn queue(&mut self, pair: u32, phase: Phase) {
-        self.queue_at(pair, phase, 0, NONE);
+        self.queue_at(pair, phase, 0, [NONE; 2]);
     }
 
     #[inline(always)]
-    fn queue_at(&mut self, pair: u32, phase: Phase, time: u32, arrival: u32) {
+    fn queue_at(&mut self, pair: u32, phase: Phase, time: u32, [arrival, cells]: [u32; 2]) {
         let [older, newer] = self.pairs.rows[pair]
             .colliders
             .both(|collider| u128::from(self.store.colliders[collider].serial));
@@ -89,6 +123,7 @@ impl SceneCollision {
             pair,
             phase,
             arrival,
+            cells,
         });
     }
 
@@ -104,9 +139,7 @@ impl SceneCollision {
     pub(crate) fn next_announcement(&mut self) -> Option<Announcement> {
         loop {
             if self.notices.told == self.notices.queue.len() {
-                self.notices.queue.clear();
-                self.notices.arrivals.clear();
-                (self.notices.told, self.notices.sorted) = (0, 0);
+                self.notices.clear(&mut self.frame.firsts);
                 self.queue_cut_pairs();
             }
             if self.notices.told.is_multiple_of(BATCH) {
@@ -116,6 +149,7 @@ impl SceneCollision {
                 pair: row,
                 phase,
                 arrival,
+                cells,
                 ..
             } = *self.notices.queue.get(self.notices.told)?;
             self.notices.told += 1;
@@ -128,7 +162,17 @@ impl SceneCollision {
             };
             pair.flags.set(PairFlags::ANNOUNCED, was_announced | is_due);
             let profiles = pair.profiles;
-            let face = self.notices.arrivals.at(arrival).copied();
+            let cells = self
+                .notices
+                .cells
+                .at(cells)
+                .copied()
+                .unwrap_or([NO_CELL; 2]);
+            let face = self
+                .notices
+                .arrivals
+                .at(arrival)
+                .map(|&touch| (touch, cells));
             let hit = self.pairs.hit(
                 &self.store,
                 row,
@@ -158,7 +202,7 @@ impl SceneCollision {
                     .notices
                     .arrivals
                     .at(notice.arrival)
-                    .map_or(0, |arrival| arrival.1[0][0])
+                    .map_or(0, |arrival| arrival.depth.to_bits())
         });
         self.store.fetch_pairs(next.iter().map(colliders));
     }

@@ -59,6 +59,8 @@ struct Neighbours {
 #[derive(Debug, Default)]
 pub(crate) struct PairMap {
     pub rows: Pool<Pair>,
+    /// By collider: the start of its list of pairs.
+    heads: Rows<u32>,
     /// By pair.
     neighbours: Rows<Neighbours>,
     /// The first pair of each bucket. The chains run through the pairs themselves, so a look-up
@@ -74,6 +76,7 @@ pub(crate) struct PairMap {
 
 clone_in_place!(PairMap {
     rows,
+    heads,
     neighbours,
     buckets,
     len,
@@ -92,6 +95,16 @@ impl PairMap {
         self.len
     }
 
+    pub fn add_collider(&mut self, collider: u32) {
+        self.heads.put(collider, NONE);
+    }
+
+    /// Where `advance` starts along a collider's list.
+    #[inline(always)]
+    pub fn head(&self, collider: u32) -> u32 {
+        self.heads[collider]
+    }
+
     /// For `fetch_ahead`.
     #[inline(always)]
     pub fn sample(&self, row: u32) -> u32 {
@@ -101,7 +114,13 @@ impl PairMap {
     /// Reads what ending a pair will change, for `fetch_ahead`.
     #[inline(always)]
     pub fn sample_places(&self, row: u32) -> u32 {
-        self.neighbours[row].next[0] ^ self.first_guess(self.rows[row].colliders)
+        self.neighbours[row].next[0] ^ self.sample_entries(self.rows[row].colliders)
+    }
+
+    /// Reads all that leads to the pair of two colliders, for `fetch_ahead`.
+    #[inline(always)]
+    pub fn sample_entries(&self, [a, b]: [u32; 2]) -> u32 {
+        self.heads[a] ^ self.heads[b] ^ self.first_guess([a, b])
     }
 
     /// Fibonacci hashing, scaled to the number of buckets.
@@ -160,9 +179,10 @@ impl PairMap {
     }
 
     #[cold]
-    fn add_buckets(&mut self) {
+    fn set_buckets(&mut self, count: usize) {
         self.buckets.clear();
-        self.buckets.resize(4 * self.len.max(4), NONE);
+        self.buckets.reserve_exact(count);
+        self.buckets.resize(count, NONE);
         for row in 0..self.rows.count() {
             if self.rows[row].ended.is_none() {
                 self.chain(row);
@@ -172,13 +192,13 @@ impl PairMap {
 
     pub fn create(
         &mut self,
-        store: &mut Store,
+        store: &Store,
         colliders: [u32; 2],
         profiles: [Option<ProfileId>; 2],
     ) -> u32 {
         self.len += 1;
         if 2 * self.len > self.buckets.len() {
-            self.add_buckets();
+            self.set_buckets(4 * self.len.max(4));
         }
         let has_tiles = colliders
             .iter()
@@ -200,30 +220,67 @@ impl PairMap {
         self.chain(row);
         let next = [0, 1].both(|side| {
             let entry = row * 2 + side as u32;
-            let next = std::mem::replace(&mut store.colliders[colliders[side]].first_pair, entry);
+            let next = std::mem::replace(&mut self.heads[colliders[side]], entry);
             if next != NONE {
                 self.neighbours[next / 2].previous[next as usize % 2] = entry;
             }
             next
         });
-        let neighbours = Neighbours {
-            next,
-            previous: [NONE; 2],
-        };
-        match self.neighbours.get_mut(row as usize) {
-            Some(old) => *old = neighbours,
-            None => _ = self.neighbours.add_snugly(neighbours),
-        }
+        self.neighbours.put(
+            row,
+            Neighbours {
+                next,
+                previous: [NONE; 2],
+            },
+        );
         row
     }
 
+    /// Makes room for exactly this many more pairs.
+    pub(super) fn fit(&mut self, more: usize) {
+        self.heads.fit(0);
+        self.rows.fit(more);
+        self.neighbours.fit(more);
+        self.listed.fit(more);
+        if 2 * (self.len + more) > self.buckets.len() {
+            self.set_buckets(2 * (self.len + more));
+        }
+    }
+
+    /// Moves the pairs into as little memory as holds them. No Exit may be waiting.
+    pub(super) fn repack(&mut self, store: &Store) {
+        let old = std::mem::take(self);
+        self.heads = old.heads;
+        self.heads.fill(NONE);
+        for row in 0..old.rows.count() {
+            let pair = &old.rows[row];
+            if pair.ended.is_none() {
+                let row = self.create(store, pair.colliders, pair.profiles);
+                let Pair {
+                    chained, tiling, ..
+                } = self.rows[row];
+                self.rows[row] = Pair {
+                    chained,
+                    tiling,
+                    ..*pair
+                };
+                if tiling != NONE {
+                    self.tilings[tiling] = old.tilings[pair.tiling].clone();
+                }
+                if pair.flags.contains(PairFlags::LISTED) {
+                    self.listed.push(row);
+                }
+            }
+        }
+    }
+
     /// Takes a pair out of the map. Its row stays readable for the Exit.
-    pub fn end(&mut self, store: &mut Store, row: u32, reason: ExitReason) {
+    pub fn end(&mut self, row: u32, reason: ExitReason) {
         let (colliders, Neighbours { next, previous }) =
             (self.rows[row].colliders, self.neighbours[row]);
         for side in 0..2 {
             match previous[side] {
-                NONE => store.colliders[colliders[side]].first_pair = next[side],
+                NONE => self.heads[colliders[side]] = next[side],
                 entry => self.neighbours[entry / 2].next[entry as usize % 2] = next[side],
             }
             if next[side] != NONE {
@@ -236,10 +293,10 @@ impl PairMap {
     }
 
     /// Ends all the pairs of a collider, between steps or from a callback.
-    pub fn cut(&mut self, store: &mut Store, collider: u32, reason: ExitReason) {
-        while store.colliders[collider].first_pair != NONE {
-            let row = store.colliders[collider].first_pair / 2;
-            self.end(store, row, reason);
+    pub fn cut(&mut self, collider: u32, reason: ExitReason) {
+        while self.heads[collider] != NONE {
+            let row = self.heads[collider] / 2;
+            self.end(row, reason);
             self.cut_short.push(row);
         }
     }
@@ -265,8 +322,8 @@ impl PairMap {
         }
     }
 
-    pub fn list_all_of(&mut self, store: &Store, collider: u32) {
-        let mut entry = store.colliders[collider].first_pair;
+    pub fn list_all_of(&mut self, collider: u32) {
+        let mut entry = self.heads[collider];
         while let Some((row, _)) = self.advance(&mut entry) {
             self.list(row);
         }
@@ -283,8 +340,8 @@ impl PairMap {
         Some((row, side))
     }
 
-    pub fn of(&self, store: &Store, collider: u32) -> impl Iterator<Item = (u32, usize)> {
-        let mut entry = store.colliders[collider].first_pair;
+    pub fn of(&self, collider: u32) -> impl Iterator<Item = (u32, usize)> {
+        let mut entry = self.heads[collider];
         std::iter::from_fn(move || self.advance(&mut entry))
     }
 
@@ -292,16 +349,16 @@ impl PairMap {
     #[inline]
     pub fn hit(&self, store: &Store, row: u32, (touch, cells): (Touch, Cells)) -> Hit {
         let pair = &self.rows[row];
-        let [own, other] = pair.colliders.both(|collider| &store.colliders[collider]);
-        let [object, other_object] = [own, other].both(|collider| &store.objects[collider.object]);
+        let [own, other] = pair.colliders.both(|collider| store.collider_id(collider));
+        let [object, other_object] = pair.colliders.both(|collider| store.owner(collider));
         let [cell, other_cell] = cells.both(|cell| (cell != NO_CELL).then_some(cell));
         Hit {
             object: object.id,
-            collider: own.id,
+            collider: own,
             tag: object.tag,
             cell,
             other_object: other_object.id,
-            other_collider: other.id,
+            other_collider: other,
             other_tag: other_object.tag,
             other_cell,
             point: touch.point,

@@ -68,7 +68,7 @@ impl SceneCollision {
             Rotation::new(owner.angle),
         );
         map.for_each_piece(
-            rotation.apply(row.offset.wide()),
+            rotation.apply(self.store.mount(collider).offset.wide()),
             rotation,
             (center, half),
             #[inline(always)]

@@ -177,7 +177,7 @@ impl SceneCollision {
         Placed {
             shape: &row.shape,
             position: owner.position,
-            offset: rotation.apply(row.offset.wide()),
+            offset: rotation.apply(self.store.mount(collider).offset.wide()),
             rotation,
             one_way: one_way.map(|normal| rotation.apply(normal.wide().normalize_or_zero())),
         }

@@ -2,7 +2,7 @@
 
 use super::SceneCollision;
 use super::frame::{Detail, Extra, KEEP_TOUCH, Mover, MoverFlags, Proxy};
-use super::store::{ObjectRow, State};
+use super::store::{Mount, ObjectRow, State};
 use crate::math::{DVec2, Rect, Vec2};
 use crate::shape::Hull;
 use crate::storage::{BATCH, NONE, fetch_ahead, if_scattered, reserve_snugly};
@@ -48,10 +48,7 @@ impl SceneCollision {
             fetch_ahead(if_scattered(batch), |&object| {
                 sample_body(object) ^ self.store.sample_object(object)
             });
-            let (first, objects) = (
-                self.frame.movers.count(),
-                self.store.objects.rows.as_mut_slice(),
-            );
+            let (first, objects) = (self.frame.movers.count(), self.store.objects.as_mut_slice());
             let mut outsets = [Outset::default(); BATCH];
             let outsets = &mut outsets[..batch.len()];
             let numbered = (first..first + batch.len() as u32)
@@ -109,6 +106,9 @@ impl SceneCollision {
         self.frame.clear();
         self.index.begin_build(self.activity.view);
         self.index.still.settle();
+        let colliders = self.store.colliders.count() as usize;
+        reserve_snugly(&mut self.frame.proxy_of, colliders);
+        self.frame.proxy_of.resize(colliders, NONE);
         let count = self.activity.moving.len();
         reserve_snugly(&mut self.frame.movers, count);
         reserve_snugly(&mut self.frame.proxies, count);
@@ -126,7 +126,10 @@ impl SceneCollision {
             index,
             ..
         } = self;
-        let rows = store.colliders.rows.as_mut_slice();
+        let (rows, proxy_of) = (
+            store.colliders.as_mut_slice(),
+            frame.proxy_of.as_mut_slice(),
+        );
         let Some(mut class) = rows.get(outsets[0].collider as usize).map(|row| row.class) else {
             return 0;
         };
@@ -136,18 +139,19 @@ impl SceneCollision {
         }
         let first_proxy = frame.proxies.count();
         for (place, outset) in (0..).zip(outsets) {
-            let Some(row) = rows.get_mut(outset.collider as usize) else {
+            let Some(row) = rows.get(outset.collider as usize) else {
                 break;
             };
-            let Some(hull) = row.shape.plain_hull(row.offset) else {
+            let mount = Mount::of(&store.mounts, outset.collider);
+            let Some(hull) = row.shape.plain_hull(mount.offset) else {
                 break;
             };
-            if row.next != outset.collider
+            if !mount.is_alone(outset.collider)
                 || row.class != class && classes[row.class].tree != (tree, build)
             {
                 break;
             }
-            (class, row.proxy) = (row.class, first_proxy + place);
+            (class, proxy_of[outset.collider as usize]) = (row.class, first_proxy + place);
             frame.proxies.push(Proxy {
                 hull,
                 mover: first + place,
@@ -204,8 +208,7 @@ impl SceneCollision {
                 *self.classes.tree_mut(class) = (tree, self.index.build);
             }
             let tree = self.classes[class].tree.0;
-            let hull = self.store.colliders[collider]
-                .hull(self.store.objects[object].angle, &mut self.frame.vertices);
+            let hull = self.store.hull(collider, &mut self.frame.vertices);
             let hull = if mobility > 0.0 {
                 hull.with_some_thickness()
             } else {
@@ -218,7 +221,7 @@ impl SceneCollision {
             let row = &self.store.colliders[collider];
             self.frame.movers[mover].flags.set(
                 MoverFlags::SINGLE,
-                row.next == collider && row.shape.tile_map().is_none(),
+                self.store.mount(collider).is_alone(collider) && row.shape.tile_map().is_none(),
             );
         }
     }
@@ -232,7 +235,7 @@ impl SceneCollision {
         mut extra: Extra,
         bounds: Rect,
     ) -> u32 {
-        let row = &mut self.store.colliders[collider];
+        let row = &self.store.colliders[collider];
         if row.shape.tile_map().is_some() {
             self.frame.movers[mover].flags |= MoverFlags::TILED;
             extra = Extra::with_detail(self.frame.details.add(Detail::Whole {
@@ -241,7 +244,7 @@ impl SceneCollision {
                 is_crowded: false,
             }));
         }
-        row.proxy = self.frame.proxies.add_snugly(Proxy {
+        self.frame.proxy_of[collider] = self.frame.proxies.add_snugly(Proxy {
             hull,
             mover,
             class: row.class,
@@ -253,10 +256,11 @@ impl SceneCollision {
     /// The proxy of any collider. A still one joins the frame the first time that it is needed.
     #[inline]
     pub(super) fn enlist(&mut self, collider: u32, describe: Describe<'_>) -> u32 {
-        let row = &self.store.colliders[collider];
-        if self.index.colliders.at(row.proxy) == Some(&collider) {
-            return row.proxy;
+        let proxy = self.frame.proxy_of[collider];
+        if self.index.colliders.at(proxy) == Some(&collider) {
+            return proxy;
         }
+        let row = &self.store.colliders[collider];
         let owner = &mut self.store.objects[row.object];
         if self
             .frame
@@ -281,7 +285,10 @@ impl SceneCollision {
             );
             owner.mover = self.frame.movers.add_snugly(mover);
         }
-        let (hull, mover) = (row.hull(owner.angle, &mut self.frame.vertices), owner.mover);
+        let (mover, hull) = (
+            owner.mover,
+            self.store.hull(collider, &mut self.frame.vertices),
+        );
         self.add_proxy(collider, hull, mover, Extra::NONE, Rect::EMPTY)
     }
 }

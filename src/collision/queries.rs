@@ -148,7 +148,7 @@ impl SceneCollision {
     pub(crate) fn collider_ids(&self, colliders: &[u32]) -> ColliderIds {
         colliders
             .iter()
-            .map(|&collider| self.store.colliders[collider].id)
+            .map(|&collider| self.store.collider_id(collider))
             .collect()
     }
 
@@ -203,7 +203,7 @@ impl SceneCollision {
         let owner = self.store.owner(collider);
         Some(Nearest {
             object: owner.id,
-            collider: self.store.colliders[collider].id,
+            collider: self.store.collider_id(collider),
             tag: owner.tag,
             cell: closest.cell,
             distance: distance as f32,
@@ -214,7 +214,7 @@ impl SceneCollision {
     /// Visits each face on which an object is in contact, and says whether one side is pushed.
     pub(crate) fn for_each_contact(&self, object: u32, mut visit: impl FnMut(Hit, [u32; 2], bool)) {
         for collider in self.store.colliders_of(object) {
-            for (row, side) in self.pairs.of(&self.store, collider) {
+            for (row, side) in self.pairs.of(collider) {
                 let pair = &self.pairs.rows[row];
                 let (other, is_solid) = (
                     pair.colliders[1 - side],

@@ -4,6 +4,7 @@ use super::classes::{Class, Classes};
 use super::collider::Traits;
 use super::frame::Frame;
 use super::index::Index;
+use super::load::Load;
 use super::notices::Notices;
 use super::pairs::PairMap;
 use super::store::{State, Store};
@@ -32,10 +33,11 @@ pub struct SceneCollision {
     pub(super) is_overcrowded: bool,
     pub(crate) frame: Frame,
     pub(super) candidates: Candidates,
+    pub(super) load: Load,
 }
 
 restore_in_place!(SceneCollision {
-    store, classes, index, activity, pairs, notices, ignored, shapeless, is_overcrowded; scratch frame, candidates
+    store, classes, index, activity, pairs, notices, ignored, shapeless, is_overcrowded; scratch frame, candidates, load
 });
 
 #[derive(Debug, Default)]
@@ -70,6 +72,7 @@ impl SceneCollision {
             is_overcrowded: false,
             frame: Frame::default(),
             candidates: Candidates::default(),
+            load: Load::default(),
         }
     }
 
@@ -88,7 +91,7 @@ impl SceneCollision {
 
     /// How many colliders there are, disabled ones included.
     pub fn collider_count(&self) -> usize {
-        self.store.colliders.len()
+        self.store.collider_count
     }
 
     /// How many pairs have had an Enter and no Exit.
@@ -112,6 +115,7 @@ impl SceneCollision {
         let object = self
             .store
             .add_object(pose.position, pose.angle, tag, offscreen);
+        self.load.note_spawn();
         self.disturb_lightly(object);
         colliders
             .into_iter()
@@ -148,6 +152,7 @@ impl SceneCollision {
         let row = self
             .store
             .add_collider(object, collider.shape, collider.offset, class);
+        self.pairs.add_collider(row);
         self.index.mark_displaced(row);
         row
     }
@@ -174,8 +179,7 @@ impl SceneCollision {
 
     fn drop_collider(&mut self, collider: u32) {
         self.wake_partners(collider);
-        self.pairs
-            .cut(&mut self.store, collider, ExitReason::Removed);
+        self.pairs.cut(collider, ExitReason::Removed);
         self.index.still.remove(collider);
         self.classes.leave(self.store.colliders[collider].class);
         self.store.retire_collider(collider);
@@ -213,9 +217,8 @@ impl SceneCollision {
     }
 
     pub(crate) fn reshape(&mut self, collider: u32, shape: Shape, offset: Vec2) {
-        let row = &mut self.store.colliders[collider];
-        (row.shape, row.offset) = (shape, offset);
-        let object = row.object;
+        self.store.reshape(collider, shape, offset);
+        let object = self.store.colliders[collider].object;
         self.store.objects[object].linger = LINGER_STEPS;
         self.disturb_lightly(object);
         self.wake_partners(collider);
@@ -236,8 +239,7 @@ impl SceneCollision {
             self.disturb_lightly(object);
             self.index.mark_displaced(collider);
         } else {
-            self.pairs
-                .cut(&mut self.store, collider, ExitReason::Disabled);
+            self.pairs.cut(collider, ExitReason::Disabled);
         }
     }
 
@@ -248,8 +250,8 @@ impl SceneCollision {
         cell: [u32; 2],
         edit: impl FnOnce(&mut TileMap) -> Result<(), Error>,
     ) -> Result<(), Error> {
+        let id = self.store.collider_id(collider);
         let row = &mut self.store.colliders[collider];
-        let id = row.id;
         let no_map = || Error::invalid("collider", format_args!("{id:?}"), "a tile map");
         edit(row.shape.tile_map_mut().ok_or_else(no_map)?)?;
         let owner = self.store.colliders[collider].object;
@@ -288,7 +290,7 @@ impl SceneCollision {
             pairs.remove(&key);
         }
         if pairs.len() > 2 * *swept_to + 64 {
-            pairs.retain(|ids, ()| ids.iter().all(|id| self.store.objects.find(id.0).is_some()));
+            pairs.retain(|ids, ()| ids.iter().all(|&id| self.store.find_object(id).is_some()));
             *swept_to = pairs.len();
         }
         for object in objects {
@@ -318,7 +320,7 @@ impl SceneCollision {
         if changed.is_empty() {
             return;
         }
-        for collider in 0..self.store.colliders.rows.count() {
+        for collider in 0..self.store.colliders.count() {
             if changed
                 .binary_search(&self.store.colliders[collider].class)
                 .is_ok()

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::faces::{Cells, Face, NO_CELL};
-use super::frame::{CACHED_MOVERS, Contact, ContactFlags, FirstTouch, LinkFlags};
+use super::frame::{CACHED_MOVERS, Contact, ContactFlags, LinkFlags, Touch};
 use super::pairs::{Pair, PairFlags};
 use super::store::State;
 use super::{ExitReason, Phase, ProfileId, SceneCollision};
@@ -16,6 +16,9 @@ impl SceneCollision {
     /// Records the surveyed contacts. The movers must not have been written back yet.
     pub(crate) fn update_pairs(&mut self, steps_a_second: f32, stay_profiles: StayProfiles<'_>) {
         self.queue_cut_pairs();
+        if self.is_loading() {
+            self.make_room_for_pairs();
+        }
         for batch in batches(self.frame.contacts.count()) {
             self.fetch_contacts(batch.clone());
             batch.for_each(|contact| self.record(contact, steps_a_second));
@@ -34,6 +37,7 @@ impl SceneCollision {
         listed.truncate(kept as usize);
         self.pairs.listed = listed;
         self.notices.sort();
+        self.notices.borrow_arrivals(&mut self.frame.firsts);
     }
 
     #[inline(always)]
@@ -45,7 +49,7 @@ impl SceneCollision {
             count += usize::from(contact.pair == NONE);
         }
         fetch_ahead(contacts, |contact| self.pairs.sample(contact.pair));
-        if self.store.colliders.len() > CACHED_MOVERS {
+        if self.store.collider_count > CACHED_MOVERS {
             let mut colliders = [[NONE; 2]; BATCH];
             for (colliders, &link) in colliders.iter_mut().zip(&fresh[..count]) {
                 *colliders = self.colliders_of_link(link);
@@ -53,7 +57,7 @@ impl SceneCollision {
             fetch_ahead(&colliders[..count], |&[a, b]| {
                 self.store.colliders[a].class
                     ^ self.store.colliders[b].class
-                    ^ self.pairs.first_guess([a, b])
+                    ^ self.pairs.sample_entries([a, b])
             });
         }
     }
@@ -101,7 +105,8 @@ impl SceneCollision {
         }
         let contact = &self.frame.contacts[row];
         let (link, cells) = (&self.frame.links[contact.link], self.cells_of(contact));
-        let as_told = |touch: FirstTouch| touch.told(contact.older_side(), steps_a_second);
+        let first = self.frame.firsts[row];
+        let as_told = |touch: Touch| touch.told(contact.older_side(), steps_a_second);
         let pair = &mut self.pairs.rows[contact.pair];
         if !pair.flags.contains(PairFlags::SEEN) {
             pair.flags = (pair.flags | PairFlags::SEEN) - PairFlags::CRUSHED;
@@ -121,15 +126,15 @@ impl SceneCollision {
                 #[inline(always)]
                 |meeting| meeting.point(meeting.end(), meeting.movers[1].end(), contact.normal),
             );
-            let touch = as_told(FirstTouch {
+            let touch = as_told(Touch {
                 point,
                 normal: contact.normal.narrow(),
                 depth: if link.blocks() {
-                    contact.first.depth
+                    first.depth
                 } else {
                     (-contact.gap).max(0.0)
                 },
-                ..contact.first
+                ..first
             });
             self.pairs.add_face(
                 contact.pair,
@@ -142,7 +147,7 @@ impl SceneCollision {
             );
         } else if is_new && pair.face_count == 0 {
             let face = Face {
-                touch: as_told(contact.first),
+                touch: as_told(first),
                 ..Face::default()
             };
             self.pairs.set_face(contact.pair, 0, face, cells);
@@ -150,7 +155,9 @@ impl SceneCollision {
         self.pairs.list(contact.pair);
         if is_new {
             // Each cell of a tile map queues one. The earliest is told, and the rest are dropped.
-            self.queue_enter(contact.pair, contact.time, (as_told(contact.first), cells));
+            let (pair, time) = (contact.pair, contact.time);
+            self.frame.firsts[row] = as_told(first);
+            self.queue_enter(pair, time, row, cells);
         }
     }
 
@@ -164,9 +171,10 @@ impl SceneCollision {
             return false;
         }
         pair.flags |= PairFlags::SEEN;
+        let first = &self.frame.firsts[row];
         pair.face.load = contact.load;
         (pair.face.touch.depth, pair.face.touch.speed) =
-            (contact.first.depth, contact.first.approach * steps_a_second);
+            (first.depth, first.speed * steps_a_second);
         true
     }
 
@@ -187,7 +195,7 @@ impl SceneCollision {
         };
         let pair = known.unwrap_or_else(|| {
             let profiles = colliders.both(|collider| self.class_of(collider).traits.profile());
-            self.pairs.create(&mut self.store, colliders, profiles)
+            self.pairs.create(&self.store, colliders, profiles)
         });
         (pair, is_flipped)
     }
@@ -220,7 +228,6 @@ impl SceneCollision {
             let [own, other] = colliders.both(|collider| self.class_of(collider).masks);
             let is_filtered = !own.meet(&other) || self.are_ignored(objects);
             self.pairs.end(
-                &mut self.store,
                 row,
                 if is_filtered {
                     ExitReason::Filtered

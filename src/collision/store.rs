@@ -1,11 +1,13 @@
 //! The objects and colliders of a scene, as plain rows.
 
+use slotmap::{DefaultKey, SlotMap};
+
 use super::Offscreen;
 use super::frame::CACHED_MOVERS;
 use crate::ids::{ColliderId, ObjectId};
 use crate::math::{DVec2, Rect, Rotation, Vec2};
 use crate::shape::{Hull, Shape, Vertices};
-use crate::storage::{Arena, NONE, clone_in_place, fetch_ahead};
+use crate::storage::{NONE, Pool, Rows, clone_in_place, fetch_ahead};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -32,7 +34,7 @@ bitflags::bitflags! {
     }
 }
 
-/// One cache line, as is a [`ColliderRow`].
+/// One cache line.
 #[derive(Clone, Debug)]
 #[repr(align(64))]
 pub(crate) struct ObjectRow {
@@ -63,33 +65,42 @@ impl ObjectRow {
 }
 
 #[derive(Clone, Debug)]
-#[repr(align(64))]
+#[repr(align(32))]
 pub(crate) struct ColliderRow {
     pub shape: Shape,
-    pub offset: Vec2,
     pub serial: u64,
-    pub id: ColliderId,
     pub object: u32,
     /// `NONE` once it has been removed.
     pub class: u32,
-    pub next: u32,
-    pub previous: u32,
-    /// The head of its list of pairs.
-    pub first_pair: u32,
-    /// Its row in the frame. Stale unless that row points back here.
-    pub proxy: u32,
 }
 
-impl ColliderRow {
-    /// The shape, turned and offset from the position of an object at this angle.
+/// How a collider sits on its object. Most need none: they are its only one, and on its centre.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Mount {
+    /// `None` for the one that the object was spawned with, which shares the object's key.
+    key: Option<DefaultKey>,
+    pub offset: Vec2,
+    /// Its neighbours in the object's ring of colliders, or `NONE` if it has never had any.
+    next: u32,
+    previous: u32,
+}
+
+impl Mount {
+    const PLAIN: Self = Self {
+        key: None,
+        offset: Vec2::ZERO,
+        next: NONE,
+        previous: NONE,
+    };
+
     #[inline(always)]
-    pub fn hull(&self, angle: f32, pool: &mut Vertices) -> Hull {
-        if angle == 0.0 {
-            return self.shape.hull(self.offset.wide(), Rotation::NONE, pool);
-        }
-        let rotation = Rotation::new(angle);
-        self.shape
-            .hull(rotation.apply(self.offset.wide()), rotation, pool)
+    pub fn of(mounts: &Rows<Self>, collider: u32) -> &Self {
+        mounts.at(collider).unwrap_or(&Self::PLAIN)
+    }
+
+    #[inline(always)]
+    pub fn is_alone(&self, collider: u32) -> bool {
+        (self.next == NONE) | (self.next == collider)
     }
 }
 
@@ -103,16 +114,25 @@ impl Cursor {
     #[inline]
     pub fn next(&mut self, store: &Store) -> Option<u32> {
         let row = Some(self.next).filter(|&row| row != NONE)?;
-        let next = store.colliders[row].next;
+        let next = store.mount(row).next;
         self.next = if next == self.first { NONE } else { next };
         Some(row)
     }
 }
 
+/// Marks a key that leads to a collider's row, and not to an object's.
+const COLLIDER: u32 = 1 << 31;
+
+/// Users hold the keys, and the hot loops hold the rows.
 #[derive(Debug, Default)]
 pub(crate) struct Store {
-    pub objects: Arena<ObjectRow>,
-    pub colliders: Arena<ColliderRow>,
+    keys: SlotMap<DefaultKey, u32>,
+    pub objects: Pool<ObjectRow>,
+    pub colliders: Pool<ColliderRow>,
+    /// By collider, as far as the last that needs one.
+    pub mounts: Rows<Mount>,
+    pub object_count: usize,
+    pub collider_count: usize,
     serials: u64,
     /// Rows that are dead, but that an Exit still has to read.
     retired_objects: Vec<u32>,
@@ -120,14 +140,46 @@ pub(crate) struct Store {
 }
 
 clone_in_place!(Store {
+    keys,
     objects,
     colliders,
+    mounts,
+    object_count,
+    collider_count,
     serials,
     retired_objects,
     retired_colliders
 });
 
 impl Store {
+    #[inline]
+    pub fn find_object(&self, id: ObjectId) -> Option<u32> {
+        self.keys.get(id.0).copied().filter(|&row| row < COLLIDER)
+    }
+
+    #[inline]
+    pub fn find_collider(&self, id: ColliderId) -> Option<u32> {
+        let row = *self.keys.get(id.0)?;
+        row.checked_sub(COLLIDER).or_else(|| {
+            let first = self.objects[row].first_collider;
+            (first != NONE && self.mount(first).key.is_none()).then_some(first)
+        })
+    }
+
+    #[inline(always)]
+    pub fn collider_id(&self, collider: u32) -> ColliderId {
+        ColliderId(
+            self.mount(collider)
+                .key
+                .unwrap_or(self.owner(collider).id.0),
+        )
+    }
+
+    /// The rows of all objects, in no useful order.
+    pub fn live_objects(&self) -> impl Iterator<Item = u32> {
+        self.keys.values().copied().filter(|&row| row < COLLIDER)
+    }
+
     pub fn add_object(
         &mut self,
         position: Vec2,
@@ -135,84 +187,130 @@ impl Store {
         tag: u64,
         offscreen: Offscreen,
     ) -> u32 {
-        self.serials += 1;
-        self.objects.insert_with(|key| ObjectRow {
-            position: position.wide(),
-            travel: Vec2::ZERO,
-            tag,
-            serial: self.serials,
-            id: ObjectId(key),
-            angle,
-            first_collider: NONE,
-            mover: NONE,
-            state: State::empty(),
-            linger: 0,
-            offscreen,
-        })
+        (self.serials, self.object_count) = (self.serials + 1, self.object_count + 1);
+        let key = self.keys.insert_with_key(|key| {
+            self.objects.insert(ObjectRow {
+                position: position.wide(),
+                travel: Vec2::ZERO,
+                tag,
+                serial: self.serials,
+                id: ObjectId(key),
+                angle,
+                first_collider: NONE,
+                mover: NONE,
+                state: State::empty(),
+                linger: 0,
+                offscreen,
+            })
+        });
+        self.keys[key]
     }
 
     pub fn add_collider(&mut self, object: u32, shape: Shape, offset: Vec2, class: u32) -> u32 {
-        self.serials += 1;
-        let row = self.colliders.insert_with(|key| ColliderRow {
+        let shares_key = self.objects[object].serial == self.serials;
+        (self.serials, self.collider_count) = (self.serials + 1, self.collider_count + 1);
+        let row = self.colliders.insert(ColliderRow {
             shape,
-            offset,
             serial: self.serials,
-            id: ColliderId(key),
             object,
             class,
-            next: NONE,
-            previous: NONE,
-            first_pair: NONE,
-            proxy: NONE,
         });
-        let (first, last) = match self.objects[object].first_collider {
-            NONE => (row, row),
-            first => (first, self.colliders[first].previous),
+        let key = (!shares_key).then(|| self.keys.insert(row | COLLIDER));
+        let mount = Mount {
+            key,
+            offset,
+            ..Mount::PLAIN
         };
-        self.objects[object].first_collider = first;
-        self.chain(last, row);
-        self.chain(row, first);
+        if mount != *self.mount(row) {
+            *self.mount_mut(row) = mount;
+        }
+        match self.objects[object].first_collider {
+            NONE => self.objects[object].first_collider = row,
+            first => {
+                let last = self.mount(first).previous;
+                self.chain(if last == NONE { first } else { last }, row);
+                self.chain(row, first);
+            }
+        }
         row
     }
 
+    pub fn reshape(&mut self, collider: u32, shape: Shape, offset: Vec2) {
+        self.colliders[collider].shape = shape;
+        if offset != self.mount(collider).offset {
+            self.mount_mut(collider).offset = offset;
+        }
+    }
+
     pub fn retire_collider(&mut self, row: u32) {
+        let mount = *self.mount(row);
         let collider = &mut self.colliders[row];
         // A tile map's memory is given back now, not when the row is next used.
-        collider.shape = Shape::circle(0.0);
-        collider.class = NONE;
-        let ColliderRow {
-            id,
-            object,
-            previous,
-            next,
-            ..
-        } = *collider;
-        self.chain(previous, next);
-        if self.objects[object].first_collider == row {
-            self.objects[object].first_collider = if next == row { NONE } else { next };
+        (collider.shape, collider.class) = (Shape::circle(0.0), NONE);
+        let first = &mut self.objects[collider.object].first_collider;
+        if *first == row {
+            *first = if mount.is_alone(row) {
+                NONE
+            } else {
+                mount.next
+            };
         }
-        self.colliders.forget(id.0);
+        if !mount.is_alone(row) {
+            self.chain(mount.previous, mount.next);
+        }
+        if let Some(key) = mount.key {
+            self.keys.remove(key);
+        }
+        self.collider_count -= 1;
         self.retired_colliders.push(row);
     }
 
     pub fn retire_object(&mut self, row: u32) {
         self.objects[row].state = State::DESPAWNED;
-        self.objects.forget(self.objects[row].id.0);
+        self.keys.remove(self.objects[row].id.0);
+        self.object_count -= 1;
         self.retired_objects.push(row);
     }
 
     pub fn release_retired(&mut self) {
         self.retired_objects
             .drain(..)
-            .for_each(|row| self.objects.rows.release(row));
+            .for_each(|row| self.objects.release(row));
         self.retired_colliders
             .drain(..)
-            .for_each(|row| self.colliders.rows.release(row));
+            .for_each(|row| self.colliders.release(row));
+    }
+
+    #[inline(always)]
+    pub fn mount(&self, collider: u32) -> &Mount {
+        Mount::of(&self.mounts, collider)
+    }
+
+    fn mount_mut(&mut self, collider: u32) -> &mut Mount {
+        while self.mounts.count() <= collider {
+            self.mounts.add_steadily(Mount::PLAIN);
+        }
+        &mut self.mounts[collider]
     }
 
     fn chain(&mut self, before: u32, after: u32) {
-        self.colliders[before].next = after;
-        self.colliders[after].previous = before;
+        self.mount_mut(before).next = after;
+        self.mount_mut(after).previous = before;
+    }
+
+    /// A collider's shape, turned and offset from the position of its object.
+    #[inline(always)]
+    pub fn hull(&self, collider: u32, pool: &mut Vertices) -> Hull {
+        let (shape, offset) = (
+            &self.colliders[collider].shape,
+            self.mount(collider).offset.wide(),
+        );
+        let angle = self.owner(collider).angle;
+        if angle == 0.0 {
+            return shape.hull(offset, Rotation::NONE, pool);
+        }
+        let rotation = Rotation::new(angle);
+        shape.hull(rotation.apply(offset), rotation, pool)
     }
 
     #[inline]
@@ -242,14 +340,14 @@ impl Store {
     /// Reads an object and its first collider, for `fetch_ahead`.
     #[inline(always)]
     pub fn sample_object(&self, object: u32) -> u32 {
-        let collider = self.colliders.rows.at(self.objects[object].first_collider);
+        let collider = self.colliders.at(self.objects[object].first_collider);
         collider.map_or(0, |collider| collider.class)
     }
 
     /// Fetches ahead the colliders of some pairs, and then their objects.
     #[inline(always)]
     pub fn fetch_pairs(&self, pairs: impl Iterator<Item = [u32; 2]> + Clone) {
-        if self.colliders.len() > CACHED_MOVERS {
+        if self.collider_count > CACHED_MOVERS {
             fetch_ahead(pairs.clone(), |[a, b]| {
                 self.colliders[a].object ^ self.colliders[b].object
             });
@@ -260,13 +358,13 @@ impl Store {
     #[inline]
     pub fn bounds(&self, collider: u32) -> Rect {
         let owner = self.owner(collider);
-        let hull = self.colliders[collider].hull(owner.angle, &mut Vertices::new());
+        let hull = self.hull(collider, &mut Vertices::new());
         hull.swept_bounds(owner.position, owner.position, 0.0)
     }
 
     /// The rows of all objects, oldest first.
     pub fn objects_in_order(&self) -> Vec<u32> {
-        let mut rows: Vec<u32> = self.objects.live_rows().collect();
+        let mut rows: Vec<u32> = self.live_objects().collect();
         rows.sort_unstable_by_key(|&row| self.objects[row].serial);
         rows
     }

@@ -2,7 +2,7 @@
 
 use super::SceneCollision;
 use super::frame::{
-    ContactFlags, FirstTouch, Frame, KEEP_TOUCH, Leg, LinkFlags, Meeting, Mover, Picked,
+    ContactFlags, Frame, KEEP_TOUCH, Leg, LinkFlags, Meeting, Mover, Picked, Touch,
 };
 use super::narrow_phase::Reading;
 use crate::math::DVec2;
@@ -22,19 +22,12 @@ impl SceneCollision {
     pub(crate) fn survey(&mut self, slop: f64) {
         // Shapes that slide along each other must not count as overlapping.
         let slop = slop.max(1e-4);
-        let Frame {
-            contacts, links, ..
-        } = &mut self.frame;
-        for contact in contacts.iter_mut() {
-            let link = &links[contact.link];
-            if !(link.threatens() | link.overlaps()) {
-                contact.flags -= ContactFlags::CLOSED | ContactFlags::CORNER;
-            }
-        }
+        self.spare_contacts();
         let mut picked = Picked::NONE;
         for first in self.frame.spans() {
-            self.frame
-                .pick_links(first, &mut picked, |row| row.threatens() | row.overlaps());
+            self.frame.pick_links(first, &mut picked, |row| {
+                (row.threatens() | row.overlaps()) & !row.flags.contains(LinkFlags::SURVEYED)
+            });
             for &link in picked.links() {
                 if self.frame.links[link].blocks() {
                     self.survey_blocking(link);
@@ -47,21 +40,32 @@ impl SceneCollision {
         (0..self.frame.contacts.count()).for_each(|contact| self.note_last_touch(contact));
     }
 
+    /// Deals with the contacts that need no measuring: those that have parted, or have not moved.
+    fn spare_contacts(&mut self) {
+        let Frame {
+            contacts,
+            links,
+            movers,
+            ..
+        } = &mut self.frame;
+        for contact in contacts.iter_mut() {
+            let link = &mut links[contact.link];
+            if !(link.threatens() | link.overlaps()) {
+                contact.flags -= ContactFlags::CLOSED | ContactFlags::CORNER;
+            } else if link.blocks()
+                && contact
+                    .flags
+                    .contains(ContactFlags::OLD | ContactFlags::CLOSED)
+                && movers[contact.movers[0]].is_unmoved() & movers[contact.movers[1]].is_unmoved()
+            {
+                contact.flags |= ContactFlags::UNCHANGED;
+                link.flags |= LinkFlags::SURVEYED;
+            }
+        }
+    }
+
     #[inline(always)]
     fn survey_blocking(&mut self, link: u32) {
-        if let Some(contact) = self
-            .frame
-            .contacts
-            .get_mut(self.frame.links[link].contact as usize)
-            && contact
-                .flags
-                .contains(ContactFlags::OLD | ContactFlags::CLOSED)
-            && self.frame.movers[contact.movers[0]].is_unmoved()
-                & self.frame.movers[contact.movers[1]].is_unmoved()
-        {
-            contact.flags |= ContactFlags::UNCHANGED;
-            return;
-        }
         let known = self.frame.contacts.at(self.frame.links[link].contact);
         let (is_known, is_touched) = (
             known.is_some(),
@@ -113,14 +117,14 @@ impl SceneCollision {
     /// Returns whether two that end apart touched in passing.
     fn note_brush(&mut self, link: u32) -> bool {
         let meeting = self.frame.meeting(link);
-        let blocks = |(time, touch): &(f64, FirstTouch)| {
+        let blocks = |(time, touch): &(f64, Touch)| {
             self.blocks_along(link, meeting.at(*time), touch.normal.wide())
         };
         let Some((time, touch)) = brush(&meeting).filter(blocks) else {
             return false;
         };
         let contact = self.contact_of(link);
-        self.frame.contacts[contact].note_touch(time, touch);
+        self.frame.note_touch(contact, time, touch);
         true
     }
 
@@ -132,7 +136,7 @@ impl SceneCollision {
             let meeting = self.frame.meeting(contact.link);
             let (end, gap) = (meeting.movers[1].end(), contact.gap.into());
             let touch = meeting.touch(meeting.end(), end, contact.normal, gap, meeting.motion());
-            self.frame.contacts[row].note_touch(1.0, touch);
+            self.frame.note_touch(row, 1.0, touch);
         }
     }
 
@@ -175,29 +179,29 @@ impl SceneCollision {
             {
                 (
                     time,
-                    FirstTouch {
-                        approach: touch.approach,
+                    Touch {
+                        speed: touch.speed,
                         ..at_end
                     },
                 )
             }
             arrival => arrival.unwrap_or((1.0, at_end)),
         };
-        let contact = self.contact_of(link);
-        let contact = &mut self.frame.contacts[contact];
+        let row = self.contact_of(link);
+        let contact = &mut self.frame.contacts[row];
         (contact.normal, contact.gap, contact.inset) = (
             separation.normal,
             separation.gap as f32,
             separation.inset as f32,
         );
         contact.flags.set(ContactFlags::CLOSED, is_closed);
-        contact.note_touch(time, touch);
+        self.frame.note_touch(row, time, touch);
     }
 }
 
 /// A touch in passing, by a body that slid over the whole of something within the step.
 #[inline(always)]
-fn brush(meeting: &Meeting<'_>) -> Option<(f64, FirstTouch)> {
+fn brush(meeting: &Meeting<'_>) -> Option<(f64, Touch)> {
     let (since, motion) = (meeting.since(), meeting.motion());
     let time = -meeting.at(0.0).dot(motion) / motion.length_squared();
     if !(time > since && time < 1.0) {
@@ -252,7 +256,7 @@ impl Backtrack {
 }
 
 /// When, and how, two paths first overlap by more than the slop.
-fn first_overlap(frame: &Frame, meeting: &Meeting<'_>, slop: f64) -> Option<(f64, FirstTouch)> {
+fn first_overlap(frame: &Frame, meeting: &Meeting<'_>, slop: f64) -> Option<(f64, Touch)> {
     let mut paths = meeting.movers.both(Backtrack::new);
     let (mut until, mut earliest) = (1.0, None);
     loop {

@@ -38,7 +38,7 @@ impl SceneCollision {
             let ids = [followed, followed_before].into_iter().flatten();
             activity
                 .to_review
-                .extend(ids.filter_map(|id| self.store.objects.find(id.0)));
+                .extend(ids.filter_map(|id| self.store.find_object(id)));
         }
         match (before, view) {
             (None, None) => {}
@@ -53,7 +53,7 @@ impl SceneCollision {
                     });
                 }
             }
-            _ => activity.to_review.extend(self.store.objects.live_rows()),
+            _ => activity.to_review.extend(self.store.live_objects()),
         }
 
         if let Some(view) = view {
@@ -108,7 +108,7 @@ impl SceneCollision {
         if self.activity.view.is_some() && to_review.last() != Some(&object) {
             to_review.push(object);
             // An editor may go on changing things, and never step.
-            if to_review.len() > 2 * self.store.objects.rows.count() as usize + 64 {
+            if to_review.len() > 2 * self.store.objects.count() as usize + 64 {
                 to_review.sort_unstable();
                 to_review.dedup();
             }
@@ -188,7 +188,7 @@ impl SceneCollision {
     /// Makes the next step look at an object's pairs.
     pub(crate) fn list_pairs_of(&mut self, object: u32) {
         for collider in self.store.colliders_of(object) {
-            self.pairs.list_all_of(&self.store, collider);
+            self.pairs.list_all_of(collider);
         }
     }
 }

@@ -162,7 +162,7 @@ impl Step<'_> {
                     between,
                     depth: depth as f32,
                 },
-                collider: self.collision.store.colliders[collider].id,
+                collider: self.collision.store.collider_id(collider),
                 profile: self.collision.class_of(collider).traits.profile(),
                 serial: owner.serial,
             });

@@ -11,6 +11,7 @@ use super::step::Step;
 use super::velocity::strays;
 use crate::collision::frame::{ContactFlags, Frame, KEEP_TOUCH, LinkFlags, MoverFlags};
 use crate::math::{DVec2, Vec2};
+use crate::storage::{BATCH, fetch_ahead};
 
 /// How many row updates the heaps may take together, within `SWEEPS`.
 const WORK: usize = 100_000;
@@ -62,24 +63,26 @@ impl Heaps {
         self.is_grounded.clear();
         self.is_grounded.resize(body_count, false);
         self.is_grounded[0] = true;
-        for &index in &self.rows.order {
+        for (place, &index) in self.rows.order.iter().enumerate() {
+            if place.is_multiple_of(BATCH) {
+                fetch_ahead(self.rows.order[place..].iter().take(BATCH), |&index| {
+                    self.rows.rows[index as usize].link
+                });
+            }
             let mut lane = self.rows.rows[index as usize].lane;
             let rise = lane.normal.dot(up);
-            let (upper, own_share) = if rise > 0.0 {
-                (0, lane.share)
-            } else {
-                (1, 1.0 - lane.share)
-            };
+            let upper = usize::from(rise <= 0.0);
+            let own_share = [lane.share, 1.0 - lane.share][upper];
             let is_held = (rise.abs() >= UPWARD)
                 & (own_share > 0.0)
                 & self.is_grounded[lane.bodies[1 - upper] as usize];
             self.is_grounded[lane.bodies[upper] as usize] |= is_held;
             // Friction between neighbours would drag a body down after its support had held it.
-            (lane.propped_share, lane.propped_friction) = if is_held {
-                ((1 - upper) as f32, lane.propped_friction)
-            } else {
-                (lane.share, 0.0)
-            };
+            let choices = [
+                (lane.share, 0.0),
+                ([1.0, 0.0][upper], lane.propped_friction),
+            ];
+            (lane.propped_share, lane.propped_friction) = choices[usize::from(is_held)];
             self.solver.add(index, &lane);
         }
         self.solver.warm_start();
@@ -256,9 +259,9 @@ impl Step<'_> {
         let (meeting, normal) = (self.frame().meeting(row.link), row.lane.normal.wide());
         if meeting.obstacle.gap_along(meeting.end(), normal) <= KEEP_TOUCH {
             let contact = self.note_push(row.link, normal);
-            let contact = &mut self.collision.frame.contacts[contact];
-            (contact.first.approach, contact.load) =
-                (row.approach.max(0.0), (load / row.mobility).into());
+            let frame = &mut self.collision.frame;
+            frame.firsts[contact].speed = row.approach.max(0.0);
+            frame.contacts[contact].load = (load / row.mobility).into();
         }
     }
 

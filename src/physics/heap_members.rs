@@ -43,6 +43,8 @@ impl Tally {
 
 #[derive(Debug, Default)]
 pub(super) struct Members {
+    /// A bit for each mover.
+    seen: Vec<u64>,
     /// By mover: an earlier mover of its island. The first, the island's root, names itself.
     parents: Vec<u32>,
     /// By root.
@@ -62,7 +64,7 @@ impl Members {
                 & frame.links[contact.link].flags.contains(LinkFlags::BLOCKS)
         };
         let joining = || (0..).zip(frame.contacts.iter()).filter(joins);
-        if joining().nth(HEAP_CONTACTS as usize - 1).is_none() {
+        if !self.are_tangled(frame, joining().map(|(_, contact)| contact.movers)) {
             return false;
         }
         self.parents.clear();
@@ -94,6 +96,20 @@ impl Members {
             self.add_arrivals(frame);
         }
         has_heap
+    }
+
+    /// A quick test that fails for scattered contacts. In a heap, about half of them or more
+    /// share a body with an earlier one, in whatever order they come.
+    fn are_tangled(&mut self, frame: &Frame, contacts: impl Iterator<Item = [u32; 2]>) -> bool {
+        self.seen.clear();
+        self.seen.resize(frame.movers.len().div_ceil(64), 0);
+        let mut sharing = contacts.filter(|movers| {
+            movers.iter().fold(false, |is_shared, &mover| {
+                let (word, bit) = (&mut self.seen[mover as usize / 64], 1 << (mover % 64));
+                is_shared | (std::mem::replace(word, *word | bit) & bit != 0)
+            })
+        });
+        sharing.nth(HEAP_CONTACTS as usize / 2 - 2).is_some()
     }
 
     /// What is about to hit a heap joins it, with all that it touches, so that it can push.

@@ -263,9 +263,8 @@ impl Step<'_> {
         }
         let touch = meeting.touch(at, meeting.movers[1].at(time), normal, 0.0, motion);
         let contact = self.collision.contact_of(link);
-        let contact = &mut self.collision.frame.contacts[contact];
-        contact.note_touch(time, touch);
-        contact.impacts += 1;
+        self.collision.frame.note_touch(contact, time, touch);
+        self.collision.frame.contacts[contact].impacts += 1;
 
         let Some(changes) = self.respond(link, movers, time, normal, motion) else {
             return self.leave_to_push_out(movers);

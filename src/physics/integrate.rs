@@ -15,14 +15,14 @@ use crate::storage::{BATCH, Rows, fetch_ahead, if_scattered};
 
 impl PhysicsManager {
     pub(crate) fn apply_forces(&mut self, collision: &mut SceneCollision, seconds: f64) {
-        let (objects, pushed) = (&collision.store.objects, &mut self.scratch.moved);
+        let (store, pushed) = (&collision.store, &mut self.scratch.moved);
         pushed.clear();
         self.forces.drain(
-            |id| objects.find(id.0).is_some(),
+            |id| store.find_object(id).is_some(),
             |object, force| {
                 let body = &mut self.bodies[object].rigidbody;
                 if body.is_dynamic()
-                    && !objects[object]
+                    && !store.objects[object]
                         .state
                         .intersects(State::FROZEN | State::STRANDED)
                 {
@@ -132,7 +132,7 @@ impl PhysicsManager {
     /// Lists in `seeds` the movers that may sleep, and in `moved` the objects that must stop.
     fn write_back(&mut self, collision: &mut SceneCollision, movers: Range<usize>, seconds: f64) {
         let (objects, bodies) = (
-            collision.store.objects.rows.as_mut_slice(),
+            collision.store.objects.as_mut_slice(),
             self.bodies.as_mut_slice(),
         );
         let (frame, steps_a_second) = (&collision.frame, 1.0 / seconds);

@@ -11,6 +11,9 @@ use crate::storage::{Both, NONE};
 
 const LANES: usize = 8;
 
+/// Only this many of the newest batches take rows, so that one word can tell which are full.
+const OPEN_BATCHES: usize = 62;
+
 type Lanes = [f32; LANES];
 
 /// One constraint. Its impulse is measured by the relative change that it makes.
@@ -57,8 +60,11 @@ struct Margin {
 pub(super) struct LaneSolver {
     batches: Vec<Batch>,
     margins: Vec<Margin>,
-    /// By batch: how many lanes are taken, and for a full one a later batch to try.
-    fill: Vec<(u32, u32)>,
+    /// By batch: how many lanes are taken.
+    fill: Vec<u8>,
+    /// The first batch that still takes rows, and a bit for each full one from there on.
+    first_open: usize,
+    full: u64,
     /// By body: the first batch that comes after all of its rows.
     free_from: Vec<u32>,
     /// By body, padded to a power of two. Body 0 stands for everything that cannot move, and
@@ -71,6 +77,7 @@ impl LaneSolver {
         self.batches.clear();
         self.margins.clear();
         self.fill.clear();
+        (self.first_open, self.full) = (0, 0);
         self.free_from.clear();
         self.free_from.resize(body_count, 0);
         self.changes.clear();
@@ -83,26 +90,17 @@ impl LaneSolver {
     pub fn add(&mut self, row: u32, lane: &Lane) {
         let [first, second] = lane.bodies.both(|body| body as usize);
         let earliest = self.free_from[first].max(self.free_from[second]) as usize;
-        let mut place = earliest;
-        while let Some(&(_, later)) = self.fill.get(place).filter(|fill| fill.0 == LANES as u32) {
-            place = later as usize;
-        }
-        if place > earliest {
-            self.fill[earliest].1 = place as u32;
-        }
+        let earliest = earliest.max(self.first_open);
+        let place = earliest + (self.full >> (earliest - self.first_open)).trailing_ones() as usize;
         if place == self.fill.len() {
-            self.fill.push((0, place as u32 + 1));
-            self.batches.push(Batch::default());
-            self.margins.push(Margin {
-                rows: [NONE; LANES],
-                ..Margin::default()
-            });
+            self.add_batch();
         }
         (self.free_from[first], self.free_from[second]) = (place as u32 + 1, place as u32 + 1);
         self.free_from[0] = 0;
 
-        let at = self.fill[place].0 as usize % LANES;
-        self.fill[place].0 += 1;
+        let at = usize::from(self.fill[place]) % LANES;
+        self.fill[place] += 1;
+        self.full |= u64::from(at == LANES - 1) << (place - self.first_open);
         let (batch, margin) = (&mut self.batches[place], &mut self.margins[place]);
         (batch.bodies[0][at], batch.bodies[1][at]) = (lane.bodies[0], lane.bodies[1]);
         for (lanes, vector) in [
@@ -122,6 +120,18 @@ impl LaneSolver {
             margin.clearance[at],
             margin.rows[at],
         ) = (lane.propped_share, lane.clearance, row);
+    }
+
+    fn add_batch(&mut self) {
+        self.fill.push(0);
+        self.batches.push(Batch::default());
+        self.margins.push(Margin {
+            rows: [NONE; LANES],
+            ..Margin::default()
+        });
+        if self.fill.len() - self.first_open > OPEN_BATCHES {
+            (self.first_open, self.full) = (self.first_open + 1, self.full >> 1);
+        }
     }
 
     /// Applies the impulses that the rows came with.

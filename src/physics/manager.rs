@@ -121,11 +121,7 @@ impl PhysicsManager {
     /// Gives a new object's row a body with no rigidbody.
     #[inline]
     pub(crate) fn reset_body(&mut self, object: u32) {
-        if object < self.bodies.count() {
-            self.bodies[object] = Body::ABSENT;
-        } else {
-            self.bodies.add_snugly(Body::ABSENT);
-        }
+        self.bodies.put(object, Body::ABSENT);
     }
 
     /// Has an object go to `target` in the next step.

@@ -206,7 +206,7 @@ impl Step<'_> {
                 gap,
                 motion,
             );
-            self.collision.frame.contacts[row].note_touch(time, touch);
+            self.collision.frame.note_touch(row, time, touch);
         }
         let contact = &mut self.collision.frame.contacts[row];
         contact.flags |= ContactFlags::PUSHED;

@@ -5,7 +5,7 @@
 
 use super::step::Step;
 use super::walk::{SHEER, Walk};
-use crate::collision::frame::{FirstTouch, KEEP_TOUCH, LinkFlags, Meeting, toward};
+use crate::collision::frame::{KEEP_TOUCH, LinkFlags, Meeting, Touch, toward};
 use crate::math::DVec2;
 use crate::shape::{GRAZE, Impact};
 
@@ -262,11 +262,13 @@ impl Step<'_> {
         let other = meeting.movers[1].origin + (bump.drift + carried) * bump.spot.time;
         let touch = meeting.touch(bump.relative, other, bump.normal, 0.0, rate - bump.drift);
         let contact = self.collision.contact_of(bump.link);
-        let touch = FirstTouch {
+        let touch = Touch {
             normal: toward(bump.side, bump.normal).narrow(),
             ..touch
         };
-        self.collision.frame.contacts[contact].note_touch(bump.spot.time, touch);
+        self.collision
+            .frame
+            .note_touch(contact, bump.spot.time, touch);
     }
 
     /// The first thing that blocks a move from a spot, which takes until the time `until`.

@@ -68,6 +68,9 @@ impl PhysicsManager {
         step.escape_walls();
         step.plan_walks();
         step.settle_heaps();
+        if step.collision.is_loading() {
+            step.scratch.heaps = Default::default();
+        }
         step.bear_loads();
         step.play_impacts();
         step.push_out();
@@ -75,6 +78,17 @@ impl PhysicsManager {
         step.collision.survey(step.slop);
         step.find_footing();
         step.stop_closing();
+        if step.collision.is_loading() {
+            let (walks, crushes) = (
+                std::mem::take(&mut self.scratch.walks),
+                std::mem::take(&mut self.scratch.crushes),
+            );
+            self.scratch = Scratch {
+                walks,
+                crushes,
+                ..Scratch::default()
+            };
+        }
     }
 
     /// The crushes that began in the last step, oldest object first.

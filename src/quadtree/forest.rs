@@ -13,12 +13,27 @@ use crate::storage::{clone_in_place, reserve_snugly};
 /// How many times more a tier holds than the last. More means fewer trees, but more rebuilding.
 const GROWTH: usize = 4;
 
-/// Where a value's box is.
-#[derive(Clone, Copy, Debug)]
-enum Place {
-    Absent,
-    Waiting { at: u32 },
-    Settled { tier: u8, slot: u32 },
+/// Where a value's box is: a tier in the top four bits, and a slot in it below them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Place(u32);
+
+impl Place {
+    const SLOT_BITS: u32 = 28;
+    /// The tier of the boxes that wait. Twelve real ones hold more than `SLOT_BITS` can count.
+    const WAITING: usize = 14;
+    const ABSENT: Self = Self(u32::MAX);
+
+    fn new(tier: usize, slot: usize) -> Self {
+        assert!(slot >> Self::SLOT_BITS == 0, "too many still colliders");
+        Self((tier << Self::SLOT_BITS | slot) as u32)
+    }
+
+    fn tier_and_slot(self) -> (usize, usize) {
+        (
+            (self.0 >> Self::SLOT_BITS) as usize,
+            (self.0 % (1 << Self::SLOT_BITS)) as usize,
+        )
+    }
 }
 
 #[derive(Debug)]
@@ -99,10 +114,10 @@ impl Forest {
         let needed = value as usize + 1;
         if self.places.len() < needed {
             reserve_snugly(&mut self.places, needed);
-            self.places.resize(needed, Place::Absent);
+            self.places.resize(needed, Place::ABSENT);
         }
         let at = self.waiting.len();
-        self.places[value as usize] = Place::Waiting { at: at as u32 };
+        self.places[value as usize] = Place::new(Place::WAITING, at);
         self.waiting.reserve(at + 1);
         self.waiting.push(value, rect);
     }
@@ -110,22 +125,24 @@ impl Forest {
     /// Returns whether the value was there.
     #[inline]
     pub fn remove(&mut self, value: u32) -> bool {
-        let Some(place) = self.places.get_mut(value as usize) else {
+        let Some(place) = self
+            .places
+            .get_mut(value as usize)
+            .filter(|place| **place != Place::ABSENT)
+        else {
             return false;
         };
-        match std::mem::replace(place, Place::Absent) {
-            Place::Absent => return false,
-            Place::Waiting { at } => {
-                self.waiting.index.rects.swap_remove(at as usize);
-                self.waiting.values.swap_remove(at as usize);
-                if let Some(&moved) = self.waiting.values.get(at as usize) {
-                    self.places[moved as usize] = Place::Waiting { at };
+        match std::mem::replace(place, Place::ABSENT).tier_and_slot() {
+            (Place::WAITING, at) => {
+                self.waiting.index.rects.swap_remove(at);
+                self.waiting.values.swap_remove(at);
+                if let Some(&moved) = self.waiting.values.get(at) {
+                    self.places[moved as usize] = Place::new(Place::WAITING, at);
                 }
             }
-            Place::Settled { tier, slot } => {
-                let tier = &mut self.tiers[usize::from(tier)];
-                tier.tree.index.blank(slot as usize);
-                tier.live -= 1;
+            (tier, slot) => {
+                self.tiers[tier].tree.index.blank(slot);
+                self.tiers[tier].live -= 1;
             }
         }
         true
@@ -174,10 +191,7 @@ impl Forest {
         let tree = &mut self.tiers[tier].tree;
         tree.build();
         for (slot, &number) in tree.index.order[..tree.len()].iter().enumerate() {
-            self.places[tree.value(number) as usize] = Place::Settled {
-                tier: tier as u8,
-                slot: slot as u32,
-            };
+            self.places[tree.value(number) as usize] = Place::new(tier, slot);
         }
     }
 
@@ -188,6 +202,12 @@ impl Forest {
             tier.tree.clear();
             tier.live = 0;
         }
+    }
+
+    pub fn release_sorters(&mut self) {
+        self.tiers
+            .iter_mut()
+            .for_each(|tier| tier.tree.release_sorter());
     }
 
     pub fn is_empty(&self) -> bool {

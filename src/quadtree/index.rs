@@ -73,7 +73,9 @@ impl Index {
     pub fn reserve(&mut self, total: usize) {
         reserve_snugly(&mut self.rects, total);
         reserve_snugly(&mut self.order, total.next_multiple_of(LANES));
-        reserve_snugly(&mut self.blocks, total.div_ceil(LANES));
+        let blocks = self.order.capacity().div_ceil(LANES);
+        self.blocks
+            .reserve_exact(blocks.saturating_sub(self.blocks.len()));
     }
 
     /// Makes room for all that a build of `total` elements may need, but for nodes.

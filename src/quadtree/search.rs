@@ -69,6 +69,11 @@ impl QuadTree<u32> {
         reserve_snugly(&mut self.values, total);
     }
 
+    /// Gives back the memory that only a build needs.
+    pub(crate) fn release_sorter(&mut self) {
+        self.index.sorter = Default::default();
+    }
+
     /// In the order pushed.
     #[inline]
     pub(crate) fn rects(&self) -> &[Rect] {
@@ -104,6 +109,7 @@ impl QuadTree<u32> {
     /// than `limit`.
     pub(crate) fn collect_pairs(&self, out: &mut Vec<[u32; 2]>, limit: usize) -> bool {
         self.index.pairs(&mut |pairs| {
+            reserve_snugly(out, out.len() + pairs.len());
             out.extend(pairs.iter().map(|&[a, b]| [self.value(a), self.value(b)]));
             out.len() <= limit
         })

@@ -24,7 +24,7 @@ impl<G> Scene<G> {
         let row = self.object_row(object)?;
         collider.validate(&self.manager)?;
         let row = self.collision.add_collider(row, collider, &self.manager);
-        Ok(self.collision.store.colliders[row].id)
+        Ok(self.collision.store.collider_id(row))
     }
 
     /// Removes a collider, and returns whether it was there. Each of its contacts gives an Exit.
@@ -122,7 +122,7 @@ impl<'a> ColliderRef<'a> {
 
     /// Its offset from the object's position, before turning.
     pub fn offset(&self) -> Vec2 {
-        self.collision.store.colliders[self.row].offset
+        self.collision.store.mount(self.row).offset
     }
 
     /// Where its shape is in the world.
@@ -204,11 +204,8 @@ impl ColliderMut<'_> {
     /// Gives it another shape.
     pub fn set_shape(&mut self, shape: Shape) {
         if self.errors.accept(shape.validate()) {
-            self.collision.reshape(
-                self.row,
-                shape,
-                self.collision.store.colliders[self.row].offset,
-            );
+            self.collision
+                .reshape(self.row, shape, self.collision.store.mount(self.row).offset);
         }
     }
 

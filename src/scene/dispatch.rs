@@ -67,11 +67,11 @@ impl<'a, G> Dispatch<'a, G> {
             collision,
             ..
         } = &mut *self.scene;
-        let objects = &collision.store.objects;
+        let store = &collision.store;
         listeners.choose_updating(|object| {
-            objects
-                .find(object.0)
-                .is_some_and(|row| !objects[row].state.contains(State::FROZEN))
+            store
+                .find_object(object)
+                .is_some_and(|row| !store.objects[row].state.contains(State::FROZEN))
         });
         self.tell_components(Message::Update);
     }

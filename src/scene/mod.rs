@@ -136,12 +136,12 @@ impl<G> Scene<G> {
 
     #[inline]
     fn find_object(&self, object: ObjectId) -> Option<u32> {
-        self.collision.store.objects.find(object.0)
+        self.collision.store.find_object(object)
     }
 
     #[inline]
     fn find_collider(&self, collider: ColliderId) -> Option<u32> {
-        self.collision.store.colliders.find(collider.0)
+        self.collision.store.find_collider(collider)
     }
 
     /// Runs a per-frame setter on an object's row, and records a refusal.

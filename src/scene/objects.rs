@@ -44,7 +44,7 @@ impl<G> Scene<G> {
 
     /// How many objects there are.
     pub fn object_count(&self) -> usize {
-        self.collision.store.objects.len()
+        self.collision.store.object_count
     }
 
     /// Every object, oldest first. The iterator does not borrow the scene.

@@ -94,7 +94,10 @@ fn state_hash(collision: &SceneCollision, physics: &PhysicsManager) -> u64 {
             hash.shape(&row.shape);
             hash.points(
                 u64::from(traits.is_enabled) << 1 | u64::from(traits.is_trigger),
-                &[row.offset, traits.one_way.unwrap_or_default()],
+                &[
+                    store.mount(collider).offset,
+                    traits.one_way.unwrap_or_default(),
+                ],
             );
             hash.numbers([traits.restitution, traits.friction.unwrap_or(-1.0)]);
             match traits.filter {
@@ -103,7 +106,7 @@ fn state_hash(collision: &SceneCollision, physics: &PhysicsManager) -> u64 {
                     [layer, mask].into_iter().for_each(|bits| hash.word(bits))
                 }
             }
-            hash.word(collision.pairs.of(store, collider).count() as u64);
+            hash.word(collision.pairs.of(collider).count() as u64);
         }
     }
     hash.0

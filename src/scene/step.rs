@@ -100,6 +100,7 @@ impl<G> Scene<G> {
             physics,
             clock,
             listeners,
+            events,
             errors,
             timings,
             ..
@@ -107,6 +108,10 @@ impl<G> Scene<G> {
         let seconds = clock.step_seconds();
         clock.step_count += 1;
 
+        if collision.tidy_after_load() {
+            physics.bodies.fit(0);
+            events.shrink_to_fit();
+        }
         collision.refresh_filters(manager);
         physics.apply_forces(collision, seconds);
         physics.gather(collision, seconds);
@@ -125,6 +130,7 @@ impl<G> Scene<G> {
         );
         physics.finish(collision, seconds, &mut |error| errors.report(error));
         errors.accept(collision.check_crowding());
+        collision.release_frame();
         timings.pairs = watch.lap();
     }
 

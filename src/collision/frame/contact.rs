@@ -1,5 +1,4 @@
-use crate::collision::faces::Touch;
-use crate::math::{DVec2, Vec2};
+use crate::math::DVec2;
 use crate::storage::NONE;
 
 bitflags::bitflags! {
@@ -7,7 +6,7 @@ bitflags::bitflags! {
     pub(crate) struct ContactFlags: u16 {
         /// The two touch: at the start of the step, and once it is surveyed at the end.
         const CLOSED = 1;
-        /// They touched at some moment, which `time` and `first` describe.
+        /// They touched at some moment, which `time` and `Frame::firsts` describe.
         const TOUCHED = 1 << 1;
         /// They ended the last step in contact.
         const OLD = 1 << 2;
@@ -48,18 +47,8 @@ pub(crate) struct Contact {
     pub movers: [u32; 2],
     pub pair: u32,
     pub time: f32,
-    pub first: FirstTouch,
     pub flags: ContactFlags,
     pub impacts: u16,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct FirstTouch {
-    pub point: Vec2,
-    pub normal: Vec2,
-    pub depth: f32,
-    /// In pixels a step.
-    pub approach: f32,
 }
 
 impl Contact {
@@ -74,7 +63,7 @@ impl Contact {
             movers,
             pair: NONE,
             time: 0.0,
-            first: FirstTouch::default(),
+
             flags: ContactFlags::empty(),
             impacts: 0,
         }
@@ -91,15 +80,6 @@ impl Contact {
         usize::from(self.is(ContactFlags::FLIPPED))
     }
 
-    /// Keeps the earliest touch.
-    #[inline]
-    pub fn note_touch(&mut self, time: f64, touch: FirstTouch) {
-        if !self.is(ContactFlags::TOUCHED) {
-            self.flags |= ContactFlags::TOUCHED;
-            (self.time, self.first) = (time as f32, touch);
-        }
-    }
-
     /// What must be added to the relative position for a hidden corner to be only grazed.
     #[inline(always)]
     pub fn lift(&self) -> DVec2 {
@@ -107,34 +87,6 @@ impl Contact {
             self.normal * -f64::from(self.gap)
         } else {
             DVec2::ZERO
-        }
-    }
-}
-
-impl FirstTouch {
-    #[inline(always)]
-    pub fn without_point(normal: DVec2, gap: f64, motion: DVec2) -> Self {
-        let positive = |value: f64| if value > 0.0 { value as f32 } else { 0.0 };
-        Self {
-            point: Vec2::ZERO,
-            normal: normal.narrow(),
-            depth: positive(-gap),
-            approach: positive(-normal.dot(motion)),
-        }
-    }
-
-    /// As the collider on `side` of the link is told of it.
-    #[inline]
-    pub fn told(self, side: usize, steps_a_second: f32) -> Touch {
-        Touch {
-            point: self.point,
-            normal: if side == 0 {
-                self.normal
-            } else {
-                Vec2::ZERO - self.normal
-            },
-            depth: self.depth,
-            speed: self.approach * steps_a_second,
         }
     }
 }

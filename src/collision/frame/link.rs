@@ -20,6 +20,8 @@ bitflags::bitflags! {
         const HEAPED = 1 << 8;
         /// The two touch, and on their present paths they get no closer.
         const GLIDING = 1 << 9;
+        /// Its contact is up to date for the end of the step.
+        const SURVEYED = 1 << 10;
         /// What is known only of the present paths.
         const FORESEEN = Self::CLEAR.bits() | Self::GLIDING.bits();
     }

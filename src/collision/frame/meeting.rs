@@ -1,4 +1,4 @@
-use super::{FirstTouch, Mover};
+use super::{Mover, Touch};
 use crate::math::{DVec2, Vec2};
 use crate::shape::Obstacle;
 
@@ -50,17 +50,10 @@ impl Meeting<'_> {
     }
 
     #[inline(always)]
-    pub fn touch(
-        &self,
-        at: DVec2,
-        second: DVec2,
-        normal: DVec2,
-        gap: f64,
-        motion: DVec2,
-    ) -> FirstTouch {
-        FirstTouch {
+    pub fn touch(&self, at: DVec2, second: DVec2, normal: DVec2, gap: f64, motion: DVec2) -> Touch {
+        Touch {
             point: self.point(at, second, normal),
-            ..FirstTouch::without_point(normal, gap, motion)
+            ..Touch::without_point(normal, gap, motion)
         }
     }
 }

@@ -8,7 +8,8 @@ mod meeting;
 mod mover;
 mod proxy;
 
-pub(crate) use contact::{Contact, ContactFlags, FirstTouch};
+pub(crate) use super::faces::Touch;
+pub(crate) use contact::{Contact, ContactFlags};
 pub(crate) use link::{Link, LinkFlags};
 pub(crate) use meeting::Meeting;
 pub(crate) use mover::{Leg, Mover, MoverFlags};
@@ -16,7 +17,7 @@ pub(super) use proxy::{Detail, Extra, Proxy};
 
 use crate::math::DVec2;
 use crate::shape::{Obstacle, Vertices};
-use crate::storage::{BATCH, NONE, Rows, fetch_ahead};
+use crate::storage::{BATCH, NONE, Rows, fetch_ahead, reserve_snugly};
 
 /// A frame with no more movers than this stays in cache, and gains nothing by fetching ahead.
 pub(crate) const CACHED_MOVERS: usize = 4_000;
@@ -51,12 +52,16 @@ pub(crate) struct Frame {
     pub movers: Rows<Mover>,
     pub legs: Rows<Leg>,
     pub proxies: Rows<Proxy>,
+    /// By collider. Stale unless that proxy points back to it.
+    pub(super) proxy_of: Rows<u32>,
     /// By proxy.
     pub(super) extras: Rows<Extra>,
     pub(super) details: Rows<Detail>,
     pub(super) vertices: Vertices,
     pub links: Rows<Link>,
     pub contacts: Rows<Contact>,
+    /// By contact: how it first touched, if it did.
+    pub firsts: Rows<Touch>,
     /// How many links have been measured.
     pub measured: u32,
     /// One-way and crushed links, which cannot be measured without the pair map.
@@ -75,6 +80,7 @@ impl Frame {
         self.vertices.clear();
         self.links.clear();
         self.contacts.clear();
+        self.firsts.clear();
         self.special.clear();
         (self.measured, self.has_pieces) = (0, false);
     }
@@ -233,6 +239,23 @@ impl Frame {
         let mut entry = self.movers[mover].first_link;
         while let Some((link, _)) = self.advance(&mut entry) {
             self.links[link].flags -= LinkFlags::FORESEEN;
+        }
+    }
+
+    /// Gives each new contact its row in `firsts`.
+    #[inline]
+    pub(super) fn add_firsts(&mut self) {
+        reserve_snugly(&mut self.firsts, self.contacts.len());
+        self.firsts.resize(self.contacts.len(), Touch::default());
+    }
+
+    /// Keeps a contact's earliest touch.
+    #[inline(always)]
+    pub fn note_touch(&mut self, row: u32, time: f64, touch: Touch) {
+        let contact = &mut self.contacts[row];
+        if !contact.is(ContactFlags::TOUCHED) {
+            contact.flags |= ContactFlags::TOUCHED;
+            (contact.time, self.firsts[row]) = (time as f32, touch);
         }
     }
 
