@@ -1,8 +1,9 @@
 //! Helpers that keep warm steps and snapshots free of allocation.
 
 use std::hash::Hash;
-use std::ops::{Deref, DerefMut, Index, IndexMut, Range};
+use std::ops::{Deref, DerefMut, Index, IndexMut};
 
+use prefetch_index::prefetch_index;
 use rustc_hash::FxHashMap;
 
 /// Stands for "no row" wherever a `u32` is an index.
@@ -54,36 +55,11 @@ fn grow<T>(items: &mut Vec<T>, total: usize) {
     items.reserve_exact(total + (total / 32).max(total.clamp(4, 2_048)) - items.len());
 }
 
-/// How many items are fetched ahead at a time. Their memory stays in the nearest cache.
-pub(crate) const BATCH: usize = 32;
+/// How many items ahead a loop asks for scattered memory, for each hop that leads to it.
+pub(crate) const LEAD: usize = 8;
 
-/// Reads some scattered memory in one go, before it is needed. With no branch between the reads
-/// their waits overlap, where each would otherwise be paid in turn.
-#[inline(always)]
-pub(crate) fn fetch_ahead<T>(items: impl IntoIterator<Item = T>, read: impl Fn(T) -> u32) {
-    let mut sum = 0;
-    for item in items {
-        sum ^= read(item);
-    }
-    std::hint::black_box(sum);
-}
-
-/// A batch of rows if they are not in a run, and otherwise none.
-#[inline(always)]
-pub(crate) fn if_scattered(batch: &[u32]) -> &[u32] {
-    match batch {
-        [first, .., last] if last.wrapping_sub(*first) >= 2 * BATCH as u32 => batch,
-        _ => &[],
-    }
-}
-
-/// The rows up to `count`, a batch at a time.
-#[inline(always)]
-pub(crate) fn batches(count: u32) -> impl Iterator<Item = Range<u32>> {
-    (0..count)
-        .step_by(BATCH)
-        .map(move |start| start..count.min(start + BATCH as u32))
-}
+/// A table with no more rows than this stays in cache, and gains nothing from prefetching.
+pub(crate) const CACHED_ROWS: usize = 2_000;
 
 /// The middle of a counting sort: turns each bucket's count into the place where it starts.
 #[inline]
@@ -197,6 +173,12 @@ impl<T> Rows<T> {
     pub fn at(&self, row: u32) -> Option<&T> {
         self.items.get(row as usize)
     }
+
+    /// Has the CPU start loading a row. It does not wait, and the row need not exist.
+    #[inline(always)]
+    pub fn prefetch(&self, row: u32) {
+        prefetch_index(self.items.as_slice(), row as usize);
+    }
 }
 
 impl<T> Default for Rows<T> {
@@ -267,6 +249,11 @@ impl<T> Pool<T> {
     /// Makes room for exactly this many more rows, or gives back what is beyond them.
     pub fn fit(&mut self, more: usize) {
         self.rows.fit(more);
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, row: u32) {
+        self.rows.prefetch(row);
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! Finds the colliders that may meet in this step, and links them in a fixed order.
 
 use super::SceneCollision;
-use super::frame::{CACHED_MOVERS, Detail, Extra, MoverFlags};
+use super::frame::{Detail, Extra, MoverFlags};
 use super::index::{CROWDED, GENERAL, TREE_COUNT, reset};
 use super::links::LastTerms;
 use super::pieces::Identity;
@@ -10,8 +10,8 @@ use super::proxies::Describe;
 use crate::error::Error;
 use crate::limits::{MAX_PAIRS, PAIRS_PER_COLLIDER};
 use crate::math::Rect;
-use crate::quadtree::Search;
-use crate::storage::{BATCH, Both, CountingSort, fetch_ahead, reserve_snugly};
+use crate::quadtree::{QuadTree, Search};
+use crate::storage::{Both, CountingSort, LEAD, reserve_snugly};
 
 /// In an overcrowded step, a collider that overlaps this many of its own size is set aside.
 const CROWD: u32 = 48;
@@ -23,6 +23,7 @@ const SPARSE: usize = 16;
 pub(super) struct Candidates {
     pairs: Vec<[u32; 2]>,
     sorter: CountingSort<[u32; 2]>,
+    probes: QuadTree<u32>,
     pub terms: LastTerms,
     /// The serial and row of each collider near one proxy.
     pub near: Vec<(u64, u32)>,
@@ -162,16 +163,16 @@ impl SceneCollision {
                 .sort(&mut pairs, count, |pair| pair[0]);
         }
         reserve_snugly(&mut self.frame.links, pairs.len());
-        for batch in pairs.chunks(BATCH) {
-            if count > CACHED_MOVERS {
-                fetch_ahead(batch, |&[a, b]| {
-                    self.frame.sample_proxy(a) ^ self.frame.sample_proxy(b)
-                });
+        let is_large = self.frame.is_large();
+        for (place, &[first, second]) in pairs.iter().enumerate() {
+            if is_large && let Some(ahead) = pairs.get(place..=place + 2 * LEAD) {
+                self.frame.prefetch_proxies(ahead[2 * LEAD]);
+                self.frame.prefetch_movers(ahead[LEAD]);
             }
-            batch
-                .iter()
-                .for_each(|&[first, second]| self.link(first, second));
-            self.measure_first();
+            self.link(first, second);
+            if place % LEAD == 0 {
+                self.measure_first();
+            }
         }
         self.candidates.pairs = pairs;
     }
@@ -180,6 +181,7 @@ impl SceneCollision {
         let Candidates {
             pairs,
             sorter,
+            probes,
             limit,
             overflowed,
             ..
@@ -189,26 +191,27 @@ impl SceneCollision {
             return;
         }
         for moving in self.index.moving.iter().filter(|moving| !moving.is_empty()) {
-            *overflowed |= !self.index.still.collect_pairs_with(
-                moving.tree.rects(),
-                moving.tree.values(),
-                pairs,
-                *limit,
-            );
+            *overflowed |=
+                !self
+                    .index
+                    .still
+                    .collect_pairs_with(&moving.tree, probes, pairs, *limit);
         }
         if pairs.len() < self.frame.proxies.len() / SPARSE {
             pairs.sort_unstable_by_key(|&[proxy, _]| proxy);
         } else {
             sorter.sort(pairs, self.frame.proxies.len(), |&[proxy, _]| proxy);
         }
-        let (pairs, mut done, mut fetched) = (std::mem::take(pairs), 0, 0);
+        let (pairs, mut done) = (std::mem::take(pairs), 0);
         for group in pairs.chunk_by(|a, b| a[0] == b[0]) {
-            done += group.len();
-            if done > fetched {
-                let batch = fetched..pairs.len().min(done + BATCH);
-                fetched = batch.end;
-                fetch_ahead(&pairs[batch], |&[_, collider]| self.store.sample(collider));
+            for ahead in pairs[done..].windows(LEAD + 1).take(group.len()) {
+                self.store.colliders.prefetch(ahead[LEAD][1]);
+                self.frame.proxy_of.prefetch(ahead[LEAD][1]);
+                self.store
+                    .objects
+                    .prefetch(self.store.colliders[ahead[LEAD / 2][1]].object);
             }
+            done += group.len();
             let (proxy, near) = (group[0][0], &mut self.candidates.near);
             near.clear();
             near.extend(group.iter().map(|&[_, collider]| (0, collider)));

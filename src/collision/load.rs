@@ -67,7 +67,7 @@ impl SceneCollision {
     /// Once the contacts are surveyed.
     pub(super) fn make_room_for_pairs(&mut self) {
         let frame = &mut self.frame;
-        (frame.legs, frame.proxy_of) = Default::default();
+        (frame.legs, frame.proxy_of, frame.picked) = Default::default();
         frame.links.fit(0);
         frame.contacts.fit(0);
         frame.firsts.fit(0);

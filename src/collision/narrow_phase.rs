@@ -7,7 +7,7 @@ use super::frame::{
 use super::pairs::{PairFlags, PairMap};
 use crate::math::DVec2;
 use crate::shape::{GRAZE, Separation, TOUCH};
-use crate::storage::{BATCH, Both, NONE, batches, fetch_ahead};
+use crate::storage::{Both, CACHED_ROWS, LEAD, NONE};
 
 /// A contact inherits the load of the last step's face within this cosine, about 25°.
 const SAME_LOAD: f32 = 0.9;
@@ -65,17 +65,23 @@ impl SceneCollision {
     /// Finds out which contacts are old, with the loads that they bore in the last step.
     pub(crate) fn find_contacts(&mut self) {
         self.frame.add_firsts();
-        for batch in batches(self.frame.contacts.count()) {
-            let mut searches = [(NONE, [NONE; 2]); BATCH];
-            for (search, row) in searches.iter_mut().zip(batch.clone()) {
-                let colliders = self.colliders_of_link(self.frame.contacts[row].link);
-                *search = (self.pairs.first_guess(colliders), colliders);
+        let (count, mut upcoming) = (self.frame.contacts.len(), [[NONE; 2]; 2 * LEAD]);
+        for place in 0..count + upcoming.len() {
+            let slot = place % upcoming.len();
+            if let Some(row) = place.checked_sub(upcoming.len()) {
+                self.recall(
+                    row as u32,
+                    self.pairs.find(upcoming[slot]),
+                    upcoming[slot][0],
+                );
             }
-            fetch_ahead(&searches[..batch.len()], |search| {
-                self.pairs.sample(search.0)
-            });
-            for (&(guess, colliders), row) in searches.iter().zip(batch) {
-                self.recall(row, self.pairs.find_from(guess, colliders), colliders[0]);
+            if let Some(contact) = self.frame.contacts.get(place) {
+                upcoming[slot] = self.colliders_of_link(contact.link);
+                self.pairs.prefetch_bucket(upcoming[slot]);
+            }
+            if self.pairs.len() > CACHED_ROWS {
+                self.pairs
+                    .prefetch_pair(upcoming[(place + LEAD) % upcoming.len()]);
             }
         }
         let mut special = std::mem::take(&mut self.frame.special);

@@ -3,7 +3,7 @@
 use super::faces::{Cells, NO_CELL, Touch};
 use super::pairs::PairFlags;
 use super::{Event, Hit, Phase, ProfileId, SceneCollision};
-use crate::storage::{BATCH, Both, NONE, Rows, clone_in_place, fetch_ahead, reserve_snugly};
+use crate::storage::{Both, LEAD, NONE, Rows, clone_in_place, reserve_snugly};
 
 /// Serials stay below this many bits for nine years, at a million spawns a second.
 const SERIAL_BITS: u32 = 48;
@@ -142,9 +142,7 @@ impl SceneCollision {
                 self.notices.clear(&mut self.frame.firsts);
                 self.queue_cut_pairs();
             }
-            if self.notices.told.is_multiple_of(BATCH) {
-                self.fetch_notices();
-            }
+            self.prefetch_notices();
             let Notice {
                 pair: row,
                 phase,
@@ -191,20 +189,23 @@ impl SceneCollision {
         }
     }
 
-    /// Each round needs what the last one read.
-    fn fetch_notices(&self) {
-        let next = &self.notices.queue[self.notices.told..];
-        let next = &next[..next.len().min(BATCH)];
-        let colliders = |notice: &Notice| self.pairs.rows[notice.pair].colliders;
-        fetch_ahead(next, |notice| {
-            self.pairs.sample(notice.pair)
-                ^ self
-                    .notices
-                    .arrivals
-                    .at(notice.arrival)
-                    .map_or(0, |arrival| arrival.depth.to_bits())
-        });
-        self.store.fetch_pairs(next.iter().map(colliders));
+    #[inline(always)]
+    fn prefetch_notices(&self) {
+        let Notices {
+            queue,
+            told,
+            arrivals,
+            ..
+        } = &self.notices;
+        if let Some(ahead) = queue.get(*told..=told + 3 * LEAD) {
+            let colliders = |lead: usize| self.pairs.rows[ahead[lead].pair].colliders;
+            self.pairs.prefetch_row(ahead[3 * LEAD].pair);
+            self.store.prefetch_colliders(colliders(2 * LEAD));
+            self.store.prefetch_owners(colliders(LEAD));
+            if ahead[LEAD].arrival != NONE {
+                arrivals.prefetch(ahead[LEAD].arrival);
+            }
+        }
     }
 
     /// Tells every event to a list, for a scene in which nothing listens.

@@ -1,5 +1,7 @@
 //! The pair-status map: which colliders are in contact, and how.
 
+use prefetch_index::prefetch_index;
+
 use super::ProfileId;
 use super::events::{ExitReason, Hit};
 use super::faces::{Cells, Face, NO_CELL, Tiling, Touch};
@@ -64,7 +66,7 @@ pub(crate) struct PairMap {
     /// By pair.
     neighbours: Rows<Neighbours>,
     /// The first pair of each bucket. The chains run through the pairs themselves, so a look-up
-    /// reads little that it would not need anyway, and can be fetched ahead.
+    /// reads little that it would not need anyway, and can be prefetched.
     buckets: Vec<u32>,
     len: usize,
     pub(super) tilings: Pool<Tiling>,
@@ -105,24 +107,6 @@ impl PairMap {
         self.heads[collider]
     }
 
-    /// For `fetch_ahead`.
-    #[inline(always)]
-    pub fn sample(&self, row: u32) -> u32 {
-        self.rows.at(row).map_or(0, |pair| pair.chained)
-    }
-
-    /// Reads what ending a pair will change, for `fetch_ahead`.
-    #[inline(always)]
-    pub fn sample_places(&self, row: u32) -> u32 {
-        self.neighbours[row].next[0] ^ self.sample_entries(self.rows[row].colliders)
-    }
-
-    /// Reads all that leads to the pair of two colliders, for `fetch_ahead`.
-    #[inline(always)]
-    pub fn sample_entries(&self, [a, b]: [u32; 2]) -> u32 {
-        self.heads[a] ^ self.heads[b] ^ self.first_guess([a, b])
-    }
-
     /// Fibonacci hashing, scaled to the number of buckets.
     #[inline(always)]
     fn bucket(&self, colliders: [u32; 2]) -> usize {
@@ -131,9 +115,8 @@ impl PairMap {
         ((mixed >> 32) * self.buckets.len() as u64 >> 32) as usize
     }
 
-    /// Where the search for a pair begins. It mostly ends there too.
     #[inline(always)]
-    pub fn first_guess(&self, colliders: [u32; 2]) -> u32 {
+    fn first_in_bucket(&self, colliders: [u32; 2]) -> u32 {
         self.buckets
             .get(self.bucket(colliders))
             .copied()
@@ -141,19 +124,45 @@ impl PairMap {
     }
 
     #[inline(always)]
-    pub fn find_from(&self, mut guess: u32, [a, b]: [u32; 2]) -> Option<u32> {
+    pub fn find(&self, [a, b]: [u32; 2]) -> Option<u32> {
+        let mut row = self.first_in_bucket([a, b]);
         loop {
-            let pair = self.rows.at(guess)?;
+            let pair = self.rows.at(row)?;
             if (pair.colliders == [a, b]) | (pair.colliders == [b, a]) {
-                return Some(guess);
+                return Some(row);
             }
-            guess = pair.chained;
+            row = pair.chained;
         }
     }
 
-    #[inline]
-    pub fn find(&self, colliders: [u32; 2]) -> Option<u32> {
-        self.find_from(self.first_guess(colliders), colliders)
+    /// The first hop of `find`.
+    #[inline(always)]
+    pub fn prefetch_bucket(&self, colliders: [u32; 2]) {
+        prefetch_index(self.buckets.as_slice(), self.bucket(colliders));
+    }
+
+    /// Its second hop, which is mostly its last.
+    #[inline(always)]
+    pub fn prefetch_pair(&self, colliders: [u32; 2]) {
+        self.prefetch_row(self.first_in_bucket(colliders));
+    }
+
+    #[inline(always)]
+    pub fn prefetch_row(&self, row: u32) {
+        // Asking for memory that is not there is slow, and so is a branch.
+        self.rows.prefetch(if row == NONE { 0 } else { row });
+    }
+
+    /// What creating or ending the pair of two colliders will change.
+    #[inline(always)]
+    pub fn prefetch_entries(&self, colliders: [u32; 2]) {
+        colliders.both(|collider| self.heads.prefetch(collider));
+        self.prefetch_bucket(colliders);
+    }
+
+    #[inline(always)]
+    pub fn prefetch_neighbours(&self, row: u32) {
+        self.neighbours.prefetch(row);
     }
 
     #[inline]

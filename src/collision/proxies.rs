@@ -1,11 +1,16 @@
 //! Brings objects and their colliders into the frame: all that move, and the still ones on demand.
 
+use prefetch_index::prefetch_index;
+
 use super::SceneCollision;
 use super::frame::{Detail, Extra, KEEP_TOUCH, Mover, MoverFlags, Proxy};
 use super::store::{Mount, ObjectRow, State};
 use crate::math::{DVec2, Rect, Vec2};
 use crate::shape::Hull;
-use crate::storage::{BATCH, NONE, fetch_ahead, if_scattered, reserve_snugly};
+use crate::storage::{LEAD, NONE, reserve_snugly};
+
+/// How many objects are taken at a time. Their rows stay in the nearest cache.
+const BATCH: usize = 32;
 
 /// How far a body may be pushed off its path before it must look for neighbours again, in pixels.
 pub(crate) const MARGIN: f32 = 0.75;
@@ -39,16 +44,14 @@ impl SceneCollision {
     #[inline(always)]
     pub(crate) fn fill_frame(
         &mut self,
-        sample_body: impl Fn(u32) -> u32,
+        prefetch_body: impl Fn(u32),
         mut launch: impl FnMut(u32, u32, &ObjectRow) -> Launch,
     ) {
         self.begin_frame();
         let moving = std::mem::take(&mut self.activity.moving);
         for batch in moving.chunks(BATCH) {
-            fetch_ahead(if_scattered(batch), |&object| {
-                sample_body(object) ^ self.store.sample_object(object)
-            });
             let (first, objects) = (self.frame.movers.count(), self.store.objects.as_mut_slice());
+            let (colliders, proxy_of) = (&self.store.colliders, &self.frame.proxy_of);
             let mut outsets = [Outset::default(); BATCH];
             let outsets = &mut outsets[..batch.len()];
             let numbered = (first..first + batch.len() as u32)
@@ -57,7 +60,13 @@ impl SceneCollision {
             self.frame
                 .movers
                 .extend(numbered.map(|((mover, &object), outset)| {
+                    if let Some(&later) = moving.get(mover as usize + 2 * LEAD) {
+                        prefetch_index(&*objects, later as usize);
+                        prefetch_body(later);
+                    }
                     let row = &mut objects[object as usize];
+                    colliders.prefetch(row.first_collider);
+                    proxy_of.prefetch(row.first_collider);
                     let Launch {
                         motion,
                         mobility,

@@ -1,13 +1,11 @@
 //! Compares the step's contacts with the pair map, and queues Enter, Stay and Exit in order.
 
-use std::ops::Range;
-
 use super::faces::{Cells, Face, NO_CELL};
-use super::frame::{CACHED_MOVERS, Contact, ContactFlags, LinkFlags, Touch};
+use super::frame::{Contact, ContactFlags, LinkFlags, Touch};
 use super::pairs::{Pair, PairFlags};
 use super::store::State;
 use super::{ExitReason, Phase, ProfileId, SceneCollision};
-use crate::storage::{BATCH, Both, NONE, batches, fetch_ahead};
+use crate::storage::{Both, CACHED_ROWS, LEAD, NONE};
 
 /// Says whether a profile has a handler for Stay. `None` if nothing at all listens for Stay.
 pub(crate) type StayProfiles<'a> = Option<&'a dyn Fn(ProfileId) -> bool>;
@@ -19,20 +17,23 @@ impl SceneCollision {
         if self.is_loading() {
             self.make_room_for_pairs();
         }
-        for batch in batches(self.frame.contacts.count()) {
-            self.fetch_contacts(batch.clone());
-            batch.for_each(|contact| self.record(contact, steps_a_second));
+        let is_large = self.store.collider_count > CACHED_ROWS;
+        for contact in 0..self.frame.contacts.count() {
+            if is_large {
+                self.prefetch_for_record(contact as usize);
+            }
+            self.record(contact, steps_a_second);
         }
         self.notices.sort();
 
         let mut listed = std::mem::take(&mut self.pairs.listed);
         let mut kept = 0;
-        for batch in batches(listed.count()) {
-            self.fetch_listed(&listed.as_slice()[batch.start as usize..batch.end as usize]);
-            for place in batch {
-                listed[kept] = listed[place];
-                kept += u32::from(self.review_pair(listed[place], stay_profiles));
+        for place in 0..listed.count() {
+            if is_large {
+                self.prefetch_for_review(&listed.as_slice()[place as usize..]);
             }
+            listed[kept] = listed[place];
+            kept += u32::from(self.review_pair(listed[place], stay_profiles));
         }
         listed.truncate(kept as usize);
         self.pairs.listed = listed;
@@ -41,41 +42,43 @@ impl SceneCollision {
     }
 
     #[inline(always)]
-    fn fetch_contacts(&self, batch: Range<u32>) {
-        let contacts = &self.frame.contacts.as_slice()[batch.start as usize..batch.end as usize];
-        let (mut fresh, mut count) = ([0; BATCH], 0);
-        for contact in contacts {
-            fresh[count % BATCH] = contact.link;
-            count += usize::from(contact.pair == NONE);
-        }
-        fetch_ahead(contacts, |contact| self.pairs.sample(contact.pair));
-        if self.store.collider_count > CACHED_MOVERS {
-            let mut colliders = [[NONE; 2]; BATCH];
-            for (colliders, &link) in colliders.iter_mut().zip(&fresh[..count]) {
-                *colliders = self.colliders_of_link(link);
+    fn prefetch_for_record(&self, row: usize) {
+        let frame = &self.frame;
+        let Some(ahead) = frame.contacts.get(row..=row + 3 * LEAD / 2) else {
+            return;
+        };
+        let (far, middle, near) = (&ahead[3 * LEAD / 2], &ahead[LEAD], &ahead[LEAD / 2]);
+        self.pairs.prefetch_row(far.pair);
+        if frame.is_large() && !middle.is(ContactFlags::UNCHANGED) {
+            frame.links.prefetch(far.link);
+            let proxies = frame.links[middle.link].proxies;
+            proxies.both(|proxy| self.index.colliders.prefetch(proxy));
+            if middle.is(ContactFlags::CLOSED) {
+                frame.prefetch_proxies(proxies);
+                middle.movers.both(|mover| frame.movers.prefetch(mover));
             }
-            fetch_ahead(&colliders[..count], |&[a, b]| {
-                self.store.colliders[a].class
-                    ^ self.store.colliders[b].class
-                    ^ self.pairs.sample_entries([a, b])
-            });
+        }
+        if near.pair == NONE {
+            let colliders = self.colliders_of_link(near.link);
+            self.store.prefetch_colliders(colliders);
+            self.pairs.prefetch_entries(colliders);
         }
     }
 
     #[inline(always)]
-    fn fetch_listed(&self, batch: &[u32]) {
-        let (mut unseen, mut count) = ([0; BATCH], 0);
-        for &row in batch {
-            unseen[count % BATCH] = row;
-            count += usize::from(!self.pairs.rows[row].flags.contains(PairFlags::SEEN));
+    fn prefetch_for_review(&self, listed: &[u32]) {
+        let Some(ahead) = listed.get(..=3 * LEAD / 2) else {
+            return;
+        };
+        self.pairs.prefetch_row(ahead[3 * LEAD / 2]);
+        let [middle, near] = [ahead[LEAD], ahead[LEAD / 2]].both(|row| &self.pairs.rows[row]);
+        if !middle.flags.contains(PairFlags::SEEN) {
+            self.pairs.prefetch_neighbours(ahead[LEAD]);
+            self.pairs.prefetch_entries(middle.colliders);
+            self.store.prefetch_colliders(middle.colliders);
         }
-        if count > 0 {
-            fetch_ahead(&unseen[..count], |&row| self.pairs.sample_places(row));
-            self.store.fetch_pairs(
-                unseen[..count]
-                    .iter()
-                    .map(|&row| self.pairs.rows[row].colliders),
-            );
+        if !near.flags.contains(PairFlags::SEEN) {
+            self.store.prefetch_owners(near.colliders);
         }
     }
 

@@ -3,11 +3,11 @@
 use slotmap::{DefaultKey, SlotMap};
 
 use super::Offscreen;
-use super::frame::CACHED_MOVERS;
+
 use crate::ids::{ColliderId, ObjectId};
 use crate::math::{DVec2, Rect, Rotation, Vec2};
 use crate::shape::{Hull, Shape, Vertices};
-use crate::storage::{NONE, Pool, Rows, clone_in_place, fetch_ahead};
+use crate::storage::{Both, NONE, Pool, Rows, clone_in_place};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -54,14 +54,6 @@ pub(crate) struct ObjectRow {
     /// How many more steps it stays `MOVING` if nothing moves it.
     pub linger: u8,
     pub offscreen: Offscreen,
-}
-
-impl ObjectRow {
-    /// For `fetch_ahead`.
-    #[inline(always)]
-    pub fn sample(&self) -> u32 {
-        self.mover
-    }
 }
 
 #[derive(Clone, Debug)]
@@ -331,28 +323,14 @@ impl Store {
         &self.objects[self.colliders[collider].object]
     }
 
-    /// Reads a collider and its object, for `fetch_ahead`.
     #[inline(always)]
-    pub fn sample(&self, collider: u32) -> u32 {
-        self.owner(collider).sample()
+    pub fn prefetch_colliders(&self, colliders: [u32; 2]) {
+        colliders.both(|collider| self.colliders.prefetch(collider));
     }
 
-    /// Reads an object and its first collider, for `fetch_ahead`.
     #[inline(always)]
-    pub fn sample_object(&self, object: u32) -> u32 {
-        let collider = self.colliders.at(self.objects[object].first_collider);
-        collider.map_or(0, |collider| collider.class)
-    }
-
-    /// Fetches ahead the colliders of some pairs, and then their objects.
-    #[inline(always)]
-    pub fn fetch_pairs(&self, pairs: impl Iterator<Item = [u32; 2]> + Clone) {
-        if self.collider_count > CACHED_MOVERS {
-            fetch_ahead(pairs.clone(), |[a, b]| {
-                self.colliders[a].object ^ self.colliders[b].object
-            });
-            fetch_ahead(pairs, |[a, b]| self.sample(a) ^ self.sample(b));
-        }
+    pub fn prefetch_owners(&self, colliders: [u32; 2]) {
+        colliders.both(|collider| self.objects.prefetch(self.colliders[collider].object));
     }
 
     #[inline]

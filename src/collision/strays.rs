@@ -1,14 +1,16 @@
 //! Finds more links for a body that leaves the path that the broad phase expected.
 
+use prefetch_index::prefetch_index;
+
 use super::SceneCollision;
 use super::classes::Class;
 use super::frame::{Detail, Extra, KEEP_TOUCH, MoverFlags};
-use super::index::CROWDED;
+use super::index::{CROWDED, GENERAL};
 use super::pieces::Identity;
 use super::proxies::{Describe, MARGIN};
 use crate::math::{DVec2, Rect};
 use crate::quadtree::Search;
-use crate::storage::NONE;
+use crate::storage::{Both, NONE};
 
 impl SceneCollision {
     /// The region in which a proxy is linked with everything. Empty for a still one.
@@ -24,10 +26,28 @@ impl SceneCollision {
         }
     }
 
-    /// Reads what a change of course needs to know of a proxy, for `fetch_ahead`.
+    /// All that is kept by proxy.
     #[inline(always)]
-    pub(crate) fn sample_bounds(&self, proxy: u32) -> u32 {
-        self.bounds_of(proxy).min.x.to_bits() ^ self.index.colliders[proxy]
+    pub(crate) fn prefetch_records(&self, proxies: [u32; 2]) {
+        self.frame.prefetch_proxies(proxies);
+        for proxy in proxies {
+            self.frame.extras.prefetch(proxy);
+            self.index.colliders.prefetch(proxy);
+        }
+    }
+
+    /// What those records lead to, and a change of course will need.
+    #[inline(always)]
+    pub(crate) fn prefetch_holdings(&self, proxies: [u32; 2]) {
+        self.frame.prefetch_movers(proxies);
+        self.pairs
+            .prefetch_bucket(proxies.both(|proxy| self.index.colliders[proxy]));
+        for place in proxies
+            .into_iter()
+            .filter_map(|proxy| self.frame.extras[proxy].place())
+        {
+            prefetch_index(self.index.moving[GENERAL].tree.rects(), place);
+        }
     }
 
     pub(super) fn is_known(&self, own: u32, other: Identity) -> bool {

@@ -1,13 +1,11 @@
 //! Once everything has moved: what touched on the way, and what touches now.
 
 use super::SceneCollision;
-use super::frame::{
-    ContactFlags, Frame, KEEP_TOUCH, Leg, LinkFlags, Meeting, Mover, Picked, Touch,
-};
+use super::frame::{ContactFlags, Frame, KEEP_TOUCH, Leg, Link, LinkFlags, Meeting, Mover, Touch};
 use super::narrow_phase::Reading;
 use crate::math::DVec2;
 use crate::shape::TOUCH;
-use crate::storage::{Both, NONE};
+use crate::storage::{Both, LEAD, NONE};
 
 /// A body that is pressed round a curve leaves it a little in each step. Up to this many pixels,
 /// it is still in contact.
@@ -23,21 +21,39 @@ impl SceneCollision {
         // Shapes that slide along each other must not count as overlapping.
         let slop = slop.max(1e-4);
         self.spare_contacts();
-        let mut picked = Picked::NONE;
-        for first in self.frame.spans() {
-            self.frame.pick_links(first, &mut picked, |row| {
-                (row.threatens() | row.overlaps()) & !row.flags.contains(LinkFlags::SURVEYED)
-            });
-            for &link in picked.links() {
-                if self.frame.links[link].blocks() {
-                    self.survey_blocking(link);
-                } else {
-                    self.survey_overlap(link, slop);
-                }
+        let is_due = |row: &Link| {
+            (row.threatens() | row.overlaps()) & !row.flags.contains(LinkFlags::SURVEYED)
+        };
+        for place in 0..self.frame.pick_links(is_due) {
+            let link = self.frame.picked(place);
+            if self.frame.links[link].blocks() {
+                self.survey_blocking(link);
+            } else {
+                self.prefetch_pairs_after(place);
+                self.survey_overlap(link, slop);
             }
         }
         self.hide_seams(true);
         (0..self.frame.contacts.count()).for_each(|contact| self.note_last_touch(contact));
+    }
+
+    #[inline(always)]
+    fn prefetch_pairs_after(&self, place: usize) {
+        if self.frame.is_large()
+            && let Some(far) = self.frame.picked_after(place, LEAD)
+        {
+            let colliders = |lead: usize| {
+                self.frame
+                    .picked_after(place, lead)
+                    .unwrap_or(far)
+                    .proxies
+                    .both(|proxy| self.index.colliders[proxy])
+            };
+            far.proxies
+                .both(|proxy| self.index.colliders.prefetch(proxy));
+            self.pairs.prefetch_bucket(colliders(LEAD / 2));
+            self.pairs.prefetch_pair(colliders(LEAD / 4));
+        }
     }
 
     /// Deals with the contacts that need no measuring: those that have parted, or have not moved.

@@ -6,7 +6,7 @@ use super::store::State;
 use crate::ids::ObjectId;
 use crate::math::{Rect, Vec2};
 use crate::quadtree::Search;
-use crate::storage::{BATCH, NONE, fetch_ahead};
+use crate::storage::{LEAD, NONE};
 
 /// While the view moves less than this in a step, only what is near its edges is reviewed. In pixels.
 const EDGE: f32 = 16.0;
@@ -71,9 +71,14 @@ impl SceneCollision {
         let mut objects = std::mem::take(&mut self.activity.to_review);
         objects.sort_unstable();
         objects.dedup();
-        for batch in objects.chunks(BATCH) {
-            fetch_ahead(batch, |&object| self.store.sample_object(object));
-            batch.iter().for_each(|&object| self.review(object));
+        for (place, &object) in objects.iter().enumerate() {
+            if let Some(ahead) = objects.get(place..=place + LEAD) {
+                self.store.objects.prefetch(ahead[LEAD]);
+                self.store
+                    .colliders
+                    .prefetch(self.store.objects[ahead[LEAD / 2]].first_collider);
+            }
+            self.review(object);
         }
         objects.clear();
         self.activity.to_review = objects;

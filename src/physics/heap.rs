@@ -4,6 +4,8 @@
 //! taken up from the ground, with each lower body held still. Gaps that may close are rows too,
 //! in place of impacts. To the later stages, a heap's bodies are immovable.
 
+use prefetch_index::prefetch_index;
+
 use super::heap_members::HEAP_CONTACTS;
 use super::heap_rows::{HeapRows, Row};
 use super::lanes::LaneSolver;
@@ -11,7 +13,7 @@ use super::step::Step;
 use super::velocity::strays;
 use crate::collision::frame::{ContactFlags, Frame, KEEP_TOUCH, LinkFlags, MoverFlags};
 use crate::math::{DVec2, Vec2};
-use crate::storage::{BATCH, fetch_ahead};
+use crate::storage::LEAD;
 
 /// How many row updates the heaps may take together, within `SWEEPS`.
 const WORK: usize = 100_000;
@@ -64,10 +66,8 @@ impl Heaps {
         self.is_grounded.resize(body_count, false);
         self.is_grounded[0] = true;
         for (place, &index) in self.rows.order.iter().enumerate() {
-            if place.is_multiple_of(BATCH) {
-                fetch_ahead(self.rows.order[place..].iter().take(BATCH), |&index| {
-                    self.rows.rows[index as usize].link
-                });
+            if let Some(&later) = self.rows.order.get(place + 2 * LEAD) {
+                prefetch_index(self.rows.rows.as_slice(), later as usize);
             }
             let mut lane = self.rows.rows[index as usize].lane;
             let rise = lane.normal.dot(up);

@@ -8,11 +8,11 @@ use std::collections::BinaryHeap;
 
 use super::step::Step;
 use crate::collision::frame::{
-    CACHED_MOVERS, ContactFlags, Frame, KEEP_TOUCH, Link, LinkFlags, Meeting, MoverFlags, Picked,
+    ContactFlags, Frame, KEEP_TOUCH, Link, LinkFlags, Meeting, MoverFlags,
 };
 use crate::math::DVec2;
 use crate::shape::{Impact, Separation, TOUCH};
-use crate::storage::{BATCH, Both, fetch_ahead};
+use crate::storage::{Both, NONE};
 
 /// Between bodies that close slower than this, in pixels a step, a path bends too little to matter, and push-out does the rest.
 pub(super) const FAST: f64 = 0.5;
@@ -58,31 +58,22 @@ fn max_impacts(flags: LinkFlags) -> u16 {
 impl Step<'_> {
     pub(super) fn play_impacts(&mut self) {
         self.note_gliding();
-        let (mut picked, mut early) = (
-            Picked::NONE,
-            std::mem::take(&mut self.scratch.impacts.early),
-        );
+        let mut early = std::mem::take(&mut self.scratch.impacts.early);
         early.clear();
-        for first in self.frame().spans() {
-            self.frame().pick_links(first, &mut picked, Link::may_cross);
-            early.extend(
-                picked
-                    .links()
-                    .iter()
-                    .filter_map(|&link| self.forecast(link, 0.0)),
-            );
+        for place in 0..self.collision.frame.pick_links(Link::may_cross) {
+            early.extend(self.forecast(self.frame().picked(place), 0.0));
         }
         // Most forecasts are made now. Sorted, they tell which memory will be needed next.
 
         early.sort_unstable_by_key(|forecast| {
             u128::from(forecast.time) << 64 | u128::from(forecast.link)
         });
-        for batch in early.chunks(BATCH / 2) {
-            self.fetch_surroundings(batch);
-            for forecast in batch {
-                self.play_queue_until(Some(forecast));
-                self.play(forecast);
+        for (place, forecast) in early.iter().enumerate() {
+            if self.frame().is_large() {
+                self.prefetch_surroundings(&early[place..]);
             }
+            self.play_queue_until(Some(forecast));
+            self.play(forecast);
         }
         self.play_queue_until(None);
         self.scratch.impacts.early = early;
@@ -108,28 +99,38 @@ impl Step<'_> {
         }
     }
 
-    fn fetch_surroundings(&self, batch: &[Forecast]) {
-        let frame = self.frame();
-        if frame.movers.len() > CACHED_MOVERS {
-            fetch_ahead(batch, |forecast| frame.sample_link(forecast.link));
-            let proxies = || {
-                batch
-                    .iter()
-                    .flat_map(|forecast| frame.links[forecast.link].proxies)
-            };
-            let first_link = |proxy: u32| {
-                frame
-                    .links
-                    .at(frame.movers[frame.proxies[proxy].mover].first_link / 2)
-            };
-            fetch_ahead(proxies(), |proxy| {
-                first_link(proxy).map_or(0, |link| link.contact)
-                    ^ self.collision.sample_bounds(proxy)
-            });
-            fetch_ahead(proxies().filter_map(first_link), |link| {
-                frame.sample_proxy(link.proxies[0]) ^ frame.sample_proxy(link.proxies[1])
-            });
-        }
+    /// Takes each of the next few impacts one hop further: from its link, to its bodies, to
+    /// their first other links, and to the bodies beyond those.
+    #[inline(always)]
+    fn prefetch_surroundings(&self, forecasts: &[Forecast]) {
+        let Some(ahead) = forecasts.get(..=6) else {
+            return;
+        };
+        let (collision, frame) = (&*self.collision, self.frame());
+        let proxies = |lead: usize| frame.links[ahead[lead].link].proxies;
+        // The first link of each body, or its second if the first is the one that is struck.
+        let others = |lead: usize| {
+            let struck = &frame.links[ahead[lead].link];
+            [0, 1].both(|side| {
+                let first = frame.movers[frame.proxies[struck.proxies[side]].mover].first_link;
+                let other = if first / 2 == ahead[lead].link {
+                    struck.next[side]
+                } else {
+                    first
+                };
+                if other == NONE {
+                    ahead[lead].link
+                } else {
+                    other / 2
+                }
+            })
+        };
+        frame.links.prefetch(ahead[6].link);
+        collision.prefetch_records(proxies(5));
+        collision.prefetch_holdings(proxies(4));
+        others(3).both(|link| frame.links.prefetch(link));
+        others(2).both(|link| frame.prefetch_proxies(frame.links[link].proxies));
+        others(1).both(|link| frame.prefetch_movers(frame.links[link].proxies));
     }
 
     #[inline]

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use prefetch_index::prefetch_index;
+
 use super::manager::Body;
 use super::sleep::MOVING;
 use super::walk::Walk;
@@ -11,7 +13,7 @@ use crate::collision::{LINGER_STEPS, Launch, ObjectRow, SceneCollision, State};
 use crate::error::Error;
 use crate::limits::{MAX_COORDINATE, MAX_SPEED};
 use crate::math::{DVec2, Vec2};
-use crate::storage::{BATCH, Rows, fetch_ahead, if_scattered};
+use crate::storage::{LEAD, Rows};
 
 impl PhysicsManager {
     pub(crate) fn apply_forces(&mut self, collision: &mut SceneCollision, seconds: f64) {
@@ -50,7 +52,7 @@ impl PhysicsManager {
             );
             walks.clear();
             collision.fill_frame(
-                |object| bodies[object as usize].sample(),
+                |object| Body::prefetch(bodies, object),
                 #[inline(always)]
                 |mover, object, row| {
                     let body = &bodies[object as usize];
@@ -99,14 +101,7 @@ impl PhysicsManager {
         self.scratch.seeds.clear();
         self.scratch.moved.clear();
         let stepped = collision.activity.moving.len();
-        for first in (0..stepped).step_by(BATCH) {
-            let batch = first..stepped.min(first + BATCH);
-            fetch_ahead(
-                if_scattered(&collision.activity.moving[batch.clone()]),
-                |&object| self.bodies[object].sample() ^ collision.store.objects[object].sample(),
-            );
-            self.write_back(collision, batch, seconds);
-        }
+        self.write_back(collision, 0..stepped, seconds);
         for index in stepped..collision.frame.movers.len() {
             let mover = collision.frame.movers[index as u32];
             let start = collision.store.objects[mover.object].position;
@@ -137,6 +132,10 @@ impl PhysicsManager {
         );
         let (frame, steps_a_second) = (&collision.frame, 1.0 / seconds);
         for (index, mover) in (movers.start as u32..).zip(&frame.movers.as_slice()[movers]) {
+            if let Some(&later) = collision.activity.moving.get(index as usize + 2 * LEAD) {
+                prefetch_index(&*objects, later as usize);
+                Body::prefetch(bodies, later);
+            }
             let (row, body) = (
                 &mut objects[mover.object as usize],
                 &mut bodies[mover.object as usize],

@@ -1,3 +1,5 @@
+use prefetch_index::prefetch_index;
+
 use super::forces::Forces;
 use super::step::Scratch;
 use super::{Character, Rigidbody, RigidbodyType};
@@ -57,10 +59,11 @@ impl Body {
         self.generation % 2 == 1
     }
 
-    /// Reads both of its ends, for `fetch_ahead`.
+    /// A body may lie across two cache lines. The second is where the next body starts.
     #[inline(always)]
-    pub(super) fn sample(&self) -> u32 {
-        u32::from(self.rigidbody.walker.is_some()) ^ u32::from(self.rest)
+    pub(super) fn prefetch(bodies: &[Self], object: u32) {
+        prefetch_index(bodies, object as usize);
+        prefetch_index(bodies, object as usize + 1);
     }
 
     /// Adds a rigidbody or removes the one that is there.

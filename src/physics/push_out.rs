@@ -6,9 +6,7 @@
 use super::island::Bond;
 use super::step::Step;
 use crate::collision::SceneCollision;
-use crate::collision::frame::{
-    ContactFlags, KEEP_TOUCH, Link, Meeting, MoverFlags, Picked, toward,
-};
+use crate::collision::frame::{ContactFlags, KEEP_TOUCH, Link, Meeting, MoverFlags, toward};
 use crate::math::DVec2;
 use crate::shape::TOUCH;
 
@@ -89,13 +87,8 @@ impl Step<'_> {
     pub(super) fn push_out(&mut self) {
         self.scratch.seeds.clear();
 
-        let mut picked = Picked::NONE;
-        for first in self.frame().spans() {
-            self.frame().pick_links(first, &mut picked, Link::may_cross);
-            picked
-                .links()
-                .iter()
-                .for_each(|&link| self.seed_if_crossed(link));
+        for place in 0..self.collision.frame.pick_links(Link::may_cross) {
+            self.seed_if_crossed(self.frame().picked(place));
         }
         for round in 1..=MAX_ROUNDS {
             if self.scratch.seeds.is_empty() {

@@ -13,6 +13,9 @@ use crate::storage::{clone_in_place, reserve_snugly};
 /// How many times more a tier holds than the last. More means fewer trees, but more rebuilding.
 const GROWTH: usize = 4;
 
+/// These trees are seldom built and often searched, so their nodes are small.
+const SCAN_SIZE: usize = 32;
+
 /// Where a value's box is: a tier in the top four bits, and a slot in it below them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Place(u32);
@@ -175,7 +178,7 @@ impl Forest {
         let (mut tier, mut total, mut capacity) = (0, self.waiting.len(), BUCKET);
         loop {
             if tier == self.tiers.len() {
-                let tree = QuadTree::for_scene();
+                let tree = QuadTree::for_scene(SCAN_SIZE);
                 self.tiers.push(Tier { tree, live: 0 });
             }
             total += self.tiers[tier].live;
@@ -214,17 +217,34 @@ impl Forest {
         self.trees().next().is_none()
     }
 
-    /// Settles, and then does as [`QuadTree::collect_pairs_with`].
+    /// Appends each value of a built tree with each value here that it overlaps. Returns false, and
+    /// stops soon, once `out` is longer than `limit`. `near` is scratch.
     pub fn collect_pairs_with(
         &mut self,
-        rects: &[Rect],
-        values: &[u32],
+        other: &QuadTree<u32>,
+        near: &mut QuadTree<u32>,
         out: &mut Vec<[u32; 2]>,
         limit: usize,
     ) -> bool {
         self.settle();
-        (self.trees()).all(|tree| tree.collect_pairs_with(rects, values, out, limit))
-            && out.len() <= limit
+        // It is quicker to send the few down among the many, whichever they are.
+        let (extent, most) = (other.index.extent(), other.len() / 2);
+        near.clear();
+        for tree in self.trees() {
+            let (before, room) = (near.len(), most - near.len());
+            for number in tree.index.overlapping(extent).take(room + 1) {
+                near.push(tree.value(number), tree.rects()[number as usize]);
+            }
+            if near.len() > most {
+                near.values.truncate(before);
+                near.index.rects.truncate(before);
+                tree.collect_pairs_with(other.rects(), other.values(), out, limit);
+            }
+        }
+        let first = out.len();
+        other.collect_pairs_with(near.rects(), near.values(), out, limit);
+        out[first..].iter_mut().for_each(|pair| pair.reverse());
+        out.len() <= limit
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = &QTNode> {

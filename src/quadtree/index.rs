@@ -26,6 +26,8 @@ pub(super) struct Rules {
     pub split_threshold: usize,
     pub max_depth: u8,
     pub max_nodes: usize,
+    /// A search scans a node of up to this many elements, and does not descend. At most `BUCKET`.
+    pub scan_size: usize,
 }
 
 impl Default for Rules {
@@ -34,6 +36,7 @@ impl Default for Rules {
             split_threshold: 16,
             max_depth: 10,
             max_nodes: MAX_ELEMENTS,
+            scan_size: BUCKET,
         }
     }
 }
@@ -119,6 +122,14 @@ impl Index {
             all = all.union(boxes.only(simd, lanes_among(simd, block, &slots)));
         }
         all.extent()
+    }
+
+    /// The box round all that was in the last build.
+    pub fn extent(&self) -> Rect {
+        self.nodes.first().map_or(
+            Rect::EMPTY,
+            |root| dispatch!(Level::new(), simd => self.measure(simd, root)),
+        )
     }
 
     /// Which of a split node's children holds a slot.

@@ -1,7 +1,7 @@
 //! What a scene asks of a tree of collider slots.
 
 use super::index::{MAX_DEPTH, Rules};
-use super::node::BUCKET;
+
 use super::ordered::AlongRay;
 use super::region::with_edges;
 use super::tree::QuadTree;
@@ -32,10 +32,11 @@ pub(crate) trait Search {
 
 impl QuadTree<u32> {
     /// Makes no cells that searches would not enter, and goes deep enough for the largest world.
-    pub(crate) fn for_scene() -> Self {
+    pub(crate) fn for_scene(scan_size: usize) -> Self {
         let mut tree = Self::new();
         tree.index.rules = Rules {
-            split_threshold: BUCKET,
+            split_threshold: scan_size,
+            scan_size,
             max_depth: MAX_DEPTH,
             ..Rules::default()
         };

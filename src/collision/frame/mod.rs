@@ -6,6 +6,7 @@ mod contact;
 mod link;
 mod meeting;
 mod mover;
+mod picking;
 mod proxy;
 
 pub(crate) use super::faces::Touch;
@@ -17,34 +18,10 @@ pub(super) use proxy::{Detail, Extra, Proxy};
 
 use crate::math::DVec2;
 use crate::shape::{Obstacle, Vertices};
-use crate::storage::{BATCH, NONE, Rows, fetch_ahead, reserve_snugly};
-
-/// A frame with no more movers than this stays in cache, and gains nothing by fetching ahead.
-pub(crate) const CACHED_MOVERS: usize = 4_000;
+use crate::storage::{NONE, Rows, reserve_snugly};
 
 /// Shapes that were touching still are, up to this gap in pixels. It keeps events from flickering.
 pub(crate) const KEEP_TOUCH: f64 = 0.05;
-
-/// How many links are picked from at a time.
-const SPAN: usize = 4 * BATCH;
-
-/// See [`Frame::pick_links`].
-pub(crate) struct Picked {
-    links: [u32; SPAN],
-    count: usize,
-}
-
-impl Picked {
-    pub const NONE: Self = Self {
-        links: [0; SPAN],
-        count: 0,
-    };
-
-    #[inline(always)]
-    pub fn links(&self) -> &[u32] {
-        &self.links[..self.count]
-    }
-}
 
 #[derive(Debug, Default)]
 pub(crate) struct Frame {
@@ -62,6 +39,8 @@ pub(crate) struct Frame {
     pub contacts: Rows<Contact>,
     /// By contact: how it first touched, if it did.
     pub firsts: Rows<Touch>,
+    /// The links that the stage under way works on.
+    pub(super) picked: Vec<u32>,
     /// How many links have been measured.
     pub measured: u32,
     /// One-way and crushed links, which cannot be measured without the pair map.
@@ -83,39 +62,6 @@ impl Frame {
         self.firsts.clear();
         self.special.clear();
         (self.measured, self.has_pieces) = (0, false);
-    }
-
-    /// Reads a proxy and its mover, for `fetch_ahead`.
-    #[inline(always)]
-    pub fn sample_proxy(&self, proxy: u32) -> u32 {
-        self.movers[self.proxies[proxy].mover].object
-    }
-
-    #[inline(always)]
-    pub fn sample_link(&self, link: u32) -> u32 {
-        let [first, second] = self.links[link].proxies;
-        self.sample_proxy(first) ^ self.sample_proxy(second)
-    }
-
-    /// Picks from the links that start at `first`, and fetches ahead what they join. Picking has
-    /// no branch to mispredict, so a stage pays little for the links that it skips.
-    #[inline(always)]
-    pub fn pick_links(&self, first: u32, picked: &mut Picked, is_wanted: impl Fn(&Link) -> bool) {
-        let mut count = 0;
-        for (link, row) in (first..).zip(self.links.iter().skip(first as usize).take(SPAN)) {
-            picked.links[count % SPAN] = link;
-            count += usize::from(is_wanted(row));
-        }
-        picked.count = count;
-        if self.movers.len() > CACHED_MOVERS {
-            fetch_ahead(picked.links(), |&link| self.sample_link(link));
-        }
-    }
-
-    /// Where each turn of `pick_links` starts.
-    #[inline(always)]
-    pub fn spans(&self) -> impl Iterator<Item = u32> + use<> {
-        (0..self.links.count()).step_by(SPAN)
     }
 
     /// Like `meeting`, but `read` is compiled twice, and upright shapes get a copy of their own.
