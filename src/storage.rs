@@ -236,6 +236,12 @@ impl<T> Pool<T> {
         row
     }
 
+    /// The row that `insert` will take after this many others, if it is a released one.
+    #[inline(always)]
+    pub fn upcoming(&self, lead: usize) -> Option<u32> {
+        self.free.iter().rev().nth(lead).copied()
+    }
+
     #[inline]
     pub fn release(&mut self, row: u32) {
         self.free.push(row);

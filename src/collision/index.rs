@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::manager::Masks;
 use super::store::Store;
 use crate::math::Rect;
-use crate::quadtree::{BUCKET, Forest, QTNode, QuadTree, Search};
+use crate::quadtree::{Forest, QTNode, QuadTree, Search};
 use crate::storage::{NONE, Rows, clone_in_place};
 
 /// The tree whose colliders are paired with each other.
@@ -33,7 +33,7 @@ clone_in_place!(MovingTree { tree, masks });
 impl Default for MovingTree {
     fn default() -> Self {
         Self {
-            tree: QuadTree::for_scene(BUCKET),
+            tree: QuadTree::for_scene(),
             masks: Masks::default(),
         }
     }

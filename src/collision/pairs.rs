@@ -6,7 +6,7 @@ use super::ProfileId;
 use super::events::{ExitReason, Hit};
 use super::faces::{Cells, Face, NO_CELL, Tiling, Touch};
 use super::store::Store;
-use crate::storage::{Both, NONE, Pool, Rows, clone_in_place};
+use crate::storage::{Both, LEAD, NONE, Pool, Rows, clone_in_place};
 
 bitflags::bitflags! {
     #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -208,6 +208,10 @@ impl PairMap {
         self.len += 1;
         if 2 * self.len > self.buckets.len() {
             self.set_buckets(4 * self.len.max(4));
+        }
+        if let Some(later) = self.rows.upcoming(LEAD / 2) {
+            self.rows.prefetch(later);
+            self.neighbours.prefetch(later);
         }
         let has_tiles = colliders
             .iter()

@@ -157,22 +157,29 @@ impl SceneCollision {
         let Class { masks, tree, .. } = self.classes[self.frame.proxies[proxy].class];
         let (frame, place) = (&self.frame, self.frame.extras[proxy].place());
         let is_tile_map = self.is_tile_map(proxy);
+        // Without details there is no tile map, and all that overlapped the old box is linked.
+        let skip = if frame.details.is_empty() {
+            old
+        } else {
+            Rect::EMPTY
+        };
         for (index, moving) in self.index.moving.iter_mut().enumerate() {
             let own = place.filter(|_| index == tree.0);
             let is_wanted = masks.meet(&moving.masks) && !(is_crowded && index == CROWDED);
             if moving.is_empty() || !is_wanted && own.is_none() {
                 continue;
             }
-            moving.tree.visit_and_enlarge(bounds, own, |other, rect| {
-                // A tile map is linked only by the cells that were within reach.
-                let is_linked = rect.overlaps(old)
-                    && !is_tile_map
-                    && (frame.details.is_empty() || frame.extras[other].place().is_some());
-                let is_fixed = || frame.movers[frame.proxies[other].mover].mobility == 0.0;
-                if is_wanted && !is_linked && other != proxy && (has_room || is_fixed()) {
-                    add(self.index.colliders[other]);
-                }
-            });
+            moving
+                .tree
+                .visit_and_enlarge([bounds, skip], own, |other, rect| {
+                    // A tile map is linked only by the cells that were within reach.
+                    let is_linked =
+                        rect.overlaps(old) && !is_tile_map && frame.extras[other].place().is_some();
+                    let is_fixed = || frame.movers[frame.proxies[other].mover].mobility == 0.0;
+                    if is_wanted && !is_linked && other != proxy && (has_room || is_fixed()) {
+                        add(self.index.colliders[other]);
+                    }
+                });
         }
         self.candidates.near = near;
         self.sift_near(proxy);

@@ -79,8 +79,8 @@ impl Index {
                         levels,
                     };
                     // The nodes that searches descend go first, to lie close together in the cache.
-                    self.quarter_down(at, bins, self.rules.scan_size);
-                    if self.rules.split_threshold < self.rules.scan_size {
+                    self.quarter_down(at, bins, BUCKET);
+                    if self.rules.split_threshold < BUCKET {
                         self.quarter_down(at, bins, 0);
                     }
                 } else if node.total() > BUCKET && self.has_room() {
@@ -183,8 +183,7 @@ impl Index {
         let split = self.nodes.len() / LANES;
         self.nodes[parent].split = split as u32;
         self.nodes.extend_from_slice(children);
-        if self.nodes[parent].total() > self.rules.scan_size {
-            self.nodes[parent].is_fork = true;
+        if !self.nodes[parent].is_bucket() {
             self.extents.resize(split + 1, Block::EMPTY);
         }
     }
@@ -203,7 +202,7 @@ impl Index {
     fn measure_extents<S: Simd>(&mut self, simd: S) {
         for split in (0..self.extents.len()).rev() {
             let children = &self.nodes[first_child(split as u32)..][..LANES];
-            if (children[LANES - 1].end - children[0].start) as usize <= self.rules.scan_size {
+            if (children[LANES - 1].end - children[0].start) as usize <= BUCKET {
                 continue;
             }
             for (lane, child) in children.iter().enumerate() {

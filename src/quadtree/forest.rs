@@ -13,9 +13,6 @@ use crate::storage::{clone_in_place, reserve_snugly};
 /// How many times more a tier holds than the last. More means fewer trees, but more rebuilding.
 const GROWTH: usize = 4;
 
-/// These trees are seldom built and often searched, so their nodes are small.
-const SCAN_SIZE: usize = 32;
-
 /// Where a value's box is: a tier in the top four bits, and a slot in it below them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Place(u32);
@@ -178,7 +175,7 @@ impl Forest {
         let (mut tier, mut total, mut capacity) = (0, self.waiting.len(), BUCKET);
         loop {
             if tier == self.tiers.len() {
-                let tree = QuadTree::for_scene(SCAN_SIZE);
+                let tree = QuadTree::for_scene();
                 self.tiers.push(Tier { tree, live: 0 });
             }
             total += self.tiers[tier].live;

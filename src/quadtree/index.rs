@@ -26,8 +26,6 @@ pub(super) struct Rules {
     pub split_threshold: usize,
     pub max_depth: u8,
     pub max_nodes: usize,
-    /// A search scans a node of up to this many elements, and does not descend. At most `BUCKET`.
-    pub scan_size: usize,
 }
 
 impl Default for Rules {
@@ -36,7 +34,6 @@ impl Default for Rules {
             split_threshold: 16,
             max_depth: 10,
             max_nodes: MAX_ELEMENTS,
-            scan_size: BUCKET,
         }
     }
 }
@@ -142,8 +139,8 @@ impl Index {
     }
 
     /// Gives the element in a slot a rectangle that contains its old one. It stays in its node.
-    pub fn enlarge(&mut self, slot: usize, rect: Rect) {
-        self.rects[self.order[slot] as usize] = rect;
+    pub fn enlarge(&mut self, slot: usize, number: usize, rect: Rect) {
+        self.rects[number] = rect;
         self.blocks[slot / LANES].set(slot % LANES, rect);
         let mut node = self.nodes[0];
         while !node.is_bucket() {

@@ -32,7 +32,6 @@ mod tests;
 mod tree;
 
 pub(crate) use forest::Forest;
-pub(crate) use node::BUCKET;
 pub use node::QTNode;
 pub(crate) use search::Search;
 pub use tree::QuadTree;

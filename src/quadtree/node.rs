@@ -7,8 +7,8 @@ use crate::math::Rect;
 /// bottom, left, right), and hold the elements that lie on those lines. The rest are its quarters.
 pub(super) const ARMS: usize = 4;
 
-/// The pairs in a node of up to this many elements are found at once, without descending.
-pub(crate) const BUCKET: usize = 128;
+/// A node of up to this many elements is scanned whole, which is quicker than descending into it.
+pub(super) const BUCKET: usize = 128;
 
 /// A cell of a [`QuadTree`](super::QuadTree), as listed by [`nodes`](super::QuadTree::nodes).
 #[derive(Clone, Copy, Debug)]
@@ -23,8 +23,6 @@ pub struct QTNode {
     pub(super) held: u32,
     pub(super) depth: u8,
     pub(super) kind: Kind,
-    /// Whether searches descend into its children, whose extents are then kept.
-    pub(super) is_fork: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,7 +72,6 @@ impl QTNode {
             held: slots.end - slots.start,
             depth,
             kind,
-            is_fork: false,
         }
     }
 
@@ -103,7 +100,7 @@ impl QTNode {
     /// Whether searches scan this node's elements instead of visiting its children.
     #[inline]
     pub(super) fn is_bucket(&self) -> bool {
-        !self.is_fork
+        (self.total() <= BUCKET) | !self.has_children()
     }
 }
 

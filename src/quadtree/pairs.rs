@@ -34,6 +34,9 @@ struct Part {
     extent: Rect,
 }
 
+/// The batch for the next level down. Siblings share one, since making it takes time.
+type Spare = Option<Batch>;
+
 struct Walk<'a, S> {
     simd: S,
     index: &'a Index,
@@ -79,14 +82,16 @@ impl<'a, S: Simd> Walk<'a, S> {
             &self.measured(self.index.nodes[0]),
             &Batch::EMPTY,
             Wanted::All,
+            &mut None,
         );
         self.sieve.flush()
     }
 
     fn pair_probes(&mut self, probes: &Probes) -> bool {
         let (root, mut batch) = (self.measured(self.index.nodes[0]), Batch::EMPTY);
-        self.send(probes, &root, &mut batch);
-        self.descend(&root, &batch, Wanted::WithVisitors);
+        let mut spare = None;
+        self.send(probes, &root, &mut batch, &mut spare);
+        self.descend(&root, &batch, Wanted::WithVisitors, &mut spare);
         self.sieve.flush()
     }
 
@@ -102,18 +107,18 @@ impl<'a, S: Simd> Walk<'a, S> {
 
     /// Adds the boxes that reach a part to its visitors. A full batch goes on ahead.
     #[inline]
-    fn send(&mut self, source: &impl Source, part: &Part, batch: &mut Batch) {
+    fn send(&mut self, source: &impl Source, part: &Part, batch: &mut Batch, spare: &mut Spare) {
         let mut blocks = source.blocks();
         while !blocks.is_empty() && !self.sieve.stopped {
             batch.fill(self.simd, source, &mut blocks, part.extent);
             if !blocks.is_empty() {
-                self.descend(part, batch, Wanted::WithVisitors);
+                self.descend(part, batch, Wanted::WithVisitors, spare);
                 batch.len = 0;
             }
         }
     }
 
-    fn descend(&mut self, part: &Part, visitors: &Batch, wanted: Wanted) {
+    fn descend(&mut self, part: &Part, visitors: &Batch, wanted: Wanted, spare: &mut Spare) {
         if self.sieve.stopped || part.node.total() == 0 {
             return;
         }
@@ -122,7 +127,12 @@ impl<'a, S: Simd> Walk<'a, S> {
         } else if part.node.total() <= BUCKET {
             with_simd!(self.simd, self.pair_bucket(part, visitors, wanted));
         } else if part.node.has_children() {
-            self.pair_children(part, visitors, wanted);
+            self.pair_children(
+                part,
+                visitors,
+                wanted,
+                spare.get_or_insert_with(|| Batch::EMPTY),
+            );
         } else {
             self.pair_long_leaf(&part.node, visitors, wanted);
         }
@@ -158,7 +168,13 @@ impl<'a, S: Simd> Walk<'a, S> {
     }
 
     #[inline(never)]
-    fn pair_children(&mut self, parent: &Part, visitors: &Batch, wanted: Wanted) {
+    fn pair_children(
+        &mut self,
+        parent: &Part,
+        visitors: &Batch,
+        wanted: Wanted,
+        batch: &mut Batch,
+    ) {
         let children = self.index.children(&parent.node);
         let extents = &self.index.extents[parent.node.split as usize];
         let mut parts: [Part; LANES] = std::array::from_fn(|lane| Part {
@@ -177,11 +193,11 @@ impl<'a, S: Simd> Walk<'a, S> {
             };
         }
 
-        let (parts, mut batch) = (&parts[first..], Batch::EMPTY);
+        let (parts, mut spare) = (&parts[first..], None);
         for (at, part) in parts.iter().enumerate() {
             let siblings = (parts[..at].iter()).filter(|other| other.extent.overlaps(part.extent));
             let earlier = siblings.map(|sibling| sibling.node.slots());
-            self.pair_part(part, visitors, earlier, wanted, &mut batch);
+            self.pair_part(part, visitors, earlier, wanted, batch, &mut spare);
         }
     }
 
@@ -197,6 +213,7 @@ impl<'a, S: Simd> Walk<'a, S> {
                 std::iter::once(slots.start..start),
                 wanted,
                 &mut batch,
+                &mut None,
             );
         }
     }
@@ -210,15 +227,16 @@ impl<'a, S: Simd> Walk<'a, S> {
         earlier: impl Iterator<Item = Range<usize>>,
         wanted: Wanted,
         batch: &mut Batch,
+        spare: &mut Spare,
     ) {
         if part.extent == Rect::EMPTY {
             return;
         }
         batch.len = 0;
-        self.send(visitors, part, batch);
+        self.send(visitors, part, batch, spare);
         if wanted == Wanted::All {
-            earlier.for_each(|slots| self.send(&self.elements(slots), part, batch));
+            earlier.for_each(|slots| self.send(&self.elements(slots), part, batch, spare));
         }
-        self.descend(part, batch, wanted);
+        self.descend(part, batch, wanted, spare);
     }
 }

@@ -2,6 +2,7 @@
 
 use super::index::{MAX_DEPTH, Rules};
 
+use super::node::BUCKET;
 use super::ordered::AlongRay;
 use super::region::with_edges;
 use super::tree::QuadTree;
@@ -32,11 +33,10 @@ pub(crate) trait Search {
 
 impl QuadTree<u32> {
     /// Makes no cells that searches would not enter, and goes deep enough for the largest world.
-    pub(crate) fn for_scene(scan_size: usize) -> Self {
+    pub(crate) fn for_scene() -> Self {
         let mut tree = Self::new();
         tree.index.rules = Rules {
-            split_threshold: scan_size,
-            scan_size,
+            split_threshold: BUCKET,
             max_depth: MAX_DEPTH,
             ..Rules::default()
         };
@@ -87,22 +87,27 @@ impl QuadTree<u32> {
         &self.values
     }
 
-    /// Visits the boxes of a built tree that overlap `rect`, each with its value. If `own` is the
-    /// place of a box within `rect`, that one is not visited but enlarged to `rect`.
+    /// Visits the boxes of a built tree that overlap `rect` and not `skip`, each with its value. If
+    /// `own` is the place of a box within `rect`, that one is not visited but enlarged to `rect`.
     #[inline]
     pub(crate) fn visit_and_enlarge(
         &mut self,
-        rect: Rect,
+        [rect, skip]: [Rect; 2],
         own: Option<usize>,
         mut visit: impl FnMut(u32, Rect),
     ) {
         let (index, mut own_slot) = (&self.index, None);
-        index.for_each_slot(rect, |slot| match index.order[slot] {
-            number if own == Some(number as usize) => own_slot = Some(slot),
-            number => visit(self.values[number as usize], index.rect_in(slot)),
+        let own_rect = own.map(|own| index.rects[own]);
+        index.for_each_slot(rect, |slot| {
+            let found = index.rect_in(slot);
+            if Some(found) == own_rect && own == Some(index.order[slot] as usize) {
+                own_slot = Some(slot);
+            } else if !found.overlaps(skip) {
+                visit(self.values[index.order[slot] as usize], found);
+            }
         });
-        if let Some(slot) = own_slot {
-            self.index.enlarge(slot, rect);
+        if let Some((slot, own)) = own_slot.zip(own) {
+            self.index.enlarge(slot, own, rect);
         }
     }
 
