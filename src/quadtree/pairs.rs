@@ -34,9 +34,6 @@ struct Part {
     extent: Rect,
 }
 
-/// The batch for the next level down. Siblings share one, since making it takes time.
-type Spare = Option<Batch>;
-
 struct Walk<'a, S> {
     simd: S,
     index: &'a Index,
@@ -82,16 +79,14 @@ impl<'a, S: Simd> Walk<'a, S> {
             &self.measured(self.index.nodes[0]),
             &Batch::EMPTY,
             Wanted::All,
-            &mut None,
         );
         self.sieve.flush()
     }
 
     fn pair_probes(&mut self, probes: &Probes) -> bool {
         let (root, mut batch) = (self.measured(self.index.nodes[0]), Batch::EMPTY);
-        let mut spare = None;
-        self.send(probes, &root, &mut batch, &mut spare);
-        self.descend(&root, &batch, Wanted::WithVisitors, &mut spare);
+        self.send(probes, &root, &mut batch);
+        self.descend(&root, &batch, Wanted::WithVisitors);
         self.sieve.flush()
     }
 
@@ -107,18 +102,18 @@ impl<'a, S: Simd> Walk<'a, S> {
 
     /// Adds the boxes that reach a part to its visitors. A full batch goes on ahead.
     #[inline]
-    fn send(&mut self, source: &impl Source, part: &Part, batch: &mut Batch, spare: &mut Spare) {
+    fn send(&mut self, source: &impl Source, part: &Part, batch: &mut Batch) {
         let mut blocks = source.blocks();
         while !blocks.is_empty() && !self.sieve.stopped {
             batch.fill(self.simd, source, &mut blocks, part.extent);
             if !blocks.is_empty() {
-                self.descend(part, batch, Wanted::WithVisitors, spare);
+                self.descend(part, batch, Wanted::WithVisitors);
                 batch.len = 0;
             }
         }
     }
 
-    fn descend(&mut self, part: &Part, visitors: &Batch, wanted: Wanted, spare: &mut Spare) {
+    fn descend(&mut self, part: &Part, visitors: &Batch, wanted: Wanted) {
         if self.sieve.stopped || part.node.total() == 0 {
             return;
         }
@@ -127,12 +122,7 @@ impl<'a, S: Simd> Walk<'a, S> {
         } else if part.node.total() <= BUCKET {
             with_simd!(self.simd, self.pair_bucket(part, visitors, wanted));
         } else if part.node.has_children() {
-            self.pair_children(
-                part,
-                visitors,
-                wanted,
-                spare.get_or_insert_with(|| Batch::EMPTY),
-            );
+            self.pair_children(part, visitors, wanted);
         } else {
             self.pair_long_leaf(&part.node, visitors, wanted);
         }
@@ -168,13 +158,7 @@ impl<'a, S: Simd> Walk<'a, S> {
     }
 
     #[inline(never)]
-    fn pair_children(
-        &mut self,
-        parent: &Part,
-        visitors: &Batch,
-        wanted: Wanted,
-        batch: &mut Batch,
-    ) {
+    fn pair_children(&mut self, parent: &Part, visitors: &Batch, wanted: Wanted) {
         let children = self.index.children(&parent.node);
         let extents = &self.index.extents[parent.node.split as usize];
         let mut parts: [Part; LANES] = std::array::from_fn(|lane| Part {
@@ -193,11 +177,11 @@ impl<'a, S: Simd> Walk<'a, S> {
             };
         }
 
-        let (parts, mut spare) = (&parts[first..], None);
+        let (parts, mut batch) = (&parts[first..], Batch::EMPTY);
         for (at, part) in parts.iter().enumerate() {
             let siblings = (parts[..at].iter()).filter(|other| other.extent.overlaps(part.extent));
             let earlier = siblings.map(|sibling| sibling.node.slots());
-            self.pair_part(part, visitors, earlier, wanted, batch, &mut spare);
+            self.pair_part(part, visitors, earlier, wanted, &mut batch);
         }
     }
 
@@ -213,7 +197,6 @@ impl<'a, S: Simd> Walk<'a, S> {
                 std::iter::once(slots.start..start),
                 wanted,
                 &mut batch,
-                &mut None,
             );
         }
     }
@@ -227,16 +210,15 @@ impl<'a, S: Simd> Walk<'a, S> {
         earlier: impl Iterator<Item = Range<usize>>,
         wanted: Wanted,
         batch: &mut Batch,
-        spare: &mut Spare,
     ) {
         if part.extent == Rect::EMPTY {
             return;
         }
         batch.len = 0;
-        self.send(visitors, part, batch, spare);
+        self.send(visitors, part, batch);
         if wanted == Wanted::All {
-            earlier.for_each(|slots| self.send(&self.elements(slots), part, batch, spare));
+            earlier.for_each(|slots| self.send(&self.elements(slots), part, batch));
         }
-        self.descend(part, batch, wanted, spare);
+        self.descend(part, batch, wanted);
     }
 }
