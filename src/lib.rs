@@ -23,6 +23,7 @@ mod shape;
 mod storage;
 #[cfg(feature = "tiled")]
 pub mod tiled;
+mod warnings;
 
 pub use collision::{
     CastHit, Channel, Collider, CollisionManager, Event, ExitReason, Hit, Interaction, Nearest,

@@ -40,9 +40,9 @@ impl SceneCollision {
         if self.load.steps_left == 0 {
             return false;
         }
-        self.store.objects.fit(0);
-        self.store.colliders.fit(0);
-        self.store.mounts.fit(0);
+        self.store.objects.shrink_to_fit();
+        self.store.colliders.shrink_to_fit();
+        self.store.mounts.shrink_to_fit();
         self.index.release_moving_trees();
         if !self.owes_events() {
             (self.notices, self.frame) = (Notices::default(), Frame::default());
@@ -68,14 +68,14 @@ impl SceneCollision {
     pub(super) fn make_room_for_pairs(&mut self) {
         let frame = &mut self.frame;
         (frame.legs, frame.proxy_of, frame.picked) = Default::default();
-        frame.links.fit(0);
-        frame.contacts.fit(0);
-        frame.firsts.fit(0);
+        frame.links.shrink_to_fit();
+        frame.contacts.shrink_to_fit();
+        frame.firsts.shrink_to_fit();
         let is_fresh =
             |contact: &&Contact| contact.is(ContactFlags::TOUCHED) && contact.pair == NONE;
         let fresh = frame.contacts.iter().filter(is_fresh).count();
         self.notices.reserve(fresh + self.pairs.listed.len());
-        self.pairs.fit(fresh);
+        self.pairs.reserve(fresh);
     }
 
     /// Once the movers are written back.

@@ -2,8 +2,8 @@
 //!
 //! [`SceneCollision`] keeps the objects and colliders (`store`), their spatial indexes (`index`)
 //! and the pairs in contact (`pairs`). In a step it fills a `frame`: the `broad_phase` makes
-//! `links`, the `narrow_phase` measures them and hides `seams`, physics moves the bodies, the
-//! `survey` sees what touched, and `status` turns that into events.
+//! `links`, the `narrow_phase` measures them and hides `seams`, physics moves the bodies and
+//! reports `strays`, the `survey` sees what touched, and `status` turns that into `notices`.
 
 mod activity;
 mod broad_phase;

@@ -112,7 +112,7 @@ impl PairMap {
     fn bucket(&self, colliders: [u32; 2]) -> usize {
         let mixed = key(colliders).wrapping_mul(0x9E37_79B9_7F4A_7C15);
         let mixed = (mixed ^ mixed >> 32).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        ((mixed >> 32) * self.buckets.len() as u64 >> 32) as usize
+        (((mixed >> 32) * self.buckets.len() as u64) >> 32) as usize
     }
 
     #[inline(always)]
@@ -249,22 +249,23 @@ impl PairMap {
         row
     }
 
-    /// Makes room for exactly this many more pairs.
-    pub(super) fn fit(&mut self, more: usize) {
-        self.heads.fit(0);
-        self.rows.fit(more);
-        self.neighbours.fit(more);
-        self.listed.fit(more);
+    /// Makes room for this many more pairs, and none to spare.
+    pub(super) fn reserve(&mut self, more: usize) {
+        self.rows.reserve(more);
+        self.neighbours.reserve_exact(more);
+        self.listed.reserve_exact(more);
         if 2 * (self.len + more) > self.buckets.len() {
             self.set_buckets(2 * (self.len + more));
         }
     }
 
-    /// Moves the pairs into as little memory as holds them. No Exit may be waiting.
+    /// Moves the pairs into new memory, with a little to spare. No Exit may be waiting.
     pub(super) fn repack(&mut self, store: &Store) {
         let old = std::mem::take(self);
         self.heads = old.heads;
         self.heads.fill(NONE);
+        self.heads.shrink_to_fit();
+        self.reserve(old.len + old.len / 6);
         for row in 0..old.rows.count() {
             let pair = &old.rows[row];
             if pair.ended.is_none() {

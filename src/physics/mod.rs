@@ -16,6 +16,7 @@ mod push_out;
 mod response;
 mod rigidbody;
 mod route;
+mod shove;
 mod sleep;
 mod solver;
 mod step;

@@ -12,7 +12,7 @@ use crate::math::DVec2;
 use crate::shape::{GRAZE, Obstacle};
 
 /// Rising slower than this is not a jump, in pixels a step.
-const JUMP: f64 = 1e-3;
+pub(super) const JUMP: f64 = 1e-3;
 
 /// A normal with less rise than this is a wall, whatever its height.
 pub(crate) const SHEER: f64 = 0.01;
@@ -125,20 +125,7 @@ impl Step<'_> {
             }
         }
         self.scratch.walks = walks;
-        let mut sleepers = self
-            .frame()
-            .movers
-            .iter()
-            .skip(self.collision.activity.moving.len());
-        if self
-            .scratch
-            .walks
-            .iter()
-            .any(|walk| !walk.character.is_shovable())
-            || sleepers.any(|mover| mover.is(MoverFlags::STUBBORN))
-        {
-            (0..self.frame().links.count()).for_each(|link| self.refuse_shove(link));
-        }
+        self.refuse_shoves();
     }
 
     /// The most level contact that a character can stand on: its row, normal and far mover.
@@ -206,48 +193,6 @@ impl Step<'_> {
     /// A mover's motion without this step's gravity, which its own contacts may yet cancel.
     pub(super) fn unhurried_motion(&self, mover: u32) -> DVec2 {
         self.frame().movers[mover].motion - self.fall(mover)
-    }
-
-    /// Makes a character that refuses to be shoved immovable to a link, unless it is the pusher.
-    pub(super) fn refuse_shove(&mut self, link: u32) {
-        let (frame, movers) = (self.frame(), self.frame().movers_of(link));
-        let is_stubborn = movers.map(|mover| frame.movers[mover].is(MoverFlags::STUBBORN));
-        if is_stubborn == [false; 2] || !frame.links[link].flags.contains(LinkFlags::BLOCKS) {
-            return;
-        }
-        let meeting = frame.meeting(link);
-        let (at, left) = (meeting.at(meeting.since()), 1.0 - meeting.since());
-        let start = meeting.obstacle.separation(at);
-        let normal = meeting
-            .obstacle
-            .sweep(at, &start, meeting.motion())
-            .map_or(start.normal, |impact| impact.normal);
-        let advances = [0, 1].map(|side| -toward(side, normal).dot(meeting.movers[side].motion));
-        let refuses = [0, 1].map(|side| {
-            let body = &self.bodies[meeting.movers[side].object].rigidbody;
-            let is_ground = self.gravity != DVec2::ZERO
-                && body.walker.as_ref().is_some_and(|walker| {
-                    toward(side, normal).dot(up_for(self.gravity, body)) >= walker.ground_cosine
-                });
-            is_stubborn[side] && !is_ground && (advances[side] < JUMP || advances[1 - side] > JUMP)
-        });
-        match refuses {
-            [true, true] if advances.iter().all(|&advance| advance > JUMP) && left == 1.0 => {
-                // Head on, each stops where they meet.
-                let excess = (1.0
-                    - meeting.obstacle.gap_along(at, normal).max(0.0)
-                        / (advances[0] + advances[1]))
-                    .max(0.0);
-                for side in 0..2 {
-                    self.collision.frame.movers[movers[side]].motion +=
-                        toward(side, normal) * (advances[side] * excess);
-                    self.collision.frame.doubt_links(movers[side]);
-                }
-            }
-            [true, false] => self.collision.frame.links[link].flags -= LinkFlags::PUSHES_FIRST,
-            [false, true] => self.collision.frame.links[link].flags -= LinkFlags::PUSHES_SECOND,
-            _ => {}
-        }
     }
 
     /// Lowers the characters that are on foot onto the ground that they have reached.

@@ -206,9 +206,16 @@ fn a_forest_agrees_with_brute_force_under_random_traffic() {
         assert_eq!(forest.is_empty(), model.is_empty());
         assert_searches_agree(&forest, &model, &mut dice, SIDE);
         if dice.below(2) == 0 {
-            let (rects, values) = probes(&mut dice, 30, SIDE);
-            let mut pairs = Vec::new();
-            assert!(forest.collect_pairs_with(&rects, &values, &mut pairs, usize::MAX));
+            // Either side may be the one with fewer boxes.
+            let (rects, values) = probes(&mut dice, if round % 5 == 0 { 600 } else { 30 }, SIDE);
+            let (mut other, mut near, mut pairs) =
+                (QuadTree::for_scene(), QuadTree::new(), Vec::new());
+            values
+                .iter()
+                .zip(&rects)
+                .for_each(|(&value, &rect)| other.push(value, rect));
+            other.build();
+            assert!(forest.collect_pairs_with(&other, &mut near, &mut pairs, usize::MAX));
             assert_eq!(sorted(pairs), crossing_pairs(&rects, &values, &model));
         }
     }

@@ -9,6 +9,7 @@ use crate::error::Error;
 use crate::limits::MAX_MAGNITUDE;
 use crate::math::{Rect, Vec2};
 use crate::storage::clone_in_place;
+use crate::warnings::WARNINGS;
 
 /// A region quadtree over rectangles, each with a value of your own.
 ///
@@ -110,7 +111,9 @@ impl<T: Copy> QuadTree<T> {
         if is_in_range(root) {
             self.index.root = Some(root);
         } else {
-            log::warn!("a quadtree ignored the root {root}, which is not a finite rectangle");
+            WARNINGS.log(format_args!(
+                "a quadtree ignored the root {root}, which is not a finite rectangle"
+            ));
         }
     }
 

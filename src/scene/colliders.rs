@@ -247,9 +247,9 @@ impl ColliderMut<'_> {
         self.change(|traits| traits.restitution = restitution);
     }
 
-    /// See [`Collider::with_friction`].
-    pub fn set_friction(&mut self, friction: f32) {
-        self.change(|traits| traits.friction = Some(friction));
+    /// See [`Collider::with_friction`]. With `None` it leaves friction to the other side.
+    pub fn set_friction(&mut self, friction: impl Into<Option<f32>>) {
+        self.change(|traits| traits.friction = friction.into());
     }
 
     /// See [`Collider::one_way`]. With `None` it blocks from all sides.

@@ -109,7 +109,7 @@ impl<G> Scene<G> {
         clock.step_count += 1;
 
         if collision.tidy_after_load() {
-            physics.bodies.fit(0);
+            physics.bodies.shrink_to_fit();
             events.shrink_to_fit();
         }
         collision.refresh_filters(manager);

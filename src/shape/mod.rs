@@ -7,13 +7,15 @@ mod hull;
 mod obstacle;
 mod outline;
 mod polygon;
+mod tile;
 mod tilemap;
 
 use std::sync::Arc;
 
 pub(crate) use hull::{Convex, Hull, Vertices};
 pub(crate) use obstacle::{GRAZE, Impact, Obstacle, Separation, TOUCH};
-pub use tilemap::{CustomTile, Tile, TileMap, TilePart};
+pub use tile::{CustomTile, Tile, TilePart};
+pub use tilemap::TileMap;
 
 use crate::error::Error;
 use crate::limits::{check_point, check_size};

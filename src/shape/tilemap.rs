@@ -1,94 +1,10 @@
 use std::ops::Range;
 
-use super::{Hull, Piece, Shape, Vertices};
+use super::{CustomTile, Hull, Piece, Shape, Tile, TilePart, Vertices};
 use crate::error::Error;
-use crate::limits::{MAX_TILES, check_angle, check_point, check_range, check_size};
-use crate::math::{DVec2, Pose, Rect, Rotation, Vec2};
-
-/// What fills one cell of a [`TileMap`].
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub enum Tile {
-    /// Nothing.
-    #[default]
-    Empty,
-    /// The whole cell.
-    Solid,
-    /// The cell's top edge, which blocks only what comes from above.
-    OneWay,
-    /// Ground whose height goes in a straight line across the cell.
-    Slope {
-        /// The height at the left edge, from 0 (the bottom of the cell) to 1 (its top).
-        left: f32,
-        /// The height at the right edge.
-        right: f32,
-    },
-    /// Any other shapes, from [`TileMap::create_tile`].
-    Custom(CustomTile),
-}
-
-/// Names a tile made by [`TileMap::create_tile`], in that map and its clones.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct CustomTile(u16);
-
-/// One convex shape in a tile.
-#[derive(Clone, Debug, PartialEq)]
-pub struct TilePart {
-    shape: Shape,
-    pose: Pose,
-    one_way: Vec2,
-}
-
-impl TilePart {
-    /// A shape placed relative to the top-left corner of the cell. It may reach outside the cell.
-    pub fn new(shape: Shape, pose: impl Into<Pose>) -> Self {
-        Self {
-            shape,
-            pose: pose.into(),
-            one_way: Vec2::ZERO,
-        }
-    }
-
-    /// Blocks only from the side with this normal, like [`Collider::one_way`](crate::Collider::one_way).
-    #[must_use]
-    pub fn one_way(self, normal: impl Into<Vec2>) -> Self {
-        let normal = normal.into();
-        // A normal with no direction is kept as NaN, for `create_tile` to refuse.
-        Self {
-            one_way: normal / normal.length(),
-            ..self
-        }
-    }
-
-    /// The shape.
-    pub fn shape(&self) -> &Shape {
-        &self.shape
-    }
-
-    /// Where the shape is, relative to the top-left corner of the cell.
-    pub fn pose(&self) -> Pose {
-        self.pose
-    }
-
-    /// Its hull and its one-way normal, in a map at this rotation.
-    fn placed(&self, at: DVec2, rotation: Rotation, pool: &mut Vertices) -> (Hull, Vec2) {
-        pool.clear();
-        let hull = self
-            .shape
-            .hull(at, rotation.then(Rotation::new(self.pose.angle)), pool);
-        (hull, rotation.apply(self.one_way.wide()).narrow())
-    }
-
-    fn validate(&self) -> Result<(), Error> {
-        if self.shape.tile_map().is_some() {
-            return Err(Error::invalid("tile part", "a tile map", "a convex shape"));
-        }
-        self.shape.validate()?;
-        check_point("one-way normal", self.one_way)?;
-        check_point("tile part position", self.pose.position)?;
-        check_angle(self.pose.angle)
-    }
-}
+use crate::limits::{MAX_TILES, check_range, check_size};
+use crate::math::{DVec2, Rect, Rotation, Vec2};
+use crate::warnings::WARNINGS;
 
 /// A grid of tiles that is one collider. See [`Collider::tiles`](crate::Collider::tiles).
 ///
@@ -174,7 +90,7 @@ impl TileMap {
     /// Fills a cell. For a cell outside the map or a bad tile, logs why and returns `false`.
     pub fn set(&mut self, column: u32, row: u32, tile: Tile) -> bool {
         self.try_set(column, row, tile)
-            .inspect_err(|error| log::warn!("{error}"))
+            .inspect_err(|error| WARNINGS.log(error))
             .is_ok()
     }
 
@@ -191,7 +107,7 @@ impl TileMap {
     /// Gives a cell a number of the game's own. Outside the map, logs why and returns `false`.
     pub fn set_tag(&mut self, column: u32, row: u32, tag: u64) -> bool {
         self.try_set_tag(column, row, tag)
-            .inspect_err(|error| log::warn!("{error}"))
+            .inspect_err(|error| WARNINGS.log(error))
             .is_ok()
     }
 

@@ -147,3 +147,29 @@ fn profiles_channels_and_rigidbodies_of_elsewhere_are_refused() {
         .unwrap();
     assert!(stage.scene.rigidbody(earlier).is_none() && !stage.scene.remove_rigidbody(earlier));
 }
+
+#[test]
+fn a_removed_collider_stays_dead_whatever_takes_its_place() {
+    let mut scene: Scene = Scene::new();
+    let object = scene.spawn(ball([0.0, 0.0], 4.0)).unwrap();
+    let (mut live, mut dead) = (vec![collider_of(&scene, object)], Vec::new());
+    for round in 0..6_u8 {
+        for _ in 0..round % 3 {
+            let collider = Collider::circle(1.0).with_offset([round.into(), 0.0]);
+            live.push(scene.add_collider(object, collider).unwrap());
+        }
+        if !live.is_empty() {
+            dead.push(live.remove(0));
+            assert!(scene.remove_collider(dead[dead.len() - 1]));
+        }
+        assert_eq!(scene.colliders_of(object).collect::<Vec<_>>(), live);
+        assert!(
+            live.iter()
+                .all(|&collider| scene.collider(collider).is_some())
+        );
+        assert!(
+            dead.iter()
+                .all(|&collider| scene.collider(collider).is_none())
+        );
+    }
+}

@@ -198,11 +198,23 @@ fn sight(scene: &Scene, object: ObjectId, view: Rect) -> Sight {
 
 #[test]
 fn what_is_in_view_and_what_is_frozen_follow_a_wandering_camera() {
+    wander(40.0, 0.1, |rng| {
+        Collider::new(any_shape(rng)).with_offset(point(rng, 60.0))
+    });
+}
+
+#[test]
+fn the_same_holds_for_plain_shapes_under_a_slow_camera() {
+    wander(10.0, 0.0, |_| Collider::circle(3.0));
+}
+
+/// `pace` is how far the camera may go in a step, and `breathing` how far its zoom strays from 1.
+fn wander(pace: f32, breathing: f32, make: impl Fn(&mut Rng) -> Collider) {
     let (mut scene, mut rng) = (weightless::<()>(), Rng::with_seed(1));
     for index in 0..600 {
         let mut object = Object::at(point(&mut rng, 1_500.0));
         for _ in 0..index % 3 {
-            let collider = Collider::new(any_shape(&mut rng)).with_offset(point(&mut rng, 60.0));
+            let collider = make(&mut rng);
             object = object.with_collider(collider.trigger().with_enabled(rng.u8(..5) > 0));
         }
         let body = moving(point(&mut rng, 300.0));
@@ -213,12 +225,12 @@ fn what_is_in_view_and_what_is_frozen_follow_a_wandering_camera() {
         centre = if step % 50 == 0 {
             point(&mut rng, 1_000.0)
         } else {
-            centre + point(&mut rng, 40.0)
+            centre + point(&mut rng, pace)
         };
         scene.set_camera(
             camera()
                 .with_center(centre)
-                .with_zoom(between(&mut rng, 0.9, 1.1)),
+                .with_zoom(1.0 + between(&mut rng, -breathing, breathing)),
         );
         scene.teleport(*rng.choice(&objects).unwrap(), point(&mut rng, 1_000.0));
         let switched = scene.colliders_of(*rng.choice(&objects).unwrap()).last();

@@ -14,6 +14,7 @@ mod events;
 mod filtering;
 mod handlers;
 mod limits;
+mod loading;
 mod memory;
 mod queries;
 mod rollback;
