@@ -8,6 +8,7 @@ use super::fit::fit_root;
 use super::index::Index;
 use super::node::{ARMS, BUCKET, Kind, QTNode, first_child};
 use crate::math::{Rect, Vec2};
+use crate::storage::leave_room;
 
 /// A cell's share of the last sort.
 #[derive(Clone, Copy)]
@@ -39,12 +40,17 @@ impl Index {
         if self.root.is_none() && self.rects.is_empty() {
             return;
         }
+        let capacity = self.nodes.capacity();
         dispatch!(Level::new(), simd => {
             self.plant_root(simd);
             self.split_nodes(simd);
             self.fill_blocks(simd);
             self.measure_extents(simd);
         });
+        if self.nodes.capacity() > capacity {
+            leave_room(&mut self.nodes);
+            leave_room(&mut self.extents);
+        }
     }
 
     #[inline(always)]

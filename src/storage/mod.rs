@@ -5,7 +5,7 @@ mod rows;
 mod sorting;
 
 pub(crate) use cloning::{Map, clone_in_place, restore_in_place};
-pub(crate) use rows::{Pool, Rows, reserve_snugly};
+pub(crate) use rows::{Pool, Rows, leave_room, reserve_snugly};
 pub(crate) use sorting::{CountingSort, counts_to_starts};
 
 /// Stands for "no row" wherever a `u32` is an index.

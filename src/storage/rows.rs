@@ -6,6 +6,9 @@ use prefetch_index::prefetch_index;
 
 use super::clone_in_place;
 
+/// Room for this many items is too little memory to be worth saving.
+const SMALL: usize = 2_048;
+
 /// Makes room for `total` items with a little to spare, where `Vec` would double.
 #[inline]
 pub(crate) fn reserve_snugly<T>(items: &mut Vec<T>, total: usize) {
@@ -14,10 +17,15 @@ pub(crate) fn reserve_snugly<T>(items: &mut Vec<T>, total: usize) {
     }
 }
 
+/// For a table that has just grown, so that it does not end up nearly full by chance.
+pub(crate) fn leave_room<T>(items: &mut Vec<T>) {
+    grow(items, items.len());
+}
+
 /// Small tables double, so that counts which drift from step to step seldom outgrow them.
 #[cold]
 fn grow<T>(items: &mut Vec<T>, total: usize) {
-    items.reserve_exact(total + (total / 32).max(total.clamp(4, 2_048)) - items.len());
+    items.reserve_exact(total + (total / 32).max(total.clamp(4, SMALL)) - items.len());
 }
 
 /// A `Vec` that is indexed by `u32`, which halves the size of everything that points into it.
@@ -143,6 +151,9 @@ impl<T> Pool<T> {
 
     #[inline]
     pub fn release(&mut self, row: u32) {
+        if self.free.len() == self.free.capacity() {
+            self.free.reserve(self.rows.capacity().min(SMALL));
+        }
         self.free.push(row);
     }
 

@@ -49,6 +49,14 @@ fn a_warm_step_allocates_nothing() {
 }
 
 #[test]
+fn a_steady_scene_allocates_nothing_after_its_first_second() {
+    let mut play = Play::new("swarm");
+    (0..60).for_each(|_| play.step(&mut ()));
+    let memory = measure(|| (0..1_000).for_each(|_| play.step(&mut ())));
+    assert_eq!(memory.count_total, 0);
+}
+
+#[test]
 fn saving_and_restoring_the_same_objects_allocates_nothing() {
     let allocations = NAMES.map(|name| {
         let mut play = with_callbacks(name);
