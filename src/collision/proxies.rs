@@ -5,7 +5,7 @@ use prefetch_index::prefetch_index;
 use super::SceneCollision;
 use super::frame::{Detail, Extra, KEEP_TOUCH, Mover, MoverFlags, Proxy};
 use super::store::{Mount, ObjectRow, State};
-use crate::math::{DVec2, Rect, Vec2};
+use crate::math::{DVec2, Rect};
 use crate::shape::Hull;
 use crate::storage::{LEAD, NONE, reserve_snugly};
 
@@ -73,7 +73,6 @@ impl SceneCollision {
                         flags,
                         slack,
                     } = launch(mover, object, row);
-                    row.mover = mover;
                     *outset = Outset {
                         collider: if row.angle == 0.0 {
                             row.first_collider
@@ -81,19 +80,21 @@ impl SceneCollision {
                             NONE
                         },
                         margin: slack
-                            + if flags.contains(MoverFlags::PUSHABLE) {
+                            + if mobility > 0.0 {
                                 MARGIN
                             } else {
                                 KEEP_TOUCH as f32
                             },
                     };
-                    Mover::new(
+                    let started = Mover::new(
                         object,
                         row.position,
                         motion,
                         mobility,
                         flags | flags_for(row.state),
-                    )
+                    );
+                    row.mover = mover;
+                    started
                 }));
             let mut done = 0;
             while done < batch.len() {
@@ -182,9 +183,10 @@ impl SceneCollision {
             .zip(outsets)
             .map(|((mover, proxy), outset)| {
                 mover.flags |= MoverFlags::SINGLE;
-                mover
-                    .flags
-                    .set(MoverFlags::CENTRED, proxy.hull.offset == Vec2::ZERO);
+                mover.flags.set(
+                    MoverFlags::CENTRED,
+                    (proxy.hull.offset.x == 0.0) & (proxy.hull.offset.y == 0.0),
+                );
                 proxy
                     .hull
                     .swept_bounds(mover.origin, mover.origin + mover.motion, outset.margin)

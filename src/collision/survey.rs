@@ -158,20 +158,31 @@ impl SceneCollision {
 
     #[inline]
     fn survey_overlap(&mut self, link: u32, slop: f64) {
-        let meeting = self.frame.meeting(link);
         // A frozen body stays in contact with what it was resting on.
         let reach = if self.frame.links[link].flags.contains(LinkFlags::HELD) {
             KEEP_TOUCH
         } else {
             -slop
         };
-        let end = meeting.end();
-        let separation = meeting.obstacle.separation(end);
-        let is_straight = meeting.movers.iter().all(|mover| mover.last_leg == NONE);
-        let start_gap = separation.gap + separation.normal.dot(meeting.at(0.0) - end);
-        if is_straight && separation.gap.min(start_gap) >= reach {
+        let (end, separation, stays_apart) = self.frame.with_meeting(
+            link,
+            #[inline(always)]
+            |meeting| {
+                let end = meeting.end();
+                let separation = meeting.obstacle.separation(end);
+                let is_straight = meeting.movers.iter().all(|mover| mover.last_leg == NONE);
+                let start_gap = separation.gap + separation.normal.dot(meeting.at(0.0) - end);
+                (
+                    end,
+                    separation,
+                    is_straight && separation.gap.min(start_gap) >= reach,
+                )
+            },
+        );
+        if stays_apart {
             return;
         }
+        let meeting = self.frame.meeting(link);
         let known = self.pairs.find(self.colliders_of_link(link));
         let is_closed = separation.gap < if known.is_some() { reach } else { -slop };
         let arrival = if known.is_some() {

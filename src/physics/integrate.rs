@@ -4,14 +4,14 @@ use std::ops::Range;
 
 use prefetch_index::prefetch_index;
 
+use super::launch::Launcher;
 use super::manager::Body;
 use super::sleep::MOVING;
-use super::walk::Walk;
 use super::{PhysicsManager, RigidbodyType};
 use crate::collision::frame::{Mover, MoverFlags};
-use crate::collision::{LINGER_STEPS, Launch, ObjectRow, SceneCollision, State};
+use crate::collision::{LINGER_STEPS, ObjectRow, SceneCollision, State};
 use crate::error::Error;
-use crate::limits::{MAX_COORDINATE, MAX_SPEED};
+use crate::limits::MAX_COORDINATE;
 use crate::math::{DVec2, Vec2};
 use crate::storage::{LEAD, Rows};
 
@@ -43,44 +43,20 @@ impl PhysicsManager {
 
     /// Fills the frame with the moving objects, and links them with what they may meet.
     pub(crate) fn gather(&mut self, collision: &mut SceneCollision, seconds: f64) {
-        let gravity = self.gravity.wide() * (seconds * seconds);
         loop {
-            let (bodies, targets, walks) = (
-                &self.bodies.as_slice(),
-                &self.targets,
-                &mut self.scratch.walks,
-            );
-            walks.clear();
+            self.scratch.walks.clear();
+            let bodies = self.bodies.as_slice();
+            let mut launcher = Launcher {
+                bodies,
+                targets: &self.targets,
+                walks: &mut self.scratch.walks,
+                gravity: self.gravity.wide() * (seconds * seconds),
+                seconds,
+            };
             collision.fill_frame(
-                |object| Body::prefetch(bodies, object),
+                move |object| Body::prefetch(bodies, object),
                 #[inline(always)]
-                |mover, object, row| {
-                    let body = &bodies[object as usize];
-                    if row
-                        .state
-                        .intersects(State::FROZEN | State::STRANDED | State::SENT)
-                    {
-                        return launch_held_or_sent(
-                            body,
-                            row,
-                            targets.at(object).copied().unwrap_or_default(),
-                        );
-                    }
-                    let launch = launch(body, gravity, seconds);
-                    match &body.rigidbody.walker {
-                        Some(walker) if body.rigidbody.is_dynamic() => {
-                            let walk =
-                                Walk::new(mover, walker, &body.rigidbody, launch.motion, gravity);
-                            walks.push(walk);
-                            Launch {
-                                motion: launch.motion + walker.carried.wide() * seconds,
-                                slack: walk.slack(),
-                                ..launch
-                            }
-                        }
-                        _ => launch,
-                    }
-                },
+                move |mover, object, row| launcher.launch(mover, object, row),
             );
             collision.find_links(&|object| self.bodies[object].response());
             // Sleepers that were woken must take part from the start, with all that they rest on.
@@ -133,8 +109,12 @@ impl PhysicsManager {
         let (frame, steps_a_second) = (&collision.frame, 1.0 / seconds);
         for (index, mover) in (movers.start as u32..).zip(&frame.movers.as_slice()[movers]) {
             if let Some(&later) = collision.activity.moving.get(index as usize + 2 * LEAD) {
+                frame.movers.prefetch(index + 2 * LEAD as u32);
                 prefetch_index(&*objects, later as usize);
-                Body::prefetch(bodies, later);
+                // Its neighbours in the list are mostly of its own kind.
+                if !mover.is(MoverFlags::KINEMATIC) {
+                    Body::prefetch(bodies, later);
+                }
             }
             let (row, body) = (
                 &mut objects[mover.object as usize],
@@ -155,7 +135,8 @@ impl PhysicsManager {
                     self.scratch.seeds.push(index);
                 }
             } else if travel != DVec2::ZERO {
-                let is_static = body.rigidbody.body_type == RigidbodyType::Static;
+                let is_static = !mover.is(MoverFlags::KINEMATIC)
+                    && body.rigidbody.body_type == RigidbodyType::Static;
                 row.linger = if is_static { LINGER_STEPS } else { 1 };
             } else {
                 stops = row.linger == 0;
@@ -212,51 +193,4 @@ fn arrive(
 #[inline(always)]
 fn is_out_of_world(position: DVec2) -> bool {
     (position.x.abs() > MAX_COORDINATE.into()) | (position.y.abs() > MAX_COORDINATE.into())
-}
-
-/// `gravity` is in pixels a step, a step.
-#[inline(always)]
-fn launch(body: &Body, gravity: DVec2, seconds: f64) -> Launch {
-    let (rigidbody, (mobility, mut flags)) = (&body.rigidbody, body.response());
-    let mut motion = rigidbody.velocity.wide() * seconds;
-    flags.set(
-        MoverFlags::RESTLESS,
-        (motion != DVec2::ZERO) & (body.rest <= MOVING),
-    );
-    flags.set(MoverFlags::DRIVEN, body.rest < MOVING);
-    if rigidbody.is_dynamic() {
-        if rigidbody.drag > 0.0 {
-            motion *= libm::exp(-f64::from(rigidbody.drag) * seconds);
-        }
-        motion = (motion + gravity * f64::from(rigidbody.gravity_scale))
-            .clamp_length(f64::from(MAX_SPEED) * seconds);
-    }
-    Launch {
-        motion,
-        mobility,
-        flags,
-        slack: 0.0,
-    }
-}
-
-#[inline]
-fn launch_held_or_sent(body: &Body, row: &ObjectRow, target: Vec2) -> Launch {
-    let (mobility, mut flags) = body.response();
-    if row.state.intersects(State::FROZEN | State::STRANDED) {
-        return Launch {
-            flags: flags.pinned(),
-            ..Launch::default()
-        };
-    }
-    let motion = target.wide() - row.position;
-    flags.set(
-        MoverFlags::RESTLESS | MoverFlags::DRIVEN,
-        motion != DVec2::ZERO,
-    );
-    Launch {
-        motion,
-        mobility,
-        flags,
-        slack: 0.0,
-    }
 }

@@ -11,6 +11,7 @@ mod impacts;
 mod integrate;
 mod island;
 mod lanes;
+mod launch;
 mod manager;
 mod push_out;
 mod response;

@@ -130,7 +130,8 @@ impl Hull {
         let center = narrow(from + half_way + self.offset.wide());
         let reach = narrow(half_way.abs()) + self.half + Vec2::splat(self.radius + margin);
         // The roundings to f32 must not make the rectangle smaller than the truth.
-        let reach = reach + (center.max(-center) + reach) * (3.0 * f32::EPSILON);
+        let reach =
+            reach + (Vec2::new(center.x.abs(), center.y.abs()) + reach) * (3.0 * f32::EPSILON);
         Rect {
             min: center - reach,
             max: center + reach,

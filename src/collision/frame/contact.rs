@@ -26,8 +26,8 @@ bitflags::bitflags! {
         const FLIPPED = 1 << 10;
         /// It is as the last step left it, but for its load.
         const UNCHANGED = 1 << 11;
-/// It is so far round a corner that no upright face could hide it.
-const SLANTED = 1 << 12;
+        /// It is so far round a corner that no upright face could hide it.
+        const SLANTED = 1 << 12;
         /// Its load has been found for this step.
         const BORNE = 1 << 13;
     }
@@ -37,7 +37,6 @@ const SLANTED = 1 << 12;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Contact {
     pub normal: DVec2,
-
     pub gap: f32,
     /// How far they can slide before the normal changes.
     pub inset: f32,
@@ -63,7 +62,6 @@ impl Contact {
             movers,
             pair: NONE,
             time: 0.0,
-
             flags: ContactFlags::empty(),
             impacts: 0,
         }

@@ -26,7 +26,6 @@ bitflags::bitflags! {
         const CRUSHED = 1 << 12;
         /// It is linked with something that pushes it and is not pushed back.
         const NEAR_FIXED = 1 << 13;
-
         /// It is a character that refuses to be shoved.
         const STUBBORN = 1 << 14;
         /// It has met something without being stopped, so its path may bend no more.
@@ -37,16 +36,18 @@ bitflags::bitflags! {
         const SINGLE = 1 << 17;
         /// It was moved in no time as the step began.
         const JUMPED = 1 << 18;
-/// The game has just changed its velocity.
-const DRIVEN = 1 << 19;
-/// One of its links has a turned shape or a polygon in it.
-const NEAR_TURNED = 1 << 20;
+        /// The game has just changed its velocity.
+        const DRIVEN = 1 << 19;
+        /// One of its links has a turned shape or a polygon in it.
+        const NEAR_TURNED = 1 << 20;
         /// Contacts would push it, if it were not frozen or stranded.
         const PINNED = 1 << 21;
         /// One of its colliders is a tile map.
         const TILED = 1 << 22;
         /// It is a box or a circle round its own position.
         const CENTRED = 1 << 23;
+        /// It is kinematic and coasts, so writing it back need not read its body.
+        const KINEMATIC = 1 << 24;
     }
 }
 
