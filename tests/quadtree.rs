@@ -325,3 +325,20 @@ fn a_clone_answers_alike_on_another_thread() {
     let pairs = std::thread::scope(|scope| scope.spawn(|| pairs_of(&copy)).join().unwrap());
     assert_eq!(pairs, all_pairs(&rects));
 }
+
+#[test]
+fn a_budgeted_tree_of_any_size_never_allocates() {
+    for size in (1..100).chain([1_000, 2_048, 4_099]) {
+        let mut tree = QuadTree::with_budget(size, size / 2 + 1).unwrap();
+        let mut pairs = 0;
+        let memory = allocation_counter::measure(|| {
+            for value in 0..size {
+                let rect = Rect::new(value as f32 * 3.0, 0.0, 4.0, 4.0);
+                tree.insert(value, rect).unwrap();
+            }
+            tree.build();
+            tree.for_each_pair(|_, _| pairs += 1);
+        });
+        assert_eq!((memory.count_total, pairs), (0, size - 1), "{size}");
+    }
+}

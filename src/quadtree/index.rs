@@ -72,10 +72,14 @@ impl Index {
 
     pub fn reserve(&mut self, total: usize) {
         reserve_snugly(&mut self.rects, total);
-        reserve_snugly(&mut self.order, total.next_multiple_of(LANES));
-        let blocks = self.order.capacity().div_ceil(LANES);
-        self.blocks
-            .reserve_exact(blocks.saturating_sub(self.blocks.len()));
+        let slots = total.next_multiple_of(LANES);
+        // They grow together, so that a drifting count does not outgrow each in turn.
+        if slots > self.order.capacity().min(self.blocks.capacity() * LANES) {
+            reserve_snugly(&mut self.order, slots);
+            let blocks = self.order.capacity().div_ceil(LANES);
+            self.blocks
+                .reserve_exact(blocks.saturating_sub(self.blocks.len()));
+        }
     }
 
     /// Makes room for all that a build of `total` elements may need, but for nodes.
