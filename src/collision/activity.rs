@@ -38,6 +38,11 @@ pub(crate) struct Activity {
 
 clone_in_place!(Activity { moving, woken, has_gaps, has_leavers, inner_view, view, followed, to_review, thawed, expired; scratch flood });
 
+/// Whether an object in this state has its place in `Activity::moving`.
+fn is_listed(state: State) -> bool {
+    state & (State::MOVING | State::WOKEN) == State::MOVING
+}
+
 impl Activity {
     /// Leaves each woken object once, oldest first.
     pub(super) fn tidy_woken(&mut self, store: &Store) {
@@ -53,7 +58,7 @@ impl Activity {
         match self.moving.get_mut(row.mover as usize) {
             Some(place) if *place == object => (*place, self.has_gaps) = (NONE, true),
             // The list has changed since the last frame.
-            _ => self.has_leavers |= row.state & (State::MOVING | State::WOKEN) == State::MOVING,
+            _ => self.has_leavers |= is_listed(row.state),
         }
     }
 
@@ -63,7 +68,6 @@ impl Activity {
             self.moving.retain(|&object| object != NONE);
         }
         if std::mem::take(&mut self.has_leavers) {
-            let is_listed = |state: State| state & (State::MOVING | State::WOKEN) == State::MOVING;
             self.moving
                 .retain(|&object| is_listed(store.objects[object].state));
         }

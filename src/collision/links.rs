@@ -139,15 +139,10 @@ impl SceneCollision {
             frame.links.count() * 2,
         );
         let (mut next, mut news) = ([NONE; 2], [MoverFlags::empty(); 2]);
-        if sides[0].hull.is_turned()
-            | sides[1].hull.is_turned()
-            | !flags.contains(LinkFlags::BLOCKS)
-        {
+        let is_turned = sides[0].hull.is_turned() | sides[1].hull.is_turned();
+        if is_turned | !flags.contains(LinkFlags::BLOCKS) {
             for (side, news) in news.iter_mut().enumerate() {
-                news.set(
-                    MoverFlags::NEAR_TURNED,
-                    sides[0].hull.is_turned() | sides[1].hull.is_turned(),
-                );
+                news.set(MoverFlags::NEAR_TURNED, is_turned);
                 news.set(
                     MoverFlags::NEAR_FIXED,
                     flags & LinkFlags::BLOCKS == LinkFlags::pushes(side),

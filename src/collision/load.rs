@@ -5,7 +5,6 @@
 //! they are done with it. It changes no result.
 
 use super::SceneCollision;
-
 use super::frame::{Contact, ContactFlags, Frame};
 use super::notices::Notices;
 use crate::storage::NONE;

@@ -165,14 +165,6 @@ impl SceneCollision {
         }
     }
 
-    #[inline]
-    pub(super) fn cell_of(&self, proxy: u32) -> [u32; 2] {
-        match self.detail(proxy) {
-            Some(&Detail::Piece { cell, .. }) => cell,
-            _ => NO_CELL,
-        }
-    }
-
     #[inline(always)]
     fn piece_one_way(&self, proxy: u32) -> Option<DVec2> {
         match self.detail(proxy) {

@@ -89,7 +89,7 @@ impl SceneCollision {
             return [NO_CELL; 2];
         }
         let (proxies, older) = (self.frame.links[contact.link].proxies, contact.older_side());
-        [older, 1 - older].both(|side| self.cell_of(proxies[side]))
+        [older, 1 - older].both(|side| self.identity(proxies[side]).1)
     }
 
     #[inline(always)]

@@ -3,7 +3,6 @@
 use slotmap::{DefaultKey, SlotMap};
 
 use super::Offscreen;
-
 use crate::ids::{ColliderId, ObjectId};
 use crate::math::{DVec2, Rect, Rotation, Vec2};
 use crate::shape::{Hull, Shape, Vertices};

@@ -6,7 +6,7 @@ use super::step::Step;
 use crate::collision::frame::{ContactFlags, Link, LinkFlags, Mover, MoverFlags};
 use crate::math::{DVec2, Vec2};
 use crate::shape::TOUCH;
-use crate::storage::{Both, counts_to_starts};
+use crate::storage::{Both, CountingSort};
 
 /// Two bodies get a row if they are within their speeds and this many pixels of each other.
 const REACH: f64 = 0.3;
@@ -45,7 +45,7 @@ pub(super) struct HeapRows {
     pub order: Vec<u32>,
     /// By row: how high the foot of its upper body is, in whole pixels.
     heights: Vec<i32>,
-    buckets: Vec<u32>,
+    sorter: CountingSort<u32>,
 }
 
 impl HeapRows {
@@ -56,20 +56,12 @@ impl HeapRows {
         let coarseness = (high.abs_diff(low) / MAX_BUCKETS + 1)
             .next_power_of_two()
             .ilog2();
-        let bucket = |height: &i32| ((height - low) >> coarseness) as usize;
-        self.buckets.clear();
-        self.buckets.resize(bucket(&high) + 1, 0);
-        self.order.resize(self.rows.len(), 0);
-        let (buckets, order) = (&mut self.buckets[..], &mut self.order[..]);
-        self.heights
-            .iter()
-            .for_each(|height| buckets[bucket(height)] += 1);
-        counts_to_starts(buckets);
-        for (index, height) in (0..).zip(&self.heights) {
-            let start = &mut buckets[bucket(height)];
-            order[*start as usize] = index;
-            *start += 1;
-        }
+        let bucket = |height: i32| (height - low) as u32 >> coarseness;
+        self.order.clear();
+        self.order.extend(0..self.rows.len() as u32);
+        let key = |&row: &u32| bucket(self.heights[row as usize]);
+        self.sorter
+            .sort(&mut self.order, bucket(high) as usize + 1, key);
     }
 }
 

@@ -64,7 +64,6 @@ impl Step<'_> {
             early.extend(self.forecast(self.frame().picked(place), 0.0));
         }
         // Most forecasts are made now. Sorted, they tell which memory will be needed next.
-
         early.sort_unstable_by_key(|forecast| {
             u128::from(forecast.time) << 64 | u128::from(forecast.link)
         });

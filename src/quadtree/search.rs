@@ -1,7 +1,6 @@
 //! What a scene asks of a tree of collider slots.
 
 use super::index::{MAX_DEPTH, Rules};
-
 use super::node::BUCKET;
 use super::ordered::AlongRay;
 use super::region::with_edges;
