@@ -8,10 +8,11 @@ const LOGGED_AT_ONCE: u64 = 8;
 #[derive(Debug, Default)]
 pub(crate) struct Warnings(AtomicU64);
 
-/// For the faults that belong to no scene.
-pub(crate) static WARNINGS: Warnings = Warnings(AtomicU64::new(0));
-
 impl Warnings {
+    pub const fn new() -> Self {
+        Self(AtomicU64::new(0))
+    }
+
     #[cold]
     pub fn log(&self, fault: impl Display) {
         let count = self.0.fetch_add(1, Relaxed) + 1;

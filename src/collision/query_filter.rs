@@ -1,7 +1,9 @@
 use super::{Channel, SceneCollision};
 use crate::ids::ObjectId;
 use crate::limits::MAX_EXCLUDED;
-use crate::warnings::WARNINGS;
+use crate::warnings::Warnings;
+
+static WARNINGS: Warnings = Warnings::new();
 
 /// Which colliders a query or a cast may find. The default finds all that are enabled.
 ///
@@ -46,7 +48,9 @@ impl QueryFilter {
     /// A filter that is given more than [`MAX_EXCLUDED`] objects logs a warning and finds nothing.
     pub fn excluding(mut self, object: ObjectId) -> Self {
         let Some(place) = self.excluded.get_mut(usize::from(self.excluded_count)) else {
-            WARNINGS.log(format_args!("a QueryFilter excludes at most {MAX_EXCLUDED} objects: put more on a channel of their own"));
+            WARNINGS.log(format_args!(
+                "a QueryFilter excludes at most {MAX_EXCLUDED} objects: put more on a channel of their own"
+            ));
             return Self {
                 excluded_count: u8::MAX,
                 ..self

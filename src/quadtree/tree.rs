@@ -9,7 +9,9 @@ use crate::error::Error;
 use crate::limits::MAX_MAGNITUDE;
 use crate::math::{Rect, Vec2};
 use crate::storage::clone_in_place;
-use crate::warnings::WARNINGS;
+use crate::warnings::Warnings;
+
+static WARNINGS: Warnings = Warnings::new();
 
 /// A region quadtree over rectangles, each with a value of your own.
 ///

@@ -4,7 +4,9 @@ use super::{CustomTile, Hull, Piece, Shape, Tile, TilePart, Vertices};
 use crate::error::Error;
 use crate::limits::{MAX_TILES, check_range, check_size};
 use crate::math::{DVec2, Rect, Rotation, Vec2};
-use crate::warnings::WARNINGS;
+use crate::warnings::Warnings;
+
+static WARNINGS: Warnings = Warnings::new();
 
 /// A grid of tiles that is one collider. See [`Collider::tiles`](crate::Collider::tiles).
 ///
