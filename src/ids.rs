@@ -2,26 +2,28 @@
 
 use std::fmt;
 
-use slotmap::{DefaultKey, Key};
+use slotmap::{Key, new_key_type};
+
+new_key_type! {
+    pub(crate) struct ObjectSlot;
+    pub(crate) struct ColliderSlot;
+    pub(crate) struct RigidbodySlot;
+}
 
 /// Names an object in a [`Scene`](crate::Scene), and in the clones of that scene.
 ///
 /// Once the object is despawned the key names nothing, and neither does the default key. A key
 /// from another scene, or from a future that was rolled back, may name a live object.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ObjectId(pub(crate) DefaultKey);
+pub struct ObjectId(pub(crate) ObjectSlot);
 
 /// Names a collider, as [`ObjectId`] names an object.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ColliderId(pub(crate) DefaultKey);
+pub struct ColliderId(pub(crate) ColliderSlot);
 
 /// Names a rigidbody, as [`ObjectId`] names an object.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct RigidbodyId {
-    pub(crate) object: ObjectId,
-    /// Tells it from the rigidbodies that the object had before.
-    pub(crate) generation: u32,
-}
+pub struct RigidbodyId(pub(crate) RigidbodySlot);
 
 impl fmt::Debug for ObjectId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -37,11 +39,6 @@ impl fmt::Debug for ColliderId {
 
 impl fmt::Debug for RigidbodyId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "RigidbodyId({:?}, {})",
-            self.object.0.data(),
-            self.generation
-        )
+        write!(f, "RigidbodyId({:?})", self.0.data())
     }
 }

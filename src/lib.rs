@@ -23,11 +23,13 @@ mod shape;
 mod storage;
 #[cfg(feature = "tiled")]
 pub mod tiled;
+mod tolerances;
 mod warnings;
+mod world;
 
 pub use collision::{
     CastHit, Channel, Collider, CollisionManager, Event, ExitReason, Hit, Interaction, Nearest,
-    Offscreen, Overlap, Phase, ProfileId, QueryFilter, SceneCollision,
+    Overlap, Phase, QueryFilter, SceneCollision,
 };
 pub use error::Error;
 pub use ids::{ColliderId, ObjectId, RigidbodyId};
@@ -39,6 +41,7 @@ pub use scene::{
     RigidbodyKey, RigidbodyMut, Scene, Slide, Target, Timings,
 };
 pub use shape::{CustomTile, Shape, ShapeKind, Tile, TileMap, TilePart};
+pub use world::{Offscreen, ProfileId};
 
 /// Compiles and runs the examples in the manual.
 #[cfg(doctest)]

@@ -1,10 +1,9 @@
-use std::hash::{Hash, Hasher};
-
-use super::{CollisionManager, ProfileId};
+use super::filter::CollisionManager;
 use crate::error::Error;
-use crate::limits::{MAX_MAGNITUDE, check_point, check_range, check_vector};
+use crate::limits::check_point;
 use crate::math::Vec2;
 use crate::shape::{Shape, TileMap};
+use crate::world::{Filter, ProfileId, Traits};
 
 /// A shape to give an object, with how it meets others.
 ///
@@ -25,72 +24,6 @@ pub struct Collider {
     pub(crate) shape: Shape,
     pub(crate) offset: Vec2,
     pub(crate) traits: Traits,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Filter {
-    Profile(ProfileId),
-    Layers { layer: u64, mask: u64 },
-}
-
-/// All of a collider but its geometry. Many colliders share one of these.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Traits {
-    pub filter: Filter,
-    pub is_trigger: bool,
-    pub is_enabled: bool,
-    pub restitution: f32,
-    pub friction: Option<f32>,
-    pub one_way: Option<Vec2>,
-}
-
-// `validate` keeps NaN out of every `Traits` that is used as a key.
-impl Eq for Traits {}
-
-impl Hash for Traits {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        // Adding zero gives -0 the bits of 0, which it equals.
-        let bits = |value: f32| (value + 0.0).to_bits();
-        (self.filter, bits(self.restitution), self.friction.map(bits)).hash(state);
-        self.one_way
-            .map(|normal| (bits(normal.x), bits(normal.y)))
-            .hash(state);
-    }
-}
-
-impl Traits {
-    pub fn profile(&self) -> Option<ProfileId> {
-        match self.filter {
-            Filter::Profile(profile) => Some(profile),
-            Filter::Layers { .. } => None,
-        }
-    }
-
-    /// The larger of the two.
-    #[inline]
-    pub fn restitution_with(&self, other: &Self) -> f32 {
-        self.restitution.max(other.restitution)
-    }
-
-    /// The lower of those that were set.
-    #[inline]
-    pub fn friction_with(&self, other: &Self) -> f32 {
-        match (self.friction, other.friction) {
-            (Some(own), Some(other)) => own.min(other),
-            (own, other) => own.or(other).unwrap_or(0.0),
-        }
-    }
-
-    pub fn validate(&self, manager: &CollisionManager) -> Result<(), Error> {
-        self.profile()
-            .map_or(Ok(()), |profile| manager.check_profile(profile))?;
-        check_range("restitution", self.restitution, 0.0, 1.0)?;
-        check_range("friction", self.friction.unwrap_or(0.0), 0.0, MAX_MAGNITUDE)?;
-        match self.one_way {
-            Some(Vec2::ZERO) => Err(Error::invalid("one-way normal", Vec2::ZERO, "a direction")),
-            normal => check_vector("one-way normal", normal.unwrap_or_default(), MAX_MAGNITUDE),
-        }
-    }
 }
 
 impl Collider {
@@ -196,6 +129,6 @@ impl Collider {
     pub(crate) fn validate(&self, manager: &CollisionManager) -> Result<(), Error> {
         self.shape.validate()?;
         check_point("offset", self.offset)?;
-        self.traits.validate(manager)
+        manager.check_traits(&self.traits)
     }
 }

@@ -1,51 +1,27 @@
 //! Who meets whom, where, and when.
 //!
-//! [`SceneCollision`] keeps the objects and colliders (`store`), their spatial indexes (`index`)
-//! and the pairs in contact (`pairs`). In a step it fills a `frame`: the `broad_phase` makes
-//! `links`, the `narrow_phase` measures them and hides `seams`, physics moves the bodies and
-//! reports `strays`, the `survey` sees what touched, and `status` turns that into `notices`.
+//! [`SceneCollision`] owns the quadtrees and the pair-status map, and lends them to one stage at a
+//! time. The `broad_phase` finds the candidate pairs that the `filter` allows, the `narrow_phase`
+//! measures them, and `pairs` turns the contacts into events. Between steps, the `editor` changes
+//! the world and `query` reads it.
 
-mod activity;
 mod broad_phase;
-mod casts;
-mod classes;
 mod collider;
-mod events;
-mod faces;
-pub(crate) mod frame;
-mod index;
-mod links;
-mod load;
-mod manager;
+mod editor;
+mod filter;
 mod narrow_phase;
-mod notices;
-mod one_way;
 mod pairs;
-mod pieces;
-mod placed;
-mod proxies;
-mod queries;
-mod query_filter;
+mod query;
 mod scene_collision;
-mod seams;
-mod status;
-mod store;
-mod strays;
-mod survey;
 mod view;
+mod waking;
 
-pub(crate) use activity::LINGER_STEPS;
-pub use casts::CastHit;
 pub use collider::Collider;
-pub(crate) use collider::{Filter, Traits};
-pub use events::{Event, ExitReason, Hit, Phase};
-pub use manager::{Channel, CollisionManager, Interaction, ProfileId};
-pub(crate) use notices::Announcement;
-pub use placed::Overlap;
-pub(crate) use proxies::{Launch, MARGIN};
-pub(crate) use queries::Found;
-pub use queries::Nearest;
-pub use query_filter::QueryFilter;
+pub(crate) use editor::Editor;
+pub use filter::{Channel, CollisionManager, Interaction};
+pub(crate) use narrow_phase::{NarrowPhase, blocks_along};
+pub(crate) use pairs::{Announcement, Notices};
+pub use pairs::{Event, ExitReason, Hit, Phase};
+pub use query::{CastHit, Nearest, Overlap, QueryFilter};
+pub(crate) use query::{Found, Placed, Queries};
 pub use scene_collision::SceneCollision;
-pub(crate) use store::{ObjectRow, State};
-pub use view::Offscreen;

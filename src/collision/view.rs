@@ -1,12 +1,11 @@
 //! Freezes what the camera cannot see, at a cost that follows the view and not the world.
 
-use super::SceneCollision;
-use super::frame::{Mover, MoverFlags};
-use super::store::State;
+use super::editor::Editor;
 use crate::ids::ObjectId;
 use crate::math::{Rect, Vec2};
 use crate::quadtree::Search;
-use crate::storage::{LEAD, NONE};
+use crate::storage::{LEAD, RowIndex};
+use crate::world::{ColliderIndex, ObjectIndex, Offscreen};
 
 /// While the view moves less than this in a step, only what is near its edges is reviewed. In pixels.
 const EDGE: f32 = 16.0;
@@ -14,31 +13,16 @@ const EDGE: f32 = 16.0;
 /// An object with more colliders than this is looked for in the view instead.
 const FEW_COLLIDERS: usize = 16;
 
-/// What becomes of an object that is wholly outside the camera's view and its margin.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Offscreen {
-    /// It holds still and does not update. It keeps its velocity and its contacts, and resumes
-    /// when the view returns.
-    #[default]
-    Freeze,
-    /// It keeps running.
-    Simulate,
-    /// It is despawned, which suits bullets.
-    Despawn,
-}
-
-impl SceneCollision {
+impl Editor<'_> {
     /// Freezes and thaws for a new view. Without one, everything runs.
     pub(crate) fn set_view(&mut self, view: Option<Rect>, followed: Option<ObjectId>) {
-        let activity = &mut self.activity;
+        let activity = &mut self.world.activity;
         let before = std::mem::replace(&mut activity.view, view);
         let followed_before = std::mem::replace(&mut activity.followed, followed);
+        let mut objects = std::mem::take(&mut activity.to_review);
         if followed != followed_before {
             let ids = [followed, followed_before].into_iter().flatten();
-            activity
-                .to_review
-                .extend(ids.filter_map(|id| self.store.find_object(id)));
+            objects.extend(ids.filter_map(|id| self.world.find_object(id)));
         }
         match (before, view) {
             (None, None) => {}
@@ -46,153 +30,105 @@ impl SceneCollision {
                 self.index.still.settle();
                 for strip in outside(before, view).chain(outside(view, before)) {
                     self.index.still.visit_rect(strip, &mut |collider| {
-                        activity
-                            .to_review
-                            .push(self.store.colliders[collider].object);
+                        objects.push(self.world.colliders[ColliderIndex(collider)].object);
                         true
                     });
                 }
             }
-            _ => activity.to_review.extend(self.store.live_objects()),
+            _ => objects.extend(self.world.live_objects()),
         }
-
+        let activity = &mut self.world.activity;
         if let Some(view) = view {
-            activity.to_review.extend_from_slice(&activity.woken);
+            objects.extend_from_slice(&activity.woken);
             if !activity
                 .inner_view
                 .is_some_and(|inner| view.contains(inner))
             {
-                activity
-                    .to_review
-                    .extend(activity.moving.iter().filter(|&&object| object != NONE));
+                objects.extend(
+                    activity
+                        .moving
+                        .iter()
+                        .filter(|&&object| object != ObjectIndex::NONE),
+                );
             }
         }
         activity.inner_view = view.map(|view| view.grown(-EDGE));
-        let mut objects = std::mem::take(&mut self.activity.to_review);
         objects.sort_unstable();
         objects.dedup();
         for (place, &object) in objects.iter().enumerate() {
             if let Some(ahead) = objects.get(place..=place + LEAD) {
-                self.store.objects.prefetch(ahead[LEAD]);
-                self.store
+                self.world.objects.prefetch(ahead[LEAD]);
+                self.world
                     .colliders
-                    .prefetch(self.store.objects[ahead[LEAD / 2]].first_collider);
+                    .prefetch(self.world.objects[ahead[LEAD / 2]].first_collider);
             }
             self.review(object);
         }
         objects.clear();
-        self.activity.to_review = objects;
-        self.activity.admit_woken(&mut self.store);
-    }
-
-    /// Once everything has moved: puts up for review the movers that may not be in the inner view.
-    pub(crate) fn note_edge_of_view(&mut self) {
-        let Some(inner) = self.activity.inner_view else {
-            return;
-        };
-        let stepped = &self.frame.movers.as_slice()[..self.activity.moving.len()];
-        let is_doubtful = |mover: &&Mover| {
-            mover.flags & (MoverFlags::CENTRED | MoverFlags::FROZEN) != MoverFlags::CENTRED
-                || !inner.contains_point(mover.end().narrow())
-        };
-        self.activity
-            .to_review
-            .extend(stepped.iter().filter(is_doubtful).map(|mover| mover.object));
-    }
-
-    pub(crate) fn set_offscreen(&mut self, object: u32, offscreen: Offscreen) {
-        if std::mem::replace(&mut self.store.objects[object].offscreen, offscreen) != offscreen {
-            self.review_later(object);
-        }
-    }
-
-    /// Has the next step decide anew whether an object is frozen.
-    #[inline]
-    pub(super) fn review_later(&mut self, object: u32) {
-        let to_review = &mut self.activity.to_review;
-        if self.activity.view.is_some() && to_review.last() != Some(&object) {
-            to_review.push(object);
-            // An editor may go on changing things, and never step.
-            if to_review.len() > 2 * self.store.objects.count() as usize + 64 {
-                to_review.sort_unstable();
-                to_review.dedup();
-            }
-        }
-    }
-
-    /// The objects in a rectangle, oldest first.
-    pub(crate) fn objects_in(&self, view: Rect) -> Vec<u32> {
-        let near = self
-            .colliders_near(view)
-            .into_iter()
-            .filter(|&collider| self.store.bounds(collider).overlaps(view));
-        let mut objects: Vec<u32> = near
-            .map(|collider| self.store.colliders[collider].object)
-            .collect();
-        objects.extend(
-            self.shapeless.keys().filter(|&&object| {
-                view.contains_point(self.store.objects[object].position.narrow())
-            }),
-        );
-        objects.sort_unstable_by_key(|&object| self.store.objects[object].serial);
-        objects.dedup();
-        objects
+        self.world.activity.to_review = objects;
+        self.world.admit_woken();
     }
 
     /// Lets what was spawned or woken since `set_view` join the step.
     pub(crate) fn admit_latecomers(&mut self) {
         let mut place = 0;
-        while let Some(&object) = self.activity.woken.get(place) {
+        while let Some(&object) = self.world.activity.woken.get(place) {
             self.review(object);
             place += 1;
         }
-        self.activity.admit_woken(&mut self.store);
+        self.world.admit_woken();
     }
 
     #[inline]
-    fn review(&mut self, object: u32) {
-        let row = &self.store.objects[object];
-        if row.state.contains(State::DESPAWNED) {
+    fn review(&mut self, object: ObjectIndex) {
+        let row = &self.world.objects[object];
+        if row.is_despawned() {
             return;
         }
-        let runs = self.activity.view.is_none_or(|view| {
+        let runs = self.world.activity.view.is_none_or(|view| {
             row.offscreen == Offscreen::Simulate
-                || row.first_collider == NONE
-                || row.state.contains(State::SENT) && row.offscreen == Offscreen::Freeze
-                || self.activity.followed == Some(row.id)
+                || row.first_collider == ColliderIndex::NONE
+                || row.is_sent() && row.offscreen == Offscreen::Freeze
+                || self.world.activity.followed == Some(row.id)
                 || self.is_in_view(object, view)
         });
-        let (id, was_frozen) = (row.id, row.state.contains(State::FROZEN));
+        let (id, was_frozen) = (row.id, row.is_frozen());
         if !runs && row.offscreen == Offscreen::Despawn {
-            self.activity.expired.push(id);
+            self.world.activity.expired.push(id);
         }
-        self.store.objects[object].state.set(State::FROZEN, !runs);
+        self.world.objects[object].set_frozen(!runs);
         if runs && was_frozen {
-            self.activity.thawed.push(id);
+            self.world.activity.thawed.push(id);
             self.wake(object);
             self.list_pairs_of(object);
         }
     }
 
-    fn is_in_view(&self, object: u32, view: Rect) -> bool {
-        let is_still = !self.store.objects[object].state.contains(State::MOVING);
-        for (index, collider) in self.store.colliders_of(object).enumerate() {
-            if self.store.bounds(collider).overlaps(view) {
+    fn is_in_view(&self, object: ObjectIndex, view: Rect) -> bool {
+        let is_still = !self.world.objects[object].is_moving();
+        for (index, collider) in self.world.colliders_of(object).enumerate() {
+            if self.world.bounds(collider).overlaps(view) {
                 return true;
             }
             if is_still && index == FEW_COLLIDERS {
                 return !self.index.still.visit_rect(view, &mut |other| {
-                    self.store.colliders[other].object != object
-                        || !self.store.bounds(other).overlaps(view)
+                    let other = ColliderIndex(other);
+                    self.world.colliders[other].object != object
+                        || !self.world.bounds(other).overlaps(view)
                 });
             }
         }
         false
     }
 
+    /// Makes the next step look at every pair, for a new listener that may hear any of them.
+    pub(crate) fn list_all_pairs(&mut self) {
+        self.pairs.list_all();
+    }
+
     /// Makes the next step look at an object's pairs.
-    pub(crate) fn list_pairs_of(&mut self, object: u32) {
-        for collider in self.store.colliders_of(object) {
+    pub(crate) fn list_pairs_of(&mut self, object: ObjectIndex) {
+        for collider in self.world.colliders_of(object) {
             self.pairs.list_all_of(collider);
         }
     }

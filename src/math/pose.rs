@@ -1,4 +1,5 @@
 use super::{DVec2, Vec2};
+use crate::tolerances::QUARTER_TURN_ROUNDING;
 
 /// Where a shape is placed: a position and an angle.
 ///
@@ -50,12 +51,10 @@ impl Rotation {
     }
 
     fn turned(angle: f32) -> Self {
-        // No f32 is exactly a quarter turn, yet a box turned by one must still fit its gap.
-        const SQUARE: f64 = 1e-6;
         let (sin, cos) = libm::sincos(angle.into());
-        Self(if sin.abs() < SQUARE {
+        Self(if sin.abs() < QUARTER_TURN_ROUNDING {
             DVec2::new(cos.signum(), 0.0)
-        } else if cos.abs() < SQUARE {
+        } else if cos.abs() < QUARTER_TURN_ROUNDING {
             DVec2::new(0.0, sin.signum())
         } else {
             DVec2::new(cos, sin)

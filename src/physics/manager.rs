@@ -1,12 +1,12 @@
-use prefetch_index::prefetch_index;
+use slotmap::{Key, SlotMap};
 
-use super::forces::Forces;
+use super::body::{Body, Forces, Rigidbody, RigidbodyType, up_for};
+use super::character::Character;
 use super::step::Scratch;
-use super::{Character, Rigidbody, RigidbodyType};
-use crate::collision::frame::MoverFlags;
-use crate::collision::{SceneCollision, State};
+use crate::ids::{RigidbodyId, RigidbodySlot};
 use crate::math::{DVec2, Vec2};
-use crate::storage::{Rows, clone_in_place, restore_in_place};
+use crate::storage::{Rows, restore_in_place};
+use crate::world::{ImpulseCache, ObjectIndex, Violation, World, require};
 
 /// Gravity, the rigidbodies, and the stages that move them.
 ///
@@ -16,82 +16,18 @@ pub struct PhysicsManager {
     pub(crate) gravity: Vec2,
     pub(crate) allows_sleep: bool,
     pub(crate) min_mtv_len_sq: f32,
-    /// One for each object row.
-    pub(crate) bodies: Rows<Body>,
+    pub(crate) bodies: Rows<ObjectIndex, Body>,
+    keys: SlotMap<RigidbodySlot, ObjectIndex>,
+    /// The default key for an object that has no rigidbody.
+    ids: Rows<ObjectIndex, RigidbodyId>,
     pub(crate) forces: Forces,
     /// Where `move_to` sends each object row. It stays empty in a game that never calls it.
-    pub(super) targets: Rows<Vec2>,
+    pub(super) targets: Rows<ObjectIndex, Vec2>,
+    pub(crate) impulses: ImpulseCache,
     pub(super) scratch: Scratch,
 }
 
-#[derive(Debug)]
-pub(crate) struct Body {
-    /// Static if the object has none.
-    pub rigidbody: Rigidbody,
-    /// Counts the rigidbodies that were added and removed, so it is odd while there is one.
-    pub generation: u32,
-    /// Counts its steps at rest. The game sets it to 0 when it changes the velocity.
-    pub rest: u8,
-    pub is_dropping: bool,
-    pub is_crushed: bool,
-}
-
-clone_in_place!(Body {
-    rigidbody,
-    generation,
-    rest,
-    is_dropping,
-    is_crushed
-});
-restore_in_place!(PhysicsManager { gravity, allows_sleep, min_mtv_len_sq, bodies, forces, targets; scratch scratch });
-
-impl Body {
-    const ABSENT: Self = Self {
-        rigidbody: Rigidbody::new(RigidbodyType::Static),
-        generation: 0,
-        rest: 0,
-        is_dropping: false,
-        is_crushed: false,
-    };
-
-    #[inline]
-    pub fn is_present(&self) -> bool {
-        self.generation % 2 == 1
-    }
-
-    /// A body may lie across two cache lines. The second is where the next body starts.
-    #[inline(always)]
-    pub(super) fn prefetch(bodies: &[Self], object: u32) {
-        prefetch_index(bodies, object as usize);
-        prefetch_index(bodies, object as usize + 1);
-    }
-
-    /// Adds a rigidbody or removes the one that is there.
-    pub fn replace(&mut self, rigidbody: Option<Rigidbody>) {
-        let generation = self.generation.wrapping_add(1);
-        *self = Self {
-            rigidbody: rigidbody.unwrap_or(Self::ABSENT.rigidbody),
-            generation,
-            ..Self::ABSENT
-        };
-        self.rigidbody.set_velocity(self.rigidbody.velocity.wide());
-    }
-
-    /// How it responds to a push: its mobility and flags.
-    #[inline(always)]
-    pub(super) fn response(&self) -> (f32, MoverFlags) {
-        if !self.rigidbody.is_dynamic() {
-            return (0.0, MoverFlags::empty());
-        }
-        let mut flags = MoverFlags::PUSHABLE;
-        flags.set(MoverFlags::DROPPING, self.is_dropping);
-        if let Some(walker) = &self.rigidbody.walker {
-            flags |= MoverFlags::CHARACTER;
-            flags.set(MoverFlags::STUBBORN, !walker.character.is_shovable());
-        }
-        (1.0 / self.rigidbody.mass, flags)
-    }
-}
+restore_in_place!(PhysicsManager { gravity, allows_sleep, min_mtv_len_sq, bodies, keys, ids, forces, targets, impulses; scratch scratch });
 
 impl PhysicsManager {
     pub(crate) fn new() -> Self {
@@ -102,6 +38,9 @@ impl PhysicsManager {
             bodies: Rows::default(),
             forces: Forces::default(),
             targets: Rows::default(),
+            keys: SlotMap::default(),
+            ids: Rows::default(),
+            impulses: ImpulseCache::default(),
             scratch: Scratch::default(),
         }
     }
@@ -121,29 +60,93 @@ impl PhysicsManager {
         self.min_mtv_len_sq
     }
 
-    /// Gives a new object's row a body with no rigidbody.
+    /// Gives a new object a row with no rigidbody.
     #[inline]
-    pub(crate) fn reset_body(&mut self, object: u32) {
+    pub(crate) fn add_object(&mut self, object: ObjectIndex) {
         self.bodies.put(object, Body::ABSENT);
+        self.ids.put(object, RigidbodyId::default());
     }
 
-    /// Has an object go to `target` in the next step.
-    pub(crate) fn send(&mut self, collision: &mut SceneCollision, object: u32, target: Vec2) {
-        collision.wake(object);
-        collision.store.objects[object].state |= State::SENT;
-        if object >= self.targets.count() {
+    /// The object must have none yet.
+    pub(crate) fn add_rigidbody(
+        &mut self,
+        object: ObjectIndex,
+        rigidbody: Rigidbody,
+    ) -> RigidbodyId {
+        self.bodies[object] = Body::new(rigidbody);
+        self.ids[object] = RigidbodyId(self.keys.insert(object));
+        self.ids[object]
+    }
+
+    /// Does nothing if the object has none.
+    pub(crate) fn remove_rigidbody(&mut self, object: ObjectIndex) {
+        self.keys.remove(std::mem::take(&mut self.ids[object]).0);
+        self.bodies[object] = Body::ABSENT;
+    }
+
+    #[inline]
+    pub(crate) fn has_rigidbody(&self, object: ObjectIndex) -> bool {
+        !self.ids[object].0.is_null()
+    }
+
+    #[inline]
+    pub(crate) fn find_rigidbody(&self, id: RigidbodyId) -> Option<ObjectIndex> {
+        self.keys.get(id.0).copied()
+    }
+
+    /// Gives back all memory but what the present state needs.
+    pub(crate) fn shrink_to_fit(&mut self) {
+        let mut copy = Self::new();
+        copy.restore(self);
+        copy.scratch.crushes = std::mem::take(&mut self.scratch.crushes);
+        *self = copy;
+    }
+
+    pub(crate) fn check_invariants(&self, world: &World) -> Result<(), Violation> {
+        let mut count = 0;
+        for object in world.live_objects() {
+            let (row, rigidbody) = (&world.objects[object], &self.bodies[object].rigidbody);
+            let is_keyed = if self.has_rigidbody(object) {
+                count += 1;
+                self.find_rigidbody(self.ids[object]) == Some(object)
+            } else {
+                rigidbody.body_type == RigidbodyType::Static
+            };
+            require(is_keyed, "a rigidbody's key leads to its object", row.id)?;
+            require(
+                rigidbody.velocity.is_finite(),
+                "a velocity is finite",
+                row.id,
+            )?;
+            require(
+                !row.is_asleep() || rigidbody.is_dynamic() && rigidbody.velocity == Vec2::ZERO,
+                "a sleeper is dynamic and has no velocity",
+                row.id,
+            )?;
+        }
+        require(
+            count == self.keys.len(),
+            "every rigidbody belongs to a live object",
+            (count, self.keys.len()),
+        )
+    }
+
+    /// Has an object that is awake go to `target` in the next step.
+    pub(crate) fn send(&mut self, world: &mut World, object: ObjectIndex, target: Vec2) {
+        world.objects[object].set_sent(true);
+        if object >= self.targets.next_index() {
             self.targets.resize(self.bodies.len(), Vec2::ZERO);
         }
         self.targets[object] = target;
     }
 
     /// Against gravity as an object feels it, or up the screen without any.
-    pub(crate) fn up_for(&self, object: u32) -> DVec2 {
+    pub(crate) fn up_for(&self, object: ObjectIndex) -> DVec2 {
         up_for(self.gravity.wide(), &self.bodies[object].rigidbody)
     }
 
     /// A normal at least this close to up is ground to an object.
-    pub(crate) fn ground_cosine(&self, object: u32) -> f64 {
+    pub(crate) fn ground_cosine(&self, object: ObjectIndex) -> f64 {
         let walker = self.bodies[object].rigidbody.walker.as_ref();
         walker.map_or_else(
             || Character::default().ground_cosine(),
@@ -158,13 +161,5 @@ impl std::fmt::Debug for PhysicsManager {
             .field("gravity", &self.gravity)
             .field("sleeping", &self.allows_sleep)
             .finish_non_exhaustive()
-    }
-}
-
-pub(super) fn up_for(gravity: DVec2, rigidbody: &Rigidbody) -> DVec2 {
-    match gravity.normalize_or_zero() {
-        DVec2::ZERO => -DVec2::Y,
-        down if rigidbody.gravity_scale < 0.0 => down,
-        down => -down,
     }
 }

@@ -122,6 +122,12 @@ impl Forest {
         self.waiting.push(value, rect);
     }
 
+    pub fn contains(&self, value: u32) -> bool {
+        self.places
+            .get(value as usize)
+            .is_some_and(|&place| place != Place::ABSENT)
+    }
+
     /// Returns whether the value was there.
     #[inline]
     pub fn remove(&mut self, value: u32) -> bool {
@@ -202,12 +208,6 @@ impl Forest {
             tier.tree.clear();
             tier.live = 0;
         }
-    }
-
-    pub fn release_sorters(&mut self) {
-        self.tiers
-            .iter_mut()
-            .for_each(|tier| tier.tree.release_sorter());
     }
 
     pub fn is_empty(&self) -> bool {

@@ -69,11 +69,6 @@ impl QuadTree<u32> {
         reserve_snugly(&mut self.values, total);
     }
 
-    /// Gives back the memory that only a build needs.
-    pub(crate) fn release_sorter(&mut self) {
-        self.index.sorter = Default::default();
-    }
-
     /// In the order pushed.
     #[inline]
     pub(crate) fn rects(&self) -> &[Rect] {

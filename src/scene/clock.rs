@@ -1,5 +1,4 @@
-/// A frame's length comes as an `f32`, so a step is due this small part of a step early.
-const ROUNDING: f64 = 1e-4;
+use crate::tolerances::CLOCK_ROUNDING;
 
 /// Turns frames of any length into fixed steps.
 #[derive(Clone, Copy, Debug)]
@@ -34,14 +33,14 @@ impl Clock {
     pub fn advance(&mut self, seconds: f32) {
         self.interpolates = true;
         self.backlog += f64::from(seconds) * self.steps_a_second;
-        if self.backlog + ROUNDING >= f64::from(self.max_catch_up) + 1.0 {
-            let part = (self.backlog + ROUNDING).fract() - ROUNDING;
+        if self.backlog + CLOCK_ROUNDING >= f64::from(self.max_catch_up) + 1.0 {
+            let part = (self.backlog + CLOCK_ROUNDING).fract() - CLOCK_ROUNDING;
             self.backlog = f64::from(self.max_catch_up) + part.max(0.0);
         }
     }
 
     pub fn take_step(&mut self) -> bool {
-        let is_due = self.backlog + ROUNDING >= 1.0;
+        let is_due = self.backlog + CLOCK_ROUNDING >= 1.0;
         self.backlog -= f64::from(u8::from(is_due));
         is_due
     }

@@ -1,44 +1,28 @@
 //! The public face: objects, components, the camera, callbacks and queries.
 
-mod bodies;
-mod camera;
-mod casts;
+mod api;
+mod callbacks;
 mod clock;
-mod colliders;
-mod component;
-mod contacts;
-mod dispatch;
 mod error_log;
-mod handlers;
-mod listeners;
-mod object;
-mod objects;
-mod queries;
-mod settings;
-mod slide;
-mod state_hash;
+mod invariants;
+mod snapshot;
 mod step;
-mod stepping;
 mod timings;
 
-pub use bodies::{RigidbodyKey, RigidbodyMut};
-pub use camera::{Bounds, Camera};
-pub use colliders::{ColliderMut, ColliderRef};
-pub use component::Component;
-pub use handlers::{HandlerId, Target};
-pub use object::Object;
-pub use settings::PhysicsMut;
-pub use slide::Slide;
+pub use api::{
+    Bounds, Camera, ColliderMut, ColliderRef, Object, PhysicsMut, RigidbodyKey, RigidbodyMut, Slide,
+};
+pub use callbacks::{Component, HandlerId, Target};
 pub use timings::Timings;
 
-use crate::collision::{CollisionManager, Event, SceneCollision};
+use crate::collision::{CollisionManager, Editor, Event, Notices, Queries, SceneCollision};
 use crate::error::Error;
 use crate::ids::{ColliderId, ObjectId};
 use crate::physics::PhysicsManager;
+use crate::world::{ColliderIndex, Frame, ObjectIndex, World};
+use callbacks::{Listeners, Stepping};
 use clock::Clock;
 use error_log::ErrorLog;
-use listeners::Listeners;
-use stepping::Stepping;
 
 /// A world of objects that move and collide.
 ///
@@ -69,9 +53,14 @@ use stepping::Stepping;
 /// middle of its events tells the rest in its next step. If the callback is a component's method,
 /// that scene lacks that one component, which is borrowed at the time.
 pub struct Scene<G = ()> {
+    world: World,
     manager: CollisionManager,
     collision: SceneCollision,
     physics: PhysicsManager,
+    /// The working set of the step under way. It is no part of a snapshot.
+    frame: Frame,
+    /// The events that have yet to be told.
+    queue: Notices,
     camera: Option<Camera>,
     bounds: Bounds,
     clock: Clock,
@@ -91,8 +80,11 @@ impl<G> Scene<G> {
     /// An empty scene with its own channels and profiles.
     pub fn with_manager(manager: CollisionManager) -> Self {
         Self {
+            world: World::default(),
             manager,
             collision: SceneCollision::new(),
+            frame: Frame::default(),
+            queue: Notices::default(),
             physics: PhysicsManager::new(),
             camera: None,
             bounds: Bounds::default(),
@@ -129,24 +121,53 @@ impl<G> Scene<G> {
     }
 
     #[inline]
-    fn object_row(&self, object: ObjectId) -> Result<u32, Error> {
+    fn object_row(&self, object: ObjectId) -> Result<ObjectIndex, Error> {
         self.find_object(object)
             .ok_or_else(|| Error::not_found(object))
     }
 
     #[inline]
-    fn find_object(&self, object: ObjectId) -> Option<u32> {
-        self.collision.store.find_object(object)
+    fn find_object(&self, object: ObjectId) -> Option<ObjectIndex> {
+        self.world.find_object(object)
     }
 
     #[inline]
-    fn find_collider(&self, collider: ColliderId) -> Option<u32> {
-        self.collision.store.find_collider(collider)
+    fn find_collider(&self, collider: ColliderId) -> Option<ColliderIndex> {
+        self.world.find_collider(collider)
+    }
+
+    #[inline]
+    fn editor(&mut self) -> Editor<'_> {
+        self.collision.editor(&mut self.world)
+    }
+
+    #[inline]
+    fn queries(&self) -> Queries<'_> {
+        self.collision.queries(&self.world)
+    }
+
+    fn owes_events(&self) -> bool {
+        self.collision.has_cut_pairs() || !self.queue.is_empty()
+    }
+
+    /// Frees the rows and listeners of what is gone, unless they may still be owed a call.
+    fn release_removed(&mut self) {
+        if self.owes_events() {
+            return;
+        }
+        self.world.release_retired();
+        if !self.stepping.is_running() {
+            self.listeners.release_departed();
+        }
     }
 
     /// Runs a per-frame setter on an object's row, and records a refusal.
     #[inline]
-    fn edit(&mut self, object: ObjectId, change: impl FnOnce(&mut Self, u32) -> Result<(), Error>) {
+    fn edit(
+        &mut self,
+        object: ObjectId,
+        change: impl FnOnce(&mut Self, ObjectIndex) -> Result<(), Error>,
+    ) {
         let outcome = self.object_row(object).and_then(|row| change(self, row));
         self.errors.accept(outcome);
     }
@@ -155,24 +176,6 @@ impl<G> Scene<G> {
 impl<G> Default for Scene<G> {
     fn default() -> Self {
         Self::new()
-    }
-}
-
-impl<G> Clone for Scene<G> {
-    fn clone(&self) -> Self {
-        let mut copy = Self::with_manager(self.manager.clone());
-        copy.clone_from(self);
-        copy
-    }
-
-    fn clone_from(&mut self, source: &Self) {
-        self.manager.clone_from(&source.manager);
-        self.collision.restore(&source.collision);
-        self.physics.restore(&source.physics);
-        self.listeners.clone_from(&source.listeners);
-        (self.camera, self.bounds, self.clock) = (source.camera, source.bounds, source.clock);
-        self.events.clear();
-        self.stepping.call_off();
     }
 }
 

@@ -1,8 +1,9 @@
 //! One step, phase by phase, and the clock that calls for them.
 
-use super::dispatch::Dispatch;
+use super::Scene;
+use super::api::Bounds;
+use super::callbacks::Dispatch;
 use super::timings::{Stopwatch, Timings};
-use super::{Bounds, Scene};
 use crate::collision::Event;
 use crate::error::Error;
 use crate::limits::{MAX_STEP_RATE, check_range};
@@ -78,14 +79,14 @@ impl<G> Scene<G> {
     fn apply_view(&mut self) {
         self.follow();
         let camera = self.camera.filter(|_| self.bounds == Bounds::Camera);
-        self.collision.set_view(
+        self.editor().set_view(
             camera.map(|camera| camera.view_with_margin()),
             camera.and_then(|camera| camera.followed()),
         );
-        while let Some(object) = self.collision.activity.expired.pop() {
+        while let Some(object) = self.world.activity.expired.pop() {
             self.despawn(object);
         }
-        self.collision
+        self.world
             .activity
             .thawed
             .drain(..)
@@ -95,42 +96,48 @@ impl<G> Scene<G> {
     /// Everything between the components' `update` and the callbacks.
     fn simulate(&mut self, watch: &mut Stopwatch) {
         let Self {
+            world,
             manager,
             collision,
             physics,
+            frame,
+            queue,
             clock,
             listeners,
-            events,
             errors,
             timings,
             ..
         } = self;
         let seconds = clock.step_seconds();
         clock.step_count += 1;
+        queue.return_buffer(frame);
 
-        if collision.tidy_after_load() {
-            physics.bodies.shrink_to_fit();
-            events.shrink_to_fit();
-        }
-        collision.refresh_filters(manager);
-        physics.apply_forces(collision, seconds);
-        physics.gather(collision, seconds);
+        collision.editor(world).refresh_filters(manager);
+        physics.apply_forces(world, collision, seconds);
+        physics.gather(world, frame, collision, seconds);
         timings.broad_phase = watch.lap();
 
-        collision.find_contacts();
+        collision
+            .narrow_phase(world, frame, &mut physics.impulses)
+            .find_contacts();
         timings.contacts = watch.lap();
 
-        physics.solve(collision, seconds);
+        physics.solve(world, frame, collision, seconds);
         timings.solve = watch.lap();
 
         let hears_stay = |profile| listeners.profile_hears_stay(profile);
         collision.update_pairs(
+            world,
+            frame,
+            &mut physics.impulses,
+            queue,
             clock.steps_a_second as f32,
             listeners.any_hears_stay().then_some(&hears_stay),
         );
-        physics.finish(collision, seconds, &mut |error| errors.report(error));
+        physics.finish(world, frame, collision, seconds, &mut |error| {
+            errors.report(error)
+        });
         errors.accept(collision.check_crowding());
-        collision.release_frame();
         timings.pairs = watch.lap();
     }
 

@@ -13,7 +13,7 @@ mod tilemap;
 use std::sync::Arc;
 
 pub(crate) use hull::{Convex, Hull, Vertices};
-pub(crate) use obstacle::{GRAZE, Impact, Obstacle, Separation, TOUCH};
+pub(crate) use obstacle::{Impact, Obstacle, Separation};
 pub use tile::{CustomTile, Tile, TilePart};
 pub use tilemap::TileMap;
 

@@ -1,12 +1,7 @@
 use super::Convex;
 use super::outline::Outline;
 use crate::math::DVec2;
-
-/// Shapes this close are touching. In pixels, like every tolerance here.
-pub(crate) const TOUCH: f64 = 0.01;
-
-/// A path that clips a shape by less than this passes it. That is what lets exact fits fit.
-pub(crate) const GRAZE: f64 = 0.02;
+use crate::tolerances::{CORNER_DELAY, GRAZE, GRAZE_SHARE, OTHER_FACE, RAY_ROUNDING};
 
 /// Two convex shapes, seen as one point and one shape.
 ///
@@ -170,7 +165,7 @@ impl<'a> Obstacle<'a> {
     pub fn passes_by(self, at: DVec2, motion: DVec2) -> bool {
         let (gap, normal) = self.plane_alongside(at, motion);
         // Shapes thinner than the tolerance must still be able to meet.
-        gap >= 0.0 || gap >= -GRAZE.min(-0.25 * (gap + self.gap_along(at, -normal)))
+        gap >= 0.0 || gap >= -GRAZE.min(-GRAZE_SHARE * (gap + self.gap_along(at, -normal)))
     }
 
     /// When a mover that starts with `start` is blocked. A graze does not block.
@@ -199,7 +194,7 @@ impl<'a> Obstacle<'a> {
                 // A corner waits until it is more than grazed. If it is a seam, the neighbour's
                 // face is hit first and turns the mover away from it.
                 impact = Impact {
-                    time: impact.time + 0.25 * TOUCH / approach,
+                    time: impact.time + CORNER_DELAY / approach,
                     normal,
                 };
             }
@@ -213,7 +208,7 @@ impl<'a> Obstacle<'a> {
         let mut consider = |face: DVec2| {
             let so_far: DVec2 = best.unwrap_or(normal);
             // The far side of something thin is near too, but is no neighbouring face.
-            if (-0.999..0.9999).contains(&face.dot(normal)) {
+            if OTHER_FACE.contains(&face.dot(normal)) {
                 best = Some(if face.dot(motion) > so_far.dot(motion) {
                     face
                 } else {
@@ -254,7 +249,7 @@ impl<'a> Obstacle<'a> {
             // The circle covers both inner sides of the corner's square, so a miss is final.
             return ray_circle(at - with_signs(half, point), motion, radius);
         }
-        (entry.time >= -ROUNDING).then_some(Impact {
+        (entry.time >= -RAY_ROUNDING).then_some(Impact {
             time: entry.time.max(0.0),
             ..entry
         })
@@ -313,9 +308,6 @@ impl<'a> Obstacle<'a> {
         tangent * middle + normal * (other.support(normal) + gap * 0.5)
     }
 }
-
-/// A ray that starts on a surface may compute its entry as this far in the past.
-pub(super) const ROUNDING: f64 = 1e-9;
 
 #[inline(always)]
 fn side(value: f64) -> f64 {

@@ -1,9 +1,10 @@
 use smallvec::SmallVec;
 
-use super::obstacle::{ROUNDING, ray_circle};
-use super::{GRAZE, Impact, Obstacle, Separation};
+use super::obstacle::ray_circle;
+use super::{Impact, Obstacle, Separation};
 use crate::limits::MAX_POLYGON_POINTS;
 use crate::math::DVec2;
+use crate::tolerances::{GRAZE, ON_OUTLINE, RAY_ROUNDING, SHARP_CORNER};
 
 /// An [`Obstacle`] with a turned shape or a polygon in it, written out as edges.
 pub(super) struct Outline {
@@ -102,7 +103,7 @@ impl Outline {
             };
         };
         let (height, inset) = (face.height(at), face.inset(at));
-        if height < -ROUNDING || inset >= 0.0 {
+        if height < -RAY_ROUNDING || inset >= 0.0 {
             return Separation {
                 gap: height - self.radius,
                 normal: face.normal,
@@ -126,7 +127,7 @@ impl Outline {
             .map(from_edge)
             .fold(from_edge(face), shorter);
         let distance = away.length();
-        let normal = if distance > 1e-6 {
+        let normal = if distance > ON_OUTLINE {
             away / distance
         } else {
             face.normal
@@ -148,7 +149,8 @@ impl Outline {
 
     /// Whether the surface turns by about a right angle, or more, at this point.
     pub fn is_sharp_at(&self, point: DVec2, normal: DVec2) -> bool {
-        self.faces_near(point).any(|face| face.dot(normal) < 0.1)
+        self.faces_near(point)
+            .any(|face| face.dot(normal) < SHARP_CORNER)
     }
 
     /// A negative `radius` shrinks the outline.
@@ -170,7 +172,7 @@ impl Outline {
             }
         }
         let face = entry
-            .filter(|entry| entry.time >= -ROUNDING && entry.time <= exit + ROUNDING)
+            .filter(|entry| entry.time >= -RAY_ROUNDING && entry.time <= exit + RAY_ROUNDING)
             .map(|entry| Impact {
                 time: entry.time.max(0.0),
                 ..entry
@@ -178,7 +180,7 @@ impl Outline {
         let is_flat_there = |hit: &Impact| {
             let point = at + motion * hit.time;
             self.edges.iter().any(|edge| {
-                edge.normal.dot(hit.normal) > 1.0 - ROUNDING && edge.inset(point) >= 0.0
+                edge.normal.dot(hit.normal) > 1.0 - RAY_ROUNDING && edge.inset(point) >= 0.0
             })
         };
         if radius <= 0.0 || face.as_ref().is_some_and(is_flat_there) {

@@ -1,9 +1,7 @@
 use crate::error::Error;
 use crate::limits::{MAX_POLYGON_POINTS, MIN_SIZE, check_point};
 use crate::math::{DVec2, Vec2};
-
-/// A corner this close to the line through its neighbours is rounding, not a dent. In pixels.
-const STRAIGHT: f64 = 1e-3;
+use crate::tolerances::STRAIGHT_CORNER;
 
 /// Clockwise convex corners, or the reason that the given points are no such thing.
 #[derive(Debug, PartialEq)]
@@ -99,5 +97,6 @@ fn edges(points: &[Vec2], index: usize) -> (DVec2, DVec2) {
 
 fn is_straight(points: &[Vec2], index: usize) -> bool {
     let (before, after) = edges(points, index);
-    before.dot(after) >= 0.0 && before.cross(after).abs() <= STRAIGHT * (before + after).length()
+    before.dot(after) >= 0.0
+        && before.cross(after).abs() <= STRAIGHT_CORNER * (before + after).length()
 }

@@ -4,6 +4,7 @@ use super::{CustomTile, Hull, Piece, Shape, Tile, TilePart, Vertices};
 use crate::error::Error;
 use crate::limits::{MAX_TILES, check_range, check_size};
 use crate::math::{DVec2, Rect, Rotation, Vec2};
+use crate::tolerances::CELL_ROUNDING;
 use crate::warnings::Warnings;
 
 static WARNINGS: Warnings = Warnings::new();
@@ -260,7 +261,7 @@ impl TileMap {
         let half = half + self.overhang.wide();
         let span = |center: f64, half: f64, size: f32, count: u32| {
             // The casts saturate. The low end steps back so that a cell that only touches is kept.
-            let first = ((center - half) / f64::from(size) - 1e-9) as u32;
+            let first = ((center - half) / f64::from(size) - CELL_ROUNDING) as u32;
             first..(((center + half) / f64::from(size) + 1.0) as u32).min(count)
         };
         let columns = span(center.x, half.x, self.cell_size.x, self.columns);

@@ -10,8 +10,8 @@ use rustc_hash::FxHashMap;
 /// Fields after `; scratch` hold nothing between calls: a clone starts with empty ones, and
 /// `clone_from` leaves them alone.
 macro_rules! clone_in_place {
-    ($name:ident $(<$param:ident $(: $bound:path)?>)? { $($field:ident),* $(,)? $(; scratch $($scratch:ident),*)? }) => {
-        impl $(<$param $(: $bound)?>)? Clone for $name $(<$param>)? {
+    ($name:ident $(<$($param:ident $(: $bound:path)?),+>)? { $($field:ident),* $(,)? $(; scratch $($scratch:ident),*)? }) => {
+        impl $(<$($param $(: $bound)?),+>)? Clone for $name $(<$($param),+>)? {
             fn clone(&self) -> Self {
                 Self { $($field: self.$field.clone(),)* $($($scratch: Default::default(),)*)? }
             }

@@ -1,15 +1,16 @@
 //! The containers and small helpers that the step is built on.
 
 mod cloning;
+mod flags;
+mod index;
 mod rows;
 mod sorting;
 
 pub(crate) use cloning::{Map, clone_in_place, restore_in_place};
+pub(crate) use flags::named_flags;
+pub(crate) use index::{Edge, RowIndex, index_types};
 pub(crate) use rows::{Pool, Rows, leave_room, reserve_snugly};
 pub(crate) use sorting::{CountingSort, counts_to_starts};
-
-/// Stands for "no row" wherever a `u32` is an index.
-pub(crate) const NONE: u32 = u32::MAX;
 
 /// How many items ahead a loop asks for scattered memory, for each hop that leads to it.
 pub(crate) const LEAD: usize = 8;

@@ -1,10 +1,11 @@
-//! Tables that are indexed by `u32`, and how they grow.
+//! Tables with typed indices, and how they grow.
 
+use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut, Index, IndexMut};
 
 use prefetch_index::prefetch_index;
 
-use super::clone_in_place;
+use super::{RowIndex, clone_in_place};
 
 /// Room for this many items is too little memory to be worth saving.
 const SMALL: usize = 2_048;
@@ -28,38 +29,57 @@ fn grow<T>(items: &mut Vec<T>, total: usize) {
     items.reserve_exact(total + (total / 32).max(total.clamp(4, SMALL)) - items.len());
 }
 
-/// A `Vec` that is indexed by `u32`, which halves the size of everything that points into it.
+/// A `Vec` that only an `I` can index.
 #[derive(Debug)]
-pub(crate) struct Rows<T> {
+pub(crate) struct Rows<I, T> {
     items: Vec<T>,
+    index: PhantomData<I>,
 }
 
-clone_in_place!(Rows<T: Clone> { items });
+clone_in_place!(Rows<I, T: Clone> { items, index });
 
-impl<T> Rows<T> {
+impl<I: RowIndex, T> Rows<I, T> {
+    /// The row that `add` will give next.
     #[inline]
-    pub fn count(&self) -> u32 {
-        self.items.len() as u32
+    pub fn next_index(&self) -> I {
+        I::new(self.items.len())
+    }
+
+    /// The rows that there are now. It does not borrow the table.
+    #[inline]
+    pub fn indices(&self) -> impl Iterator<Item = I> + use<I, T> {
+        self.indices_from(I::new(0))
+    }
+
+    #[inline]
+    pub fn indices_from(&self, first: I) -> impl Iterator<Item = I> + use<I, T> {
+        (first.get()..self.items.len()).map(I::new)
+    }
+
+    #[inline]
+    pub fn at_mut(&mut self, row: I) -> Option<&mut T> {
+        self.items.get_mut(row.get())
     }
 
     /// Appends an item and returns its row.
     #[inline]
-    pub fn add(&mut self, item: T) -> u32 {
+    pub fn add(&mut self, item: T) -> I {
+        let row = self.next_index();
         self.items.push(item);
-        self.count() - 1
+        row
     }
 
     /// Like `add`, for the tables whose size decides how much memory a scene takes.
     #[inline]
-    pub fn add_snugly(&mut self, item: T) -> u32 {
+    pub fn add_snugly(&mut self, item: T) -> I {
         let total = self.items.len() + 1;
         reserve_snugly(&mut self.items, total);
         self.add(item)
     }
 
-    /// Like `add`, for large tables that grow all through a load. It grows by half.
+    /// Like `add`, for large tables that grow all through the spawning of a level. It grows by half.
     #[inline]
-    pub fn add_steadily(&mut self, item: T) -> u32 {
+    pub fn add_steadily(&mut self, item: T) -> I {
         if self.items.len() == self.items.capacity() {
             let total = self.items.len() + self.items.len() / 2 + 1;
             grow(&mut self.items, total);
@@ -69,32 +89,35 @@ impl<T> Rows<T> {
 
     /// Sets a row, or adds it if it is the next.
     #[inline]
-    pub fn put(&mut self, row: u32, item: T) {
-        match self.items.get_mut(row as usize) {
+    pub fn put(&mut self, row: I, item: T) {
+        match self.items.get_mut(row.get()) {
             Some(old) => *old = item,
             None => _ = self.add_steadily(item),
         }
     }
 
     #[inline]
-    pub fn at(&self, row: u32) -> Option<&T> {
-        self.items.get(row as usize)
+    pub fn at(&self, row: I) -> Option<&T> {
+        self.items.get(row.get())
     }
 
     /// Has the CPU start loading a row. It does not wait, and the row need not exist.
     #[inline(always)]
-    pub fn prefetch(&self, row: u32) {
-        prefetch_index(self.items.as_slice(), row as usize);
+    pub fn prefetch(&self, row: I) {
+        prefetch_index(self.items.as_slice(), row.get());
     }
 }
 
-impl<T> Default for Rows<T> {
+impl<I: RowIndex, T> Default for Rows<I, T> {
     fn default() -> Self {
-        Self { items: Vec::new() }
+        Self {
+            items: Vec::new(),
+            index: PhantomData,
+        }
     }
 }
 
-impl<T> Deref for Rows<T> {
+impl<I: RowIndex, T> Deref for Rows<I, T> {
     type Target = Vec<T>;
     #[inline]
     fn deref(&self) -> &Vec<T> {
@@ -102,40 +125,40 @@ impl<T> Deref for Rows<T> {
     }
 }
 
-impl<T> DerefMut for Rows<T> {
+impl<I: RowIndex, T> DerefMut for Rows<I, T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut Vec<T> {
         &mut self.items
     }
 }
 
-impl<T> Index<u32> for Rows<T> {
+impl<I: RowIndex, T> Index<I> for Rows<I, T> {
     type Output = T;
     #[inline(always)]
-    fn index(&self, row: u32) -> &T {
-        &self.items[row as usize]
+    fn index(&self, row: I) -> &T {
+        &self.items[row.get()]
     }
 }
 
-impl<T> IndexMut<u32> for Rows<T> {
+impl<I: RowIndex, T> IndexMut<I> for Rows<I, T> {
     #[inline(always)]
-    fn index_mut(&mut self, row: u32) -> &mut T {
-        &mut self.items[row as usize]
+    fn index_mut(&mut self, row: I) -> &mut T {
+        &mut self.items[row.get()]
     }
 }
 
 /// Rows that never move. A released row keeps its old value until it is used again.
 #[derive(Debug)]
-pub(crate) struct Pool<T> {
-    rows: Rows<T>,
-    free: Vec<u32>,
+pub(crate) struct Pool<I, T> {
+    rows: Rows<I, T>,
+    free: Vec<I>,
 }
 
-clone_in_place!(Pool<T: Clone> { rows, free });
+clone_in_place!(Pool<I: Clone, T: Clone> { rows, free });
 
-impl<T> Pool<T> {
+impl<I: RowIndex, T> Pool<I, T> {
     #[inline]
-    pub fn insert(&mut self, item: T) -> u32 {
+    pub fn insert(&mut self, item: T) -> I {
         let Some(row) = self.free.pop() else {
             return self.rows.add_steadily(item);
         };
@@ -145,12 +168,12 @@ impl<T> Pool<T> {
 
     /// The row that `insert` will take after this many others, if it is a released one.
     #[inline(always)]
-    pub fn upcoming(&self, lead: usize) -> Option<u32> {
+    pub fn upcoming(&self, lead: usize) -> Option<I> {
         self.free.iter().rev().nth(lead).copied()
     }
 
     #[inline]
-    pub fn release(&mut self, row: u32) {
+    pub fn release(&mut self, row: I) {
         if self.free.len() == self.free.capacity() {
             self.free.reserve(self.rows.capacity().min(SMALL));
         }
@@ -158,7 +181,7 @@ impl<T> Pool<T> {
     }
 
     #[inline(always)]
-    pub fn at(&self, row: u32) -> Option<&T> {
+    pub fn at(&self, row: I) -> Option<&T> {
         self.rows.at(row)
     }
 
@@ -167,12 +190,8 @@ impl<T> Pool<T> {
         self.rows.reserve_exact(more);
     }
 
-    pub fn shrink_to_fit(&mut self) {
-        self.rows.shrink_to_fit();
-    }
-
     #[inline(always)]
-    pub fn prefetch(&self, row: u32) {
+    pub fn prefetch(&self, row: I) {
         self.rows.prefetch(row);
     }
 
@@ -181,14 +200,20 @@ impl<T> Pool<T> {
         &mut self.rows
     }
 
+    /// Every row, released ones included.
+    #[inline]
+    pub fn indices(&self) -> impl Iterator<Item = I> + use<I, T> {
+        self.rows.indices()
+    }
+
     /// How many rows there are, released ones included.
     #[inline]
-    pub fn count(&self) -> u32 {
-        self.rows.count()
+    pub fn len(&self) -> usize {
+        self.rows.len()
     }
 }
 
-impl<T> Default for Pool<T> {
+impl<I: RowIndex, T> Default for Pool<I, T> {
     fn default() -> Self {
         Self {
             rows: Rows::default(),
@@ -197,17 +222,17 @@ impl<T> Default for Pool<T> {
     }
 }
 
-impl<T> Index<u32> for Pool<T> {
+impl<I: RowIndex, T> Index<I> for Pool<I, T> {
     type Output = T;
     #[inline(always)]
-    fn index(&self, row: u32) -> &T {
+    fn index(&self, row: I) -> &T {
         &self.rows[row]
     }
 }
 
-impl<T> IndexMut<u32> for Pool<T> {
+impl<I: RowIndex, T> IndexMut<I> for Pool<I, T> {
     #[inline(always)]
-    fn index_mut(&mut self, row: u32) -> &mut T {
+    fn index_mut(&mut self, row: I) -> &mut T {
         &mut self.rows[row]
     }
 }

@@ -1,0 +1,253 @@
+//! Finds the colliders that may meet in this step, and links them in a fixed order.
+
+use super::BroadPhase;
+use super::index::{CROWDED, GENERAL, TREE_COUNT, reset};
+use crate::collision::filter::LastTerms;
+use crate::collision::narrow_phase::measure_first;
+use crate::collision::pairs::PairMap;
+use crate::limits::{MAX_PAIRS, PAIRS_PER_COLLIDER};
+use crate::math::Rect;
+use crate::quadtree::{QuadTree, Search};
+use crate::storage::{Both, CountingSort, LEAD, RowIndex, reserve_snugly};
+use crate::tolerances::{CROWD, CROWD_AREA_RATIO, CROWD_SEARCH};
+use crate::world::{ColliderIndex, Describe, Detail, Extra, Identity, ObjectIndex, ProxyIndex};
+
+/// With this many proxies to each pair, comparing sorts the pairs sooner than counting does.
+const SPARSE: usize = 16;
+
+/// The working memory of the broad phase. It holds nothing between steps.
+#[derive(Debug, Default)]
+pub(crate) struct PairSearch {
+    pairs: Vec<[u32; 2]>,
+    sorter: CountingSort<[u32; 2]>,
+    probes: QuadTree<u32>,
+    pub(super) terms: LastTerms,
+    /// The serial and row of each collider near one proxy.
+    pub(super) near: Vec<(u64, ColliderIndex)>,
+    /// What a mover is linked with already.
+    pub(super) known: Vec<[Identity; 2]>,
+
+    /// The sleepers that must be woken.
+    pub threatened: Vec<ObjectIndex>,
+    /// How many pairs the step has room for.
+    pub limit: usize,
+    pub overflowed: bool,
+}
+
+impl BroadPhase<'_> {
+    /// Pairs the moving bodies with all that they may meet, and lists the sleepers in their way.
+    pub fn find_links(&mut self, pair_map: &PairMap, describe: Describe<'_>) {
+        self.search.threatened.clear();
+        let count = self.frame.proxies.len();
+        self.search.limit = MAX_PAIRS + PAIRS_PER_COLLIDER * count;
+        (self.search.overflowed, self.search.terms) = (false, LastTerms::default());
+        if !self.pair_moving() {
+            self.search.overflowed = true;
+            self.set_crowds_aside();
+            self.pair_moving();
+        }
+        self.link_moving();
+        self.link_still(pair_map, describe);
+
+        measure_first(self.frame);
+    }
+
+    /// Returns whether all the pairs fitted.
+    fn pair_moving(&mut self) -> bool {
+        let PairSearch { pairs, limit, .. } = &mut self.search;
+        pairs.clear();
+        let trees = &mut self.index.moving;
+        for (index, moving) in trees.iter_mut().enumerate() {
+            if index == GENERAL || !moving.is_empty() {
+                moving.tree.build();
+            }
+        }
+        let mut fitted = trees[GENERAL].tree.collect_pairs(pairs, *limit);
+        for second in 1..TREE_COUNT {
+            let (earlier, [later, ..]) = trees.split_at_mut(second) else {
+                continue;
+            };
+            for earlier in earlier {
+                if earlier.is_empty() || later.is_empty() || !earlier.masks.meet(&later.masks) {
+                    continue;
+                }
+                let (few, many) = if earlier.tree.len() < later.tree.len() {
+                    (&earlier.tree, &mut later.tree)
+                } else {
+                    (&later.tree, &mut earlier.tree)
+                };
+                fitted &= many.collect_pairs_with(few.rects(), few.values(), pairs, *limit);
+            }
+        }
+        fitted
+    }
+
+    /// Moves the colliders that are heaped on each other to a tree that is not paired with itself.
+    #[cold]
+    fn set_crowds_aside(&mut self) {
+        let area = |rect: &Rect| rect.size().x * rect.size().y;
+        let bounds: Vec<Rect> = self
+            .frame
+            .proxies
+            .indices()
+            .map(|proxy| self.bounds_of(proxy))
+            .collect();
+        let general = &self.index.moving[GENERAL];
+        let is_crowded = |proxy: ProxyIndex| {
+            let (own, mut rivals, mut seen) = (bounds[proxy.get()], 0, 0);
+            // A wall is overlapped by many, but they are small, and it must go on blocking them.
+            general.tree.visit_rect(own, &mut |other| {
+                rivals += u32::from(CROWD_AREA_RATIO * area(&bounds[other as usize]) >= area(&own));
+                seen += 1;
+                rivals < CROWD && seen < CROWD_SEARCH
+            });
+            rivals >= CROWD
+        };
+        let verdicts: Vec<(ProxyIndex, bool)> = general
+            .tree
+            .values()
+            .iter()
+            .map(|&proxy| (ProxyIndex(proxy), is_crowded(ProxyIndex(proxy))))
+            .collect();
+
+        self.index.moving[CROWDED].masks = general.masks;
+        for tree in [GENERAL, CROWDED] {
+            reset(&mut self.index.moving[tree].tree, self.world.activity.view);
+        }
+        for (proxy, is_crowded) in verdicts {
+            let bounds = bounds[proxy.get()];
+            self.index.moving[if is_crowded { CROWDED } else { GENERAL }]
+                .tree
+                .push(proxy.0, bounds);
+            let detail = Detail::Whole {
+                bounds,
+                is_tile_map: self.frame.is_tile_map(proxy),
+                is_crowded,
+            };
+            self.frame.extras[proxy] = Extra::with_detail(self.frame.details.add(detail));
+        }
+    }
+
+    /// Links the pairs in order of creation, so that nothing depends on the shape of a tree.
+    fn link_moving(&mut self) {
+        let (mut pairs, count) = (
+            std::mem::take(&mut self.search.pairs),
+            self.frame.proxies.len(),
+        );
+        pairs
+            .iter_mut()
+            .for_each(|[a, b]| (*a, *b) = ((*a).min(*b), (*a).max(*b)));
+        if pairs.len() < count / SPARSE {
+            pairs.sort_unstable_by_key(|&[a, b]| u64::from(a) << 32 | u64::from(b));
+        } else {
+            self.search.sorter.sort(&mut pairs, count, |pair| pair[1]);
+            self.search.sorter.sort(&mut pairs, count, |pair| pair[0]);
+        }
+        reserve_snugly(&mut self.frame.links, pairs.len());
+        let is_large = self.frame.is_large();
+        for (place, &[first, second]) in pairs.iter().enumerate() {
+            if is_large && let Some(ahead) = pairs.get(place..=place + 2 * LEAD) {
+                self.frame
+                    .prefetch_proxies(ahead[2 * LEAD].both(ProxyIndex));
+                self.frame.prefetch_movers(ahead[LEAD].both(ProxyIndex));
+            }
+            self.link(ProxyIndex(first), ProxyIndex(second));
+            if place % LEAD == 0 {
+                measure_first(self.frame);
+            }
+        }
+        self.search.pairs = pairs;
+    }
+
+    fn link_still(&mut self, pair_map: &PairMap, describe: Describe<'_>) {
+        let PairSearch {
+            pairs,
+            sorter,
+            probes,
+            limit,
+            overflowed,
+            ..
+        } = &mut self.search;
+        pairs.clear();
+        if self.index.still.is_empty() {
+            return;
+        }
+        for moving in self.index.moving.iter().filter(|moving| !moving.is_empty()) {
+            *overflowed |=
+                !self
+                    .index
+                    .still
+                    .collect_pairs_with(&moving.tree, probes, pairs, *limit);
+        }
+        if pairs.len() < self.frame.proxies.len() / SPARSE {
+            pairs.sort_unstable_by_key(|&[proxy, _]| proxy);
+        } else {
+            sorter.sort(pairs, self.frame.proxies.len(), |&[proxy, _]| proxy);
+        }
+        let (pairs, mut done) = (std::mem::take(pairs), 0);
+        for group in pairs.chunk_by(|a, b| a[0] == b[0]) {
+            for ahead in pairs[done..].windows(LEAD + 1).take(group.len()) {
+                self.world.colliders.prefetch(ColliderIndex(ahead[LEAD][1]));
+                self.frame.proxy_of.prefetch(ColliderIndex(ahead[LEAD][1]));
+                self.world
+                    .objects
+                    .prefetch(self.world.colliders[ColliderIndex(ahead[LEAD / 2][1])].object);
+            }
+            done += group.len();
+            let (proxy, near) = (ProxyIndex(group[0][0]), &mut self.search.near);
+            near.clear();
+            near.extend(
+                group
+                    .iter()
+                    .map(|&[_, collider]| (0, ColliderIndex(collider))),
+            );
+            self.sift_near(proxy);
+            for place in 0..self.search.near.len() {
+                let other = self.enlist(self.search.near[place].1, describe);
+                self.link(proxy, other);
+                self.note_if_threatened(pair_map, proxy, other);
+            }
+        }
+        self.search.pairs = pairs;
+    }
+
+    /// Leaves in `near` the colliders that a proxy can meet, oldest first.
+    #[inline]
+    pub(super) fn sift_near(&mut self, proxy: ProxyIndex) {
+        let masks = &self.world.classes[self.frame.proxies[proxy].class].masks;
+        self.search.near.retain_mut(|(serial, collider)| {
+            let row = &self.world.colliders[*collider];
+            *serial = row.serial;
+            self.world.classes[row.class].traits.is_enabled
+                && masks.meet(&self.world.classes[row.class].masks)
+        });
+        self.search.near.sort_unstable_by_key(|&(serial, _)| serial);
+    }
+
+    /// Lists a sleeper that a moving proxy may push, or that may push it.
+    #[inline]
+    fn note_if_threatened(&mut self, pair_map: &PairMap, proxy: ProxyIndex, other: ProxyIndex) {
+        let [own, other] = [proxy, other].both(|proxy| (proxy, &self.frame.proxies[proxy]));
+        let (mover, sleeper) = (
+            &self.frame.movers[own.1.mover],
+            &self.frame.movers[other.1.mover],
+        );
+        if !sleeper.is_asleep() {
+            return;
+        }
+        let (class, other_class) = (
+            &self.world.classes[own.1.class],
+            &self.world.classes[other.1.class],
+        );
+        let is_solid =
+            other_class.yields_to(class) || mover.is_movable() && class.yields_to(other_class);
+        let are_paired = || {
+            pair_map
+                .find([own.0, other.0].both(|proxy| self.frame.colliders[proxy]))
+                .is_some()
+        };
+        if is_solid && (mover.is_restless() || are_paired()) {
+            self.search.threatened.push(sleeper.object);
+        }
+    }
+}

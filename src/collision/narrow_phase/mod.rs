@@ -1,0 +1,22 @@
+//! Measures candidate pairs, and makes contacts of those that touch.
+
+mod end_of_step;
+mod one_way;
+mod sample;
+mod seams;
+mod start_of_step;
+
+pub(crate) use one_way::blocks_along;
+pub(crate) use start_of_step::measure_first;
+
+use super::pairs::PairMap;
+use crate::world::{Frame, ImpulseCache, World};
+
+/// The stages that write the step context's contacts.
+pub(crate) struct NarrowPhase<'a> {
+    pub(super) world: &'a World,
+    pub(super) frame: &'a mut Frame,
+    pub(super) pairs: &'a PairMap,
+    /// An old contact takes its impulse from here.
+    pub(super) impulses: &'a mut ImpulseCache,
+}

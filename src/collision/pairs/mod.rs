@@ -1,0 +1,12 @@
+//! The pair-status map, and the events that come of its changes.
+
+mod cached_contacts;
+mod events;
+mod map;
+mod queue;
+mod status;
+
+pub use events::{Event, ExitReason, Hit, Phase};
+pub(crate) use map::PairMap;
+pub(crate) use queue::{Announcement, Notices};
+pub(crate) use status::{PairUpdate, StayProfiles};

@@ -1,0 +1,13 @@
+//! Rigidbodies, the forces on them, and their way into a step and out of it.
+
+mod forces;
+mod integrate_positions;
+mod integrate_velocities;
+mod rigidbody;
+mod row;
+
+pub(crate) use forces::Forces;
+pub(crate) use integrate_velocities::Launcher;
+pub use rigidbody::{Rigidbody, RigidbodyType};
+pub(crate) use rigidbody::{check_drag, check_gravity_scale, check_mass, check_velocity};
+pub(crate) use row::{Body, up_for};

@@ -1,0 +1,177 @@
+use crate::error::Error;
+use crate::limits::{MAX_MAGNITUDE, MAX_MASS, MAX_SPEED, MIN_MASS, check_range, check_vector};
+use crate::math::{DVec2, Vec2};
+use crate::physics::character::{Character, Walker};
+use crate::storage::clone_in_place;
+
+/// What moves a [`Rigidbody`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum RigidbodyType {
+    /// Only `teleport` and `move_to`, as for an object with no rigidbody.
+    Static,
+    /// Its velocity. It pushes dynamic bodies, and nothing stops it.
+    Kinematic,
+    /// Gravity, forces, impulses, drag and contacts.
+    Dynamic,
+}
+
+/// How an object moves. Physics never spins it.
+///
+/// It starts with mass 1, gravity scale 1 and no drag. It is checked when it is added.
+///
+/// ```
+/// # use jostle::Rigidbody;
+/// let feather = Rigidbody::dynamic().with_mass(0.1).with_drag(3.0);
+/// let lift = Rigidbody::kinematic().with_velocity([0.0, -60.0]);
+/// ```
+#[derive(Debug, PartialEq)]
+#[must_use]
+pub struct Rigidbody {
+    pub(crate) velocity: Vec2,
+    pub(crate) mass: f32,
+    pub(crate) gravity_scale: f32,
+    pub(crate) drag: f32,
+    pub(crate) body_type: RigidbodyType,
+    pub(crate) walker: Option<Box<Walker>>,
+}
+
+clone_in_place!(Rigidbody {
+    velocity,
+    mass,
+    gravity_scale,
+    drag,
+    body_type,
+    walker
+});
+
+impl Rigidbody {
+    /// A rigidbody of any type, at rest.
+    pub const fn new(body_type: RigidbodyType) -> Self {
+        Self {
+            velocity: Vec2::ZERO,
+            mass: 1.0,
+            gravity_scale: 1.0,
+            drag: 0.0,
+            body_type,
+            walker: None,
+        }
+    }
+
+    /// See [`RigidbodyType::Dynamic`].
+    pub const fn dynamic() -> Self {
+        Self::new(RigidbodyType::Dynamic)
+    }
+
+    /// See [`RigidbodyType::Kinematic`].
+    pub const fn kinematic() -> Self {
+        Self::new(RigidbodyType::Kinematic)
+    }
+
+    /// A dynamic body that walks. See [`Character`].
+    pub fn character(character: Character) -> Self {
+        Self {
+            walker: Some(Box::new(Walker::new(character))),
+            ..Self::dynamic()
+        }
+    }
+
+    /// Sets the velocity, in pixels a second.
+    pub fn with_velocity(self, velocity: impl Into<Vec2>) -> Self {
+        Self {
+            velocity: velocity.into(),
+            ..self
+        }
+    }
+
+    /// Sets the mass. Only ratios between masses and to forces matter.
+    pub fn with_mass(self, mass: f32) -> Self {
+        Self { mass, ..self }
+    }
+
+    /// Multiplies the scene's gravity for this body.
+    pub fn with_gravity_scale(self, gravity_scale: f32) -> Self {
+        Self {
+            gravity_scale,
+            ..self
+        }
+    }
+
+    /// Sets the drag `d`, which scales the speed by e^(−d·t).
+    pub fn with_drag(self, drag: f32) -> Self {
+        Self { drag, ..self }
+    }
+
+    /// What moves it.
+    pub fn body_type(&self) -> RigidbodyType {
+        self.body_type
+    }
+
+    /// In pixels a second. A character's is relative to what it rides.
+    pub fn velocity(&self) -> Vec2 {
+        self.velocity
+    }
+
+    /// The mass.
+    pub fn mass(&self) -> f32 {
+        self.mass
+    }
+
+    /// What the scene's gravity is multiplied by.
+    pub fn gravity_scale(&self) -> f32 {
+        self.gravity_scale
+    }
+
+    /// The drag, per second.
+    pub fn drag(&self) -> f32 {
+        self.drag
+    }
+
+    /// How it walks, if it is a character.
+    pub fn as_character(&self) -> Option<Character> {
+        Some(self.walker.as_ref()?.character)
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        check_velocity(self.velocity)?;
+        check_mass(self.mass)?;
+        check_gravity_scale(self.gravity_scale)?;
+        check_drag(self.drag)?;
+        self.as_character()
+            .map_or(Ok(()), |character| character.validate())
+    }
+
+    /// Holds it to the speed limit. A static body has no velocity.
+    #[inline]
+    pub(crate) fn set_velocity(&mut self, velocity: DVec2) {
+        let moves = self.body_type != RigidbodyType::Static;
+        self.velocity = if moves {
+            velocity.clamp_length(MAX_SPEED.into()).narrow()
+        } else {
+            Vec2::ZERO
+        };
+    }
+
+    #[inline]
+    pub(crate) fn is_dynamic(&self) -> bool {
+        self.body_type == RigidbodyType::Dynamic
+    }
+}
+
+/// Any finite velocity is taken, and slowed to the limit.
+#[inline]
+pub(crate) fn check_velocity(velocity: Vec2) -> Result<(), Error> {
+    check_vector("velocity", velocity, f32::MAX)
+}
+
+pub(crate) fn check_mass(mass: f32) -> Result<(), Error> {
+    check_range("mass", mass, MIN_MASS, MAX_MASS)
+}
+
+pub(crate) fn check_gravity_scale(scale: f32) -> Result<(), Error> {
+    check_range("gravity scale", scale, -MAX_MAGNITUDE, MAX_MAGNITUDE)
+}
+
+pub(crate) fn check_drag(drag: f32) -> Result<(), Error> {
+    check_range("drag", drag, 0.0, MAX_MAGNITUDE)
+}

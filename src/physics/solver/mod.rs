@@ -1,0 +1,17 @@
+//! Keeps bodies that touch from closing, and removes their overlap.
+
+mod crush;
+mod depenetrate;
+mod exact;
+mod large_island;
+mod large_island_constraints;
+mod push_out;
+mod shock_propagation;
+mod velocity;
+mod wide;
+
+pub use crush::Crush;
+pub(crate) use exact::{Row, Solver};
+pub(crate) use large_island::Heaps;
+pub(crate) use push_out::Plane;
+pub(crate) use velocity::is_press;

@@ -1,0 +1,241 @@
+//! Adding, reading and changing rigidbodies.
+
+use std::ops::Deref;
+
+use crate::collision::SceneCollision;
+use crate::error::Error;
+use crate::ids::{ObjectId, RigidbodyId};
+use crate::limits::{MAX_MAGNITUDE, check_vector};
+use crate::math::{DVec2, Vec2};
+use crate::physics::{
+    Character, PhysicsManager, Rigidbody, RigidbodyType, Walker, check_drag, check_gravity_scale,
+    check_mass, check_velocity,
+};
+use crate::scene::Scene;
+use crate::scene::error_log::ErrorLog;
+use crate::world::{ObjectIndex, World};
+
+/// Names a rigidbody by its [`RigidbodyId`] or by its object's [`ObjectId`]. Both convert into it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RigidbodyKey(EitherKey);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum EitherKey {
+    Object(ObjectId),
+    Rigidbody(RigidbodyId),
+}
+
+impl From<ObjectId> for RigidbodyKey {
+    fn from(object: ObjectId) -> Self {
+        Self(EitherKey::Object(object))
+    }
+}
+
+impl From<RigidbodyId> for RigidbodyKey {
+    fn from(id: RigidbodyId) -> Self {
+        Self(EitherKey::Rigidbody(id))
+    }
+}
+
+impl<G> Scene<G> {
+    /// Gives an object a rigidbody.
+    ///
+    /// # Errors
+    /// If the object is gone or has one already, or a value is out of range.
+    pub fn add_rigidbody(
+        &mut self,
+        object: ObjectId,
+        rigidbody: Rigidbody,
+    ) -> Result<RigidbodyId, Error> {
+        let row = self.object_row(object)?;
+        rigidbody.validate()?;
+        if self.physics.has_rigidbody(row) {
+            return Err(Error::AlreadyExists {
+                what: format!("a rigidbody on {object:?}"),
+            });
+        }
+        self.editor().disturb_lightly(row);
+        Ok(self.physics.add_rigidbody(row, rigidbody))
+    }
+
+    /// Removes a rigidbody, and returns whether it was there. Its object stays where it is.
+    pub fn remove_rigidbody(&mut self, key: impl Into<RigidbodyKey>) -> bool {
+        let Some(row) = self.find_body(key.into()) else {
+            return false;
+        };
+        self.physics.remove_rigidbody(row);
+        self.editor().disturb_lightly(row);
+        true
+    }
+
+    /// A rigidbody, by its own key or its object's.
+    pub fn rigidbody(&self, key: impl Into<RigidbodyKey>) -> Option<&Rigidbody> {
+        Some(&self.physics.bodies[self.find_body(key.into())?].rigidbody)
+    }
+
+    /// Changes a rigidbody, by its own key or its object's.
+    pub fn rigidbody_mut(&mut self, key: impl Into<RigidbodyKey>) -> Option<RigidbodyMut<'_>> {
+        let row = self.find_body(key.into())?;
+        let Self {
+            world,
+            physics,
+            collision,
+            errors,
+            stepping,
+            ..
+        } = self;
+        Some(RigidbodyMut {
+            world,
+            physics,
+            collision,
+            errors,
+            row,
+            is_in_step: stepping.is_running(),
+        })
+    }
+
+    /// Lets a body fall through the one-way colliders that it stands on.
+    pub fn drop_through(&mut self, object: ObjectId) {
+        self.edit(object, |scene, row| {
+            scene.physics.bodies[row].is_dropping =
+                scene.physics.bodies[row].rigidbody.is_dynamic();
+            scene.editor().wake_if_asleep(row);
+            Ok(())
+        });
+    }
+
+    #[inline]
+    fn find_body(&self, key: RigidbodyKey) -> Option<ObjectIndex> {
+        match key.0 {
+            EitherKey::Object(object) => self
+                .find_object(object)
+                .filter(|&row| self.physics.has_rigidbody(row)),
+            EitherKey::Rigidbody(id) => self.physics.find_rigidbody(id),
+        }
+    }
+}
+
+/// Changes a [`Rigidbody`] in a scene, and reads as one.
+///
+/// A setter that is given a bad value changes nothing, and leaves an error for
+/// [`Scene::take_errors`].
+#[derive(Debug)]
+pub struct RigidbodyMut<'a> {
+    world: &'a mut World,
+    physics: &'a mut PhysicsManager,
+    collision: &'a mut SceneCollision,
+    errors: &'a mut ErrorLog,
+    row: ObjectIndex,
+    is_in_step: bool,
+}
+
+impl Deref for RigidbodyMut<'_> {
+    type Target = Rigidbody;
+    #[inline]
+    fn deref(&self) -> &Rigidbody {
+        &self.physics.bodies[self.row].rigidbody
+    }
+}
+
+impl RigidbodyMut<'_> {
+    /// Sets the velocity, in pixels a second. A static body ignores it.
+    #[inline]
+    pub fn set_velocity(&mut self, velocity: impl Into<Vec2>) {
+        let velocity = velocity.into();
+        if self.errors.accept(check_velocity(velocity)) {
+            self.change_velocity(velocity.wide());
+        }
+    }
+
+    /// Pushes a dynamic body: for one step if called inside a step, and otherwise for the time
+    /// that is passed to the next [`Scene::update`].
+    pub fn add_force(&mut self, force: impl Into<Vec2>) {
+        let force = force.into();
+        if self
+            .errors
+            .accept(check_vector("force", force, MAX_MAGNITUDE))
+            && self.is_dynamic()
+        {
+            let object = self.world.objects[self.row].id;
+            self.physics
+                .forces
+                .add(self.row, object, force.wide(), self.is_in_step);
+        }
+    }
+
+    /// Changes a dynamic body's velocity at once, by `impulse` over its mass.
+    pub fn add_impulse(&mut self, impulse: impl Into<Vec2>) {
+        let impulse = impulse.into();
+        if self
+            .errors
+            .accept(check_vector("impulse", impulse, MAX_MAGNITUDE))
+            && self.is_dynamic()
+        {
+            self.change_velocity(self.velocity.wide() + impulse.wide() / f64::from(self.mass));
+        }
+    }
+
+    /// Sets the mass.
+    pub fn set_mass(&mut self, mass: f32) {
+        self.set(check_mass(mass), mass, |body| &mut body.mass);
+    }
+
+    /// Sets what the scene's gravity is multiplied by.
+    pub fn set_gravity_scale(&mut self, gravity_scale: f32) {
+        self.set(check_gravity_scale(gravity_scale), gravity_scale, |body| {
+            &mut body.gravity_scale
+        });
+    }
+
+    /// Sets the drag, per second.
+    pub fn set_drag(&mut self, drag: f32) {
+        self.set(check_drag(drag), drag, |body| &mut body.drag);
+    }
+
+    /// Changes what moves it. It keeps its velocity, unless it becomes static.
+    pub fn set_type(&mut self, body_type: RigidbodyType) {
+        let body = &mut self.physics.bodies[self.row];
+        if body.rigidbody.body_type != body_type {
+            body.rigidbody.body_type = body_type;
+            body.rigidbody.set_velocity(body.rigidbody.velocity.wide());
+            body.rest = 0;
+            self.collision.editor(self.world).disturb_lightly(self.row);
+        }
+    }
+
+    /// Makes it walk like this while it is dynamic, or with `None` move like any other body.
+    pub fn set_character(&mut self, character: Option<Character>) {
+        let checked = character.map_or(Ok(()), |character| character.validate());
+        if !self.errors.accept(checked) || self.as_character() == character {
+            return;
+        }
+        let walker = &mut self.physics.bodies[self.row].rigidbody.walker;
+        *walker = character
+            .map(|character| Box::new(Walker::new(character).continuing(walker.as_deref())));
+        self.collision.editor(self.world).wake_if_asleep(self.row);
+    }
+
+    fn set(
+        &mut self,
+        checked: Result<(), Error>,
+        value: f32,
+        field: impl FnOnce(&mut Rigidbody) -> &mut f32,
+    ) {
+        if self.errors.accept(checked)
+            && std::mem::replace(field(&mut self.physics.bodies[self.row].rigidbody), value)
+                != value
+        {
+            self.collision.editor(self.world).wake_if_asleep(self.row);
+        }
+    }
+
+    fn change_velocity(&mut self, velocity: DVec2) {
+        let body = &mut self.physics.bodies[self.row];
+        let before = body.rigidbody.velocity;
+        body.rigidbody.set_velocity(velocity);
+        if body.rigidbody.velocity != before {
+            body.rest = 0;
+            self.collision.editor(self.world).wake(self.row);
+        }
+    }
+}

@@ -1,0 +1,274 @@
+//! Adding, reading and changing colliders.
+
+use crate::collision::{Collider, CollisionManager, Found, Placed, SceneCollision};
+use crate::error::Error;
+use crate::ids::{ColliderId, ObjectId};
+use crate::limits::check_point;
+use crate::math::{Pose, Rect, Vec2};
+use crate::scene::Scene;
+use crate::scene::error_log::ErrorLog;
+use crate::shape::{Shape, Tile, TileMap};
+use crate::world::{ColliderIndex, Filter, ProfileId, Traits, World};
+
+impl<G> Scene<G> {
+    /// Gives an object one more collider.
+    ///
+    /// # Errors
+    /// If the object is gone, a value is out of range, or the profile is not this scene's.
+    pub fn add_collider(
+        &mut self,
+        object: ObjectId,
+        collider: Collider,
+    ) -> Result<ColliderId, Error> {
+        let row = self.object_row(object)?;
+        collider.validate(&self.manager)?;
+        let row = self
+            .collision
+            .editor(&mut self.world)
+            .add_collider(row, collider, &self.manager);
+        Ok(self.world.collider_id(row))
+    }
+
+    /// Removes a collider, and returns whether it was there. Each of its contacts gives an Exit.
+    pub fn remove_collider(&mut self, collider: ColliderId) -> bool {
+        let Some(row) = self.find_collider(collider) else {
+            return false;
+        };
+        self.listeners
+            .depart(self.world.owner(row).id, Some(collider));
+        self.editor().remove_collider(row);
+        self.release_removed();
+        true
+    }
+
+    /// An object's colliders, oldest first. The iterator does not borrow the scene.
+    pub fn colliders_of(&self, object: ObjectId) -> impl Iterator<Item = ColliderId> + use<G> {
+        let rows = self
+            .find_object(object)
+            .into_iter()
+            .flat_map(|row| self.world.colliders_of(row));
+        self.world
+            .collider_ids(&rows.collect::<Found>())
+            .into_iter()
+    }
+
+    /// Reads a collider.
+    pub fn collider(&self, collider: ColliderId) -> Option<ColliderRef<'_>> {
+        Some(ColliderRef {
+            world: &self.world,
+            row: self.find_collider(collider)?,
+        })
+    }
+
+    /// Changes a collider.
+    pub fn collider_mut(&mut self, collider: ColliderId) -> Option<ColliderMut<'_>> {
+        let row = self.find_collider(collider)?;
+        Some(ColliderMut {
+            world: &mut self.world,
+            collision: &mut self.collision,
+            manager: &self.manager,
+            errors: &mut self.errors,
+            row,
+        })
+    }
+
+    /// The map of a collider that was made with [`Collider::tiles`].
+    pub fn tile_map(&self, collider: ColliderId) -> Option<&TileMap> {
+        self.collider(collider)?.shape().tile_map()
+    }
+
+    /// Changes one cell of a tile map. Queries see it at once, and bodies from the next step.
+    pub fn set_tile(&mut self, collider: ColliderId, column: u32, row: u32, tile: Tile) {
+        self.edit_cell(collider, [column, row], |map| {
+            map.try_set(column, row, tile)
+        });
+    }
+
+    /// Changes the tag of one cell of a tile map.
+    pub fn set_tile_tag(&mut self, collider: ColliderId, column: u32, row: u32, tag: u64) {
+        self.edit_cell(collider, [column, row], |map| {
+            map.try_set_tag(column, row, tag)
+        });
+    }
+
+    fn edit_cell(
+        &mut self,
+        collider: ColliderId,
+        cell: [u32; 2],
+        edit: impl FnOnce(&mut TileMap) -> Result<(), Error>,
+    ) {
+        let row = self
+            .find_collider(collider)
+            .ok_or_else(|| Error::not_found(collider));
+        let outcome = row.and_then(|row| self.editor().edit_cell(row, cell, edit));
+        self.errors.accept(outcome);
+    }
+}
+
+/// Reads a collider in a scene.
+#[derive(Clone, Copy)]
+pub struct ColliderRef<'a> {
+    world: &'a World,
+    row: ColliderIndex,
+}
+
+impl<'a> ColliderRef<'a> {
+    /// The object that it belongs to.
+    pub fn object(&self) -> ObjectId {
+        self.world.owner(self.row).id
+    }
+
+    /// Its shape.
+    pub fn shape(&self) -> &'a Shape {
+        &self.world.colliders[self.row].shape
+    }
+
+    /// Its offset from the object's position, before turning.
+    pub fn offset(&self) -> Vec2 {
+        self.world.mount(self.row).offset
+    }
+
+    /// Where its shape is in the world.
+    pub fn pose(&self) -> Pose {
+        let placed = Placed::of(self.world, self.row);
+        Pose::new(
+            (placed.position + placed.offset).narrow(),
+            self.world.owner(self.row).angle,
+        )
+    }
+
+    /// The upright rectangle round it in the world.
+    pub fn bounds(&self) -> Rect {
+        self.shape().bounds(self.pose())
+    }
+
+    /// Its profile, unless it filters by layers.
+    pub fn profile(&self) -> Option<ProfileId> {
+        self.traits().profile()
+    }
+
+    /// The channels that it is on, one bit for each.
+    pub fn layer(&self) -> u64 {
+        self.world.class_of(self.row).masks.layer
+    }
+
+    /// Whether it only gives events.
+    pub fn is_trigger(&self) -> bool {
+        self.traits().is_trigger
+    }
+
+    /// Whether it meets anything.
+    pub fn is_enabled(&self) -> bool {
+        self.traits().is_enabled
+    }
+
+    /// Its bounce.
+    pub fn restitution(&self) -> f32 {
+        self.traits().restitution
+    }
+
+    /// Its friction, if that was set.
+    pub fn friction(&self) -> Option<f32> {
+        self.traits().friction
+    }
+
+    /// The normal of the only side that blocks, before turning.
+    pub fn one_way(&self) -> Option<Vec2> {
+        self.traits().one_way
+    }
+
+    fn traits(&self) -> Traits {
+        self.world.class_of(self.row).traits
+    }
+}
+
+impl std::fmt::Debug for ColliderRef<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("ColliderRef")
+            .field("object", &self.object())
+            .field("shape", self.shape())
+            .finish_non_exhaustive()
+    }
+}
+
+/// Changes a collider in a scene. Queries see a change at once, and bodies from the next step.
+///
+/// A setter that is given a bad value changes nothing, and leaves an error for
+/// [`Scene::take_errors`].
+#[derive(Debug)]
+pub struct ColliderMut<'a> {
+    world: &'a mut World,
+    collision: &'a mut SceneCollision,
+    manager: &'a CollisionManager,
+    errors: &'a mut ErrorLog,
+    row: ColliderIndex,
+}
+
+impl ColliderMut<'_> {
+    /// Gives it another shape.
+    pub fn set_shape(&mut self, shape: Shape) {
+        if self.errors.accept(shape.validate()) {
+            let offset = self.world.mount(self.row).offset;
+            self.collision
+                .editor(self.world)
+                .reshape(self.row, shape, offset);
+        }
+    }
+
+    /// See [`Collider::with_offset`].
+    pub fn set_offset(&mut self, offset: impl Into<Vec2>) {
+        let offset = offset.into();
+        if self.errors.accept(check_point("offset", offset)) {
+            let shape = self.world.colliders[self.row].shape.clone();
+            self.collision
+                .editor(self.world)
+                .reshape(self.row, shape, offset);
+        }
+    }
+
+    /// See [`Collider::with_profile`]. A pair that touches already stays with the old profile's
+    /// handlers until its Exit.
+    pub fn set_profile(&mut self, profile: ProfileId) {
+        self.change(|traits| traits.filter = Filter::Profile(profile));
+    }
+
+    /// See [`Collider::with_layers`].
+    pub fn set_layers(&mut self, layer: u64, mask: u64) {
+        self.change(|traits| traits.filter = Filter::Layers { layer, mask });
+    }
+
+    /// Turns it on or off. Turning it off gives an Exit for each of its contacts.
+    pub fn set_enabled(&mut self, enabled: bool) {
+        self.change(|traits| traits.is_enabled = enabled);
+    }
+
+    /// See [`Collider::trigger`].
+    pub fn set_trigger(&mut self, is_trigger: bool) {
+        self.change(|traits| traits.is_trigger = is_trigger);
+    }
+
+    /// See [`Collider::with_restitution`].
+    pub fn set_restitution(&mut self, restitution: f32) {
+        self.change(|traits| traits.restitution = restitution);
+    }
+
+    /// See [`Collider::with_friction`]. With `None` it leaves friction to the other side.
+    pub fn set_friction(&mut self, friction: impl Into<Option<f32>>) {
+        self.change(|traits| traits.friction = friction.into());
+    }
+
+    /// See [`Collider::one_way`]. With `None` it blocks from all sides.
+    pub fn set_one_way(&mut self, normal: Option<Vec2>) {
+        self.change(|traits| traits.one_way = normal);
+    }
+
+    fn change(&mut self, edit: impl FnOnce(&mut Traits)) {
+        let mut traits = self.world.class_of(self.row).traits;
+        edit(&mut traits);
+        if self.errors.accept(self.manager.check_traits(&traits)) {
+            self.collision
+                .editor(self.world)
+                .set_traits(self.row, traits, self.manager);
+        }
+    }
+}

@@ -1,0 +1,111 @@
+use crate::collision::SceneCollision;
+use crate::math::{Pose, Vec2};
+use crate::physics::PhysicsManager;
+use crate::scene::Scene;
+use crate::shape::{Shape, ShapeKind, Tile, TileMap};
+use crate::world::{Filter, World};
+
+impl<G> Scene<G> {
+    /// A fingerprint of the simulation, to compare between machines or after a rollback.
+    ///
+    /// It covers gravity, and each object's place, tag, rigidbody, colliders and number of
+    /// contacts. It reads every cell of each tile map. It leaves out keys and components, and
+    /// may differ between releases of jostle.
+    pub fn state_hash(&self) -> u64 {
+        state_hash(&self.world, &self.collision, &self.physics)
+    }
+}
+
+/// A fixed function of 64-bit words. Hashers from elsewhere may differ by platform or version.
+#[derive(Default)]
+struct Fingerprint(u64);
+
+impl Fingerprint {
+    fn word(&mut self, word: u64) {
+        let mixed = (self.0.rotate_left(23) ^ word)
+            .wrapping_add(1)
+            .wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        self.0 = mixed ^ (mixed >> 29);
+    }
+
+    fn numbers(&mut self, numbers: impl IntoIterator<Item = impl Into<f64>>) {
+        // Adding zero gives -0 the bits of 0.
+        numbers
+            .into_iter()
+            .for_each(|number| self.word((number.into() + 0.0).to_bits()));
+    }
+
+    fn points(&mut self, kind: u64, points: &[Vec2]) {
+        self.word(kind);
+        self.numbers(points.iter().flat_map(|point| [point.x, point.y]));
+    }
+
+    fn shape(&mut self, shape: &Shape) {
+        match shape.kind() {
+            ShapeKind::Rect(size) => self.points(0, &[size]),
+            ShapeKind::Circle(radius) => self.points(1, &[Vec2::splat(radius)]),
+            ShapeKind::Capsule(size) => self.points(2, &[size]),
+            ShapeKind::Polygon(corners) => self.points(3, corners),
+            ShapeKind::Segment(ends) => self.points(4, &ends),
+            ShapeKind::Tiles(map) => self.tiles(map),
+        }
+    }
+
+    fn tiles(&mut self, map: &TileMap) {
+        self.points(5, &[map.cell_size()]);
+        self.numbers([map.columns(), map.rows()]);
+        for row in 0..map.rows() {
+            for column in 0..map.columns() {
+                self.word(map.tag(column, row).unwrap_or(0));
+                match map.get(column, row).unwrap_or_default() {
+                    Tile::Empty => {}
+                    Tile::Solid => self.word(u64::MAX),
+                    _ => map.parts(column, row).iter().for_each(|part| {
+                        self.shape(part.shape());
+                        let Pose { position, angle } = part.pose();
+                        self.numbers([position.x, position.y, angle]);
+                    }),
+                }
+            }
+        }
+    }
+}
+
+fn state_hash(world: &World, collision: &SceneCollision, physics: &PhysicsManager) -> u64 {
+    let mut hash = Fingerprint::default();
+    hash.points(0, &[physics.gravity]);
+    for object in world.objects_in_order() {
+        let (row, body) = (&world.objects[object], &physics.bodies[object].rigidbody);
+        hash.numbers([row.position.x, row.position.y]);
+        hash.numbers([
+            row.angle,
+            body.velocity.x,
+            body.velocity.y,
+            body.mass,
+            body.gravity_scale,
+            body.drag,
+        ]);
+        hash.word(row.tag);
+        hash.word((body.body_type as u64) << 1 | u64::from(row.is_asleep()));
+        for collider in world.colliders_of(object) {
+            let (row, traits) = (&world.colliders[collider], &world.class_of(collider).traits);
+            hash.shape(&row.shape);
+            hash.points(
+                u64::from(traits.is_enabled) << 1 | u64::from(traits.is_trigger),
+                &[
+                    world.mount(collider).offset,
+                    traits.one_way.unwrap_or_default(),
+                ],
+            );
+            hash.numbers([traits.restitution, traits.friction.unwrap_or(-1.0)]);
+            match traits.filter {
+                Filter::Profile(profile) => hash.word(profile.0.into()),
+                Filter::Layers { layer, mask } => {
+                    [layer, mask].into_iter().for_each(|bits| hash.word(bits))
+                }
+            }
+            hash.word(collision.pair_count_of(collider) as u64);
+        }
+    }
+    hash.0
+}

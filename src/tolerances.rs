@@ -1,0 +1,367 @@
+//! Every constant that changes a result, with its unit and its reason.
+//!
+//! Changing one changes the pinned hashes. Constants that only trade speed for memory stay beside
+//! their loops, and the bounds on what a game may pass in are in [`limits`](crate::limits).
+
+use std::ops::Range;
+
+// Shapes
+
+/// Shapes this close are touching, in pixels. Rounding never leaves a gap of exactly zero.
+pub(crate) const TOUCH: f64 = 0.01;
+
+/// A path that clips a shape by less than this passes it, in pixels. That lets exact fits fit.
+pub(crate) const GRAZE: f64 = 0.02;
+
+/// Between very thin shapes a graze is at most this share of their joint thickness, so that they
+/// still block.
+pub(crate) const GRAZE_SHARE: f64 = 0.25;
+
+/// A sweep goes this many pixels into a corner before it is stopped. If the corner is a seam, the
+/// neighbour's face is then hit first.
+pub(crate) const CORNER_DELAY: f64 = 0.25 * TOUCH;
+
+/// The cosines at which a face is neither the one that was met nor its opposite.
+pub(crate) const OTHER_FACE: Range<f64> = -0.999..0.9999;
+
+/// Two faces whose cosine is below this make a sharp corner: about a right angle, or more.
+pub(crate) const SHARP_CORNER: f64 = 0.1;
+
+/// A ray that starts on a surface may compute its entry as this far in the past, as a share of its
+/// length.
+pub(crate) const RAY_ROUNDING: f64 = 1e-9;
+
+/// A point this close to an outline is on it, in pixels. The way to it is then too short to give a
+/// normal.
+pub(crate) const ON_OUTLINE: f64 = 1e-6;
+
+/// A corner this close to the line through its neighbours is rounding, not a dent. In pixels.
+pub(crate) const STRAIGHT_CORNER: f64 = 1e-3;
+
+/// A search of a tile map starts this share of a cell early, so that a cell that only touches is
+/// found.
+pub(crate) const CELL_ROUNDING: f64 = 1e-9;
+
+/// An angle this close to a quarter turn is one, in radians. No `f32` is exactly that, yet a box
+/// turned by one must still fit its gap.
+pub(crate) const QUARTER_TURN_ROUNDING: f64 = 1e-6;
+
+// The broad phase
+
+/// How far a body may be pushed off its path before it needs a requery, in pixels. More gives more
+/// candidate pairs, and less gives more requeries.
+pub(crate) const MARGIN: f32 = 0.75;
+
+/// In an overcrowded step, a collider that overlaps this many others of its own size is set aside.
+pub(crate) const CROWD: u32 = 48;
+
+/// A collider counts as of its own size down to this many times less area. A wall is overlapped by
+/// many smaller ones, and must go on blocking them.
+pub(crate) const CROWD_AREA_RATIO: f32 = 4.0;
+
+/// How many neighbours of any size that count looks at, which bounds its cost.
+pub(crate) const CROWD_SEARCH: u32 = 32 * CROWD;
+
+/// Steps for which a moved object is expected to move again. It saves a game that moves things by
+/// hand from paying for the index of still things in every frame.
+pub(crate) const LINGER_STEPS: u8 = 30;
+
+/// Changing a cell wakes what is within this many pixels, which covers all that rests on it.
+pub(crate) const CELL_EDIT_REACH: f32 = 1.0;
+
+// Contacts
+
+/// Shapes that were touching still are, up to this gap in pixels. It keeps events from flickering.
+pub(crate) const KEEP_TOUCH: f64 = 0.05;
+
+/// The least overlap that gives an event, in pixels. Shapes that slide along each other must not
+/// count as overlapping.
+pub(crate) const LEAST_SLOP: f64 = 1e-4;
+
+/// A round corner that has fallen away from its face by less than this may still be a seam, in
+/// pixels.
+pub(crate) const FLAT_SAG: f64 = 4.0 * KEEP_TOUCH;
+
+/// A face that overlaps a body by more than this many pixels could make it catch on the next
+/// collider along.
+pub(crate) const EMBEDDED: f32 = (0.75 * GRAZE) as f32;
+
+/// The most that a movable face's overlap excuses in its neighbours, in pixels. Any deeper, and the
+/// neighbour is an obstacle of its own.
+pub(crate) const MOVABLE_EMBEDDING: f64 = 0.1;
+
+/// A body that is pressed round a curve leaves it a little in each step. Up to this many pixels, it
+/// is still in contact.
+pub(crate) const ROUNDING_A_CURVE: f64 = 0.5;
+
+/// An overlap's normal at the end of the step is used for its Enter if it is within this cosine of
+/// the normal on arrival. A fast shot has gone too deep by then to tell its side.
+pub(crate) const SAME_SIDE: f64 = 0.7;
+
+/// A one-way collider blocks along normals within this cosine of its own, about 72°. From further
+/// round, a body passes.
+pub(crate) const ONE_WAY_COSINE: f64 = 0.3;
+
+/// A contact takes the impulse of a cached one whose normal is within this cosine, about 25°. One
+/// that has turned further would push the wrong way.
+pub(crate) const WARM_START_COSINE: f32 = 0.9;
+
+/// Cells whose normals are within this cosine are one surface, and share a cached contact.
+pub(crate) const SAME_SURFACE: f32 = 0.999;
+
+/// How many contacts a pair caches. A body in a tile map can touch floor, ceiling and both walls at
+/// once.
+pub(crate) const MAX_FACES: usize = 4;
+
+// Depenetration and push-out
+
+/// How far a buried body's way out is sought beyond its deepest overlap, in pixels. It bounds the
+/// cost.
+pub(crate) const DEPENETRATION_REACH: f64 = 512.0;
+
+/// How many single pushes may be tried in turn, which is how a body leaves an inside corner.
+pub(crate) const DEPENETRATION_PUSHES: usize = 6;
+
+/// How many contact normals are tried as ways out, beside those of the compass.
+pub(crate) const DEPENETRATION_DIRECTIONS: usize = 8;
+
+/// The search doubles its radius and adds this many pixels, so that a tiny start grows quickly.
+pub(crate) const DEPENETRATION_GROWTH: f64 = 2.0;
+
+/// Ways out within this many pixels are equally short, so that rounding does not choose.
+pub(crate) const DEPENETRATION_TIE: f64 = 1e-6;
+
+/// The solver stops when no plane is crossed by more than this, in pixels.
+pub(crate) const PUSH_OUT_TOLERANCE: f64 = 1e-4;
+
+/// A plane that is crossed by less than this starts no push-out, in pixels.
+pub(crate) const LEAST_PUSH_OUT: f64 = 2e-3;
+
+/// Pushing a body out may push it into others. This bounds how often that is followed up.
+pub(crate) const PUSH_OUT_ROUNDS: usize = 16;
+
+/// An island gets no further round once its rounds have covered this many constraints.
+pub(crate) const PUSH_OUT_WORK: usize = 8_000;
+
+/// How many times the reach of push-out doubles from round to round.
+pub(crate) const PUSH_OUT_DOUBLINGS: usize = 8;
+
+/// Less overlap than this is a tight fit and not a crush, in pixels.
+pub(crate) const CRUSH_DEPTH: f64 = 0.2;
+
+/// The squeeze is passed on by contacts within this cosine of its direction.
+pub(crate) const CRUSH_COSINE: f64 = 0.7;
+
+/// How many bodies the search for the far side of a crush may visit. It bounds the cost in a pile.
+pub(crate) const CRUSH_VISITS: usize = 64;
+
+// Impacts
+
+/// Between bodies that close slower than this, in pixels a step, a path bends too little to matter,
+/// and push-out does the rest.
+pub(crate) const FAST: f64 = 0.5;
+
+/// A slower approach that does not bounce is left to push-out as well, in pixels a step.
+pub(crate) const GLANCING: f64 = 0.004;
+
+/// A slower approach is rounding and does not bounce, in pixels a step.
+pub(crate) const NO_APPROACH: f64 = 1e-5;
+
+/// How often a bouncy body may strike one immovable thing in a step. Without limits, a tight crowd
+/// would never finish.
+pub(crate) const BOUNCES_OFF_WALL: u16 = 256;
+
+/// The same between two bodies that both yield.
+pub(crate) const BOUNCES_BETWEEN_BODIES: u16 = 8;
+
+/// The same against an immovable thing, with no bounce.
+pub(crate) const IMPACTS_ON_WALL: u16 = 4;
+
+/// The same between two bodies, with no bounce.
+pub(crate) const IMPACTS_BETWEEN_BODIES: u16 = 1;
+
+/// An impact within this cosine of a seam's normal takes that normal, so that a flat floor deflects
+/// nothing.
+pub(crate) const SEAM_COSINE: f64 = 0.99;
+
+/// Two that will part by this many pixels after an impact need no more looking at.
+pub(crate) const PARTING_GAP: f64 = 2.0 * KEEP_TOUCH;
+
+/// A braced body that yields less than this share of what it would alone would be shot out.
+pub(crate) const WEDGED: f64 = 0.05;
+
+/// An approach within this factor of one step's gravity is rest, and does not bounce.
+pub(crate) const GRAVITY_ROUNDING: f64 = 1.001;
+
+// The exact solver
+
+/// The solver stops when no contact closes faster than this, in pixels a step.
+pub(crate) const VELOCITY_TOLERANCE: f64 = 1e-6;
+
+/// What the solver leaves below this is rounding, and becomes an exact zero. In pixels a step.
+pub(crate) const NOISE: f64 = 1e-5;
+
+/// A slower approach at the end of a step is left for the next step's loads to take. In pixels a
+/// step.
+pub(crate) const CLOSING: f64 = 1e-4;
+
+/// How many row updates an island of even masses may take, which bounds the time of a step.
+pub(crate) const EXACT_WORK: usize = 10_000;
+
+/// The sweeps that the largest islands get. Their loads carry over, so they converge over steps.
+pub(crate) const FEWEST_SWEEPS: usize = 4;
+
+/// An island with more rows than this is taken to have no one direction to be propped in.
+pub(crate) const LONGEST_CHAIN: usize = 1_000;
+
+/// A row that falls short by less than this is not worth propping up, in pixels.
+pub(crate) const SQUASHED: f64 = 0.002;
+
+/// A body in a tight wedge would shoot out. It moves by at most this many times what is asked.
+pub(crate) const MAX_LEVERAGE: f64 = 4.0;
+
+/// A change may pass that bound by this many square pixels, so that rounding is no wedge.
+pub(crate) const LEVERAGE_ROUNDING: f64 = 1e-6;
+
+/// A small island gets this many sweeps for each constraint, which is enough for a chain.
+pub(crate) const SWEEPS_PER_CONSTRAINT: usize = 4;
+
+/// And this many more, for friction to settle.
+pub(crate) const SPARE_SWEEPS: usize = 30;
+
+/// Uneven masses multiply the sweeps by the root of their ratio, up to this.
+pub(crate) const MAX_STIFFNESS: f64 = 16.0;
+
+/// Old loads that are asked for less than this share of their work are scaled down, or they would
+/// throw the bodies.
+pub(crate) const STALE_WARM_START: f64 = 0.5;
+
+/// A contact holds one body up if its normal is within this cosine of up.
+pub(crate) const SUPPORT_COSINE: f64 = 0.3;
+
+/// How many times a body with several supports goes round them.
+pub(crate) const SUPPORT_ROUNDS: usize = 3;
+
+// Large islands
+
+/// An island with this many closed contacts between its bodies is a heap.
+pub(crate) const HEAP_CONTACTS: u32 = 200;
+
+/// A normal within this cosine of another is in line with it.
+pub(crate) const LEVEL: f64 = 0.999;
+
+/// The most contacts in a straight line of bodies that is not taken for a heap.
+pub(crate) const LONGEST_LINE: u32 = 1_000;
+
+/// Two bodies get a row if they are within their speeds and this many pixels of each other.
+pub(crate) const SPECULATIVE_REACH: f64 = 0.3;
+
+/// How many times its friction a contact that is not sliding has while it props a body up. Loads
+/// that have not converged are too small for the true friction to hold what it should.
+pub(crate) const STATIC_GRIP: f32 = 2.0;
+
+/// The least that a sloping contact has then, so that a heap with no friction comes to rest too.
+pub(crate) const LEAST_GRIP: f32 = 0.3;
+
+/// A heap does not hold still with a deeper overlap than this, in pixels.
+pub(crate) const LASTING_OVERLAP: f32 = 0.25;
+
+/// The most buckets that rows are sorted into.
+pub(crate) const HEIGHT_BUCKETS: u32 = 16_384;
+
+/// A speed below this many steps of gravity counts as rest: it does not slide or bounce.
+pub(crate) const FALL_STEPS: f64 = 2.0;
+
+/// How many constraint updates the heaps may take together, which bounds the time of a step.
+pub(crate) const HEAP_WORK: usize = 100_000;
+
+/// The fewest and the most sweeps that they get, whatever that work allows.
+pub(crate) const HEAP_SWEEPS: [usize; 2] = [6, 48];
+
+/// Each sweep goes this much further than it asks, which carries loads down faster. Near 1.5,
+/// friction makes it unstable.
+pub(crate) const OVERSHOOT: f32 = 1.25;
+
+/// The sweeps stop when none changes a speed by more than this, in pixels a step.
+pub(crate) const HEAP_TOLERANCE: f32 = 1e-5;
+
+/// A smaller speed or overlap is left alone, in pixels a step or pixels.
+pub(crate) const HEAP_NOISE: f32 = 0.002;
+
+/// A contact holds a body up if its normal is within this cosine of up.
+pub(crate) const HEAP_SUPPORT_COSINE: f32 = 0.1;
+
+/// Old loads are stale if they are asked for less than this share of the work that they do.
+pub(crate) const HEAP_STALE_WARM_START: f32 = 0.2;
+
+/// An approach must beat twice gravity's by this many pixels a step to bounce.
+pub(crate) const SLOWEST_BOUNCE: f64 = 0.05;
+
+/// A heap that nothing drives holds still if it would move less than this. The figures are its
+/// fastest body and its mean, as shares of one step's gravity.
+pub(crate) const CREEP: [f64; 2] = [0.5, 0.02];
+
+/// Only this many of the newest batches take rows, so that one word can tell which are full.
+pub(crate) const OPEN_BATCHES: usize = 62;
+
+// Sleep
+
+/// How many steps a body must rest before it may sleep, so that the top of an arc is not rest.
+pub(crate) const REST_STEPS: u8 = 30;
+
+/// How many steps pass before it asks again, when its island would not sleep.
+pub(crate) const RETRY_STEPS: u8 = 32;
+
+/// A body that bears on something rests below this many pixels a step, which is 0.06 px/s.
+pub(crate) const RESTING_MOTION: f64 = 1e-3;
+
+/// A free body has no solver noise to excuse, so even the slowest drift keeps it awake. In pixels a
+/// step.
+pub(crate) const FREE_MOTION: f64 = 1e-9;
+
+/// A body that is held still but is driven faster than this does not rest, in (pixels a second)².
+pub(crate) const RESTING_SPEED_SQUARED: f32 = 1.0;
+
+// Characters
+
+/// Rising slower than this is not a jump, in pixels a step.
+pub(crate) const JUMP: f64 = 1e-3;
+
+/// A normal whose cosine with up is below this is a wall, whatever its height.
+pub(crate) const SHEER: f64 = 0.01;
+
+/// Taken off the cosine of the slope limit, so that a slope built at exactly the limit is ground.
+pub(crate) const SLOPE_ROUNDING: f64 = 1e-4;
+
+/// How many slopes and steps a character may cross in one step of the scene. It bounds the cost.
+pub(crate) const MAX_PLAN_SEGMENTS: usize = 12;
+
+/// A normal whose cosine with down is above this is a ceiling, for corner correction.
+pub(crate) const OVERHEAD: f64 = 0.1;
+
+/// A route that climbs or lands ends this far above the ground, in pixels, so that the solver does
+/// not take the ground for an impact. The character is set down afterwards.
+pub(crate) const HOVER: f64 = 2.0 * KEEP_TOUCH;
+
+/// How far a character must get over an edge to stand on it, in pixels. Less would be a graze.
+pub(crate) const LEAST_FOOTHOLD: f64 = 1.5 * GRAZE;
+
+/// Ground whose cosine with up is this close to 1 is level, and so no corner.
+pub(crate) const LEVEL_ROUNDING: f64 = 1e-9;
+
+/// What is met this share of a move after its end is met at its end, and not left for the solver.
+pub(crate) const LATE_IMPACT: f64 = 1e-6;
+
+/// A character that loses less than this keeps its own speed exactly, in pixels a step.
+pub(crate) const UNHINDERED: f64 = 1e-9;
+
+/// How many surfaces one `move_and_slide` may slide along. It bounds the cost in a curved corner.
+pub(crate) const MAX_SLIDES: usize = 8;
+
+/// What is left of a slide is rounding below this, in square pixels.
+pub(crate) const LEAST_SLIDE_SQUARED: f64 = 1e-12;
+
+// The clock
+
+/// A frame's length comes as an `f32`, so a step is due this small part of a step early.
+pub(crate) const CLOCK_ROUNDING: f64 = 1e-4;

@@ -1,0 +1,237 @@
+use crate::math::{DVec2, Vec2};
+use crate::storage::{Edge, RowIndex, named_flags};
+use crate::tolerances::{KEEP_TOUCH, MARGIN};
+use crate::world::indices::{CandidateIndex, ObjectIndex, SegmentIndex};
+use crate::world::object::ObjectRow;
+
+named_flags! {
+    pub(crate) struct MoverFlags: u32, in Mover {
+        /// Contacts push it.
+        PUSHABLE = 0, get is_pushable;
+        FROZEN = 1, get is_frozen;
+        /// It is here only because something came near it.
+        ASLEEP = 2, get is_asleep;
+        /// It has speed of its own or was just changed, so it wakes the sleepers near it.
+        RESTLESS = 3, get is_restless;
+        PLACED = 4, get is_placed;
+        IGNORES = 5, get has_ignored_pairs;
+        /// It passes the one-way colliders that it touches.
+        DROPPING = 6, get is_dropping;
+        CHARACTER = 7, get is_character;
+        /// A face that it touches overlaps it.
+        EMBEDDED = 8, get is_embedded, set set_embedded;
+        /// A contact bears some of its weight.
+        LOADED = 9, get is_loaded, set set_loaded;
+        /// Its weight rests, through other bodies perhaps, on something that cannot move.
+        BRACED = 10, get is_braced, set set_braced;
+        NOT_BRACED = 11, get is_not_braced, set set_not_braced;
+        CRUSHED = 12, get is_crushed, set set_crushed;
+        /// It is linked with something that pushes it and is not pushed back.
+        NEAR_FIXED = 13, get is_near_fixed;
+        /// It is a character that refuses to be shoved.
+        STUBBORN = 14, get is_stubborn;
+        /// It has met something without being stopped, so its path may bend no more.
+        UNCHECKED = 15, get is_unchecked, set set_unchecked;
+        /// It is in a heap that has been solved, so nothing more pushes it in this step.
+        HEAPED = 16, get is_heaped, set set_heaped;
+        /// It has one proxy, which is in all of its links.
+        SINGLE = 17, get is_single, set set_single;
+        /// It was moved in no time as the step began.
+        JUMPED = 18, get is_jumped, set set_jumped;
+        /// The game has just changed its velocity.
+        DRIVEN = 19, get is_driven;
+        /// One of its links has a turned shape or a polygon in it.
+        NEAR_TURNED = 20, get is_near_turned;
+        /// Contacts would push it, if it were not frozen or stranded.
+        PINNED = 21, get is_pinned;
+        /// One of its colliders is a tile map.
+        TILED = 22, get is_tiled, set set_tiled;
+        /// It is a box or a circle round its own position.
+        CENTRED = 23, get is_centred, set set_centred;
+        /// It is kinematic and coasts, so writing it back need not read its body.
+        KINEMATIC = 24, get is_kinematic;
+    }
+}
+
+impl MoverFlags {
+    /// The flags of the same body while it is held where it is.
+    #[inline]
+    pub fn pinned(self) -> Self {
+        if self.contains(Self::PUSHABLE) {
+            self ^ (Self::PUSHABLE | Self::PINNED)
+        } else {
+            self
+        }
+    }
+}
+
+/// An object in the step. From `since` on, it is at `origin + motion * time`.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+pub(crate) struct Mover {
+    pub origin: DVec2,
+    pub motion: DVec2,
+    /// Push-out, which moves the end of the path and adds no speed.
+    pub shift: Vec2,
+    pub since: f32,
+    /// One over the mass. Zero if nothing can push it.
+    pub mobility: f32,
+    pub object: ObjectIndex,
+    /// The head of its list of links. Kept if it can be pushed.
+    pub first_link: Edge<CandidateIndex>,
+    /// The leg of its path that ended at `since`.
+    pub last_leg: SegmentIndex,
+    flags: MoverFlags,
+}
+
+impl Mover {
+    /// An object that takes part in the step from its start.
+    #[inline(always)]
+    pub fn moving(object: ObjectIndex, row: &ObjectRow, launch: &Launch) -> Self {
+        Self::new(
+            object,
+            row.position,
+            launch.motion,
+            launch.mobility,
+            launch.flags | row.motion_flags(),
+        )
+    }
+
+    /// A still object that something has come near.
+    #[inline]
+    pub fn still(object: ObjectIndex, row: &ObjectRow, describe: Describe<'_>) -> Self {
+        let (mobility, flags) = if row.is_held() {
+            (0.0, describe(object).1.pinned())
+        } else if row.is_asleep() {
+            describe(object)
+        } else {
+            // A dynamic body is still for no other reason, so a wall's rigidbody need not be read.
+            Default::default()
+        };
+        Self::new(
+            object,
+            row.position,
+            DVec2::ZERO,
+            mobility,
+            flags | row.motion_flags(),
+        )
+    }
+
+    /// Whether anything can push it.
+    #[inline(always)]
+    pub fn is_movable(&self) -> bool {
+        self.mobility > 0.0
+    }
+
+    /// Whether it has kept one course since the step began.
+    #[inline(always)]
+    pub fn is_straight(&self) -> bool {
+        self.last_leg == SegmentIndex::NONE
+    }
+
+    /// Whether its candidate pairs take more than its colliders' filters to decide.
+    #[inline(always)]
+    pub fn is_unusual(&self) -> bool {
+        self.is_frozen()
+            | self.is_pinned()
+            | self.has_ignored_pairs()
+            | self.is_heaped()
+            | self.is_tiled()
+    }
+
+    /// Notes what a new candidate pair has in it. A note is never taken back.
+    #[inline(always)]
+    pub fn note_neighbour(&mut self, is_turned: bool, is_fixed: bool) {
+        let mut news = MoverFlags::empty();
+        news.set(MoverFlags::NEAR_TURNED, is_turned);
+        news.set(MoverFlags::NEAR_FIXED, is_fixed);
+        self.flags |= news;
+    }
+
+    #[inline(always)]
+    fn new(
+        object: ObjectIndex,
+        origin: DVec2,
+        motion: DVec2,
+        mobility: f32,
+        flags: MoverFlags,
+    ) -> Self {
+        Self {
+            origin,
+            motion,
+            shift: Vec2::ZERO,
+            since: 0.0,
+            mobility,
+            object,
+            first_link: Edge::NONE,
+            last_leg: SegmentIndex::NONE,
+            flags,
+        }
+    }
+
+    /// Whether a contact can still move it in this step.
+    #[inline(always)]
+    pub fn is_free(&self) -> bool {
+        (self.mobility > 0.0) & !self.is_heaped()
+    }
+
+    #[inline(always)]
+    pub fn at(&self, time: f64) -> DVec2 {
+        self.origin + self.motion * time
+    }
+
+    #[inline(always)]
+    pub fn end(&self) -> DVec2 {
+        self.origin + self.motion + self.shift.wide()
+    }
+
+    /// Whether it ends where the last step left it.
+    #[inline(always)]
+    pub fn is_unmoved(&self) -> bool {
+        (self.motion == DVec2::ZERO)
+            & (self.shift == Vec2::ZERO)
+            & self.is_straight()
+            & !(self.is_placed() | self.is_jumped())
+    }
+
+    /// Changes the motion that it ends the step with, and not where it ends.
+    #[inline(always)]
+    pub fn leave_with(&mut self, motion: DVec2) {
+        self.origin += self.motion - motion;
+        self.motion = motion;
+    }
+}
+
+/// An earlier straight part of a mover's path.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Leg {
+    pub start: DVec2,
+    pub since: f32,
+    pub previous: SegmentIndex,
+}
+
+/// Says how a still body would respond to a push: its mobility and flags.
+pub(crate) type Describe<'a> = &'a dyn Fn(ObjectIndex) -> (f32, MoverFlags);
+
+/// How an object sets off.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Launch {
+    pub motion: DVec2,
+    pub mobility: f32,
+    pub flags: MoverFlags,
+    /// How far it may go beyond its motion, in pixels.
+    pub slack: f32,
+}
+
+impl Launch {
+    /// How far round its path the broad phase looks, in pixels.
+    #[inline(always)]
+    pub fn margin(&self) -> f32 {
+        self.slack
+            + if self.mobility > 0.0 {
+                MARGIN
+            } else {
+                KEEP_TOUCH as f32
+            }
+    }
+}

@@ -1,0 +1,86 @@
+//! The impulses that contacts bore in the last step, from which the solver starts in the next.
+//!
+//! `PhysicsManager` owns them. The pair-status map only says which slot is whose.
+
+use std::ops::{Index, IndexMut};
+
+use super::indices::{PairIndex, TilingIndex};
+use crate::storage::{RowIndex, Rows, clone_in_place};
+use crate::tolerances::MAX_FACES;
+
+/// The impulses along and across a contact's normal.
+pub(crate) type Impulse = [f32; 2];
+
+/// Where one of a pair's cached contacts keeps its impulse.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum ImpulseSlot {
+    First(PairIndex),
+    Further(TilingIndex, usize),
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct ImpulseCache {
+    first: Rows<PairIndex, Impulse>,
+    further: Rows<TilingIndex, [Impulse; MAX_FACES - 1]>,
+}
+
+clone_in_place!(ImpulseCache { first, further });
+
+impl ImpulseCache {
+    /// Gives a new pair empty slots. Only one with a tile map has a `tiling`.
+    #[inline]
+    pub fn add_pair(&mut self, pair: PairIndex, tiling: TilingIndex) {
+        self.first.put(pair, Impulse::default());
+        if tiling != TilingIndex::NONE {
+            self.further.put(tiling, Default::default());
+        }
+    }
+
+    /// Empties a slot, so that the cells of one surface do not each get all of its impulse.
+    #[inline(always)]
+    pub fn take(&mut self, slot: ImpulseSlot) -> Impulse {
+        std::mem::take(&mut self[slot])
+    }
+
+    /// Adds the impulse of one more cell of the same surface.
+    pub fn merge(&mut self, slot: ImpulseSlot, more: Impulse) {
+        let known = &mut self[slot];
+        *known = [known[0] + more[0], known[1] + more[1]];
+    }
+
+    /// Swaps two slots if the second bears more, and returns whether it did.
+    pub fn put_heavier_first(&mut self, first: ImpulseSlot, second: ImpulseSlot) -> bool {
+        let is_heavier = self[second][0] > self[first][0];
+        if is_heavier {
+            (self[first], self[second]) = (self[second], self[first]);
+        }
+        is_heavier
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, pair: PairIndex) {
+        self.first.prefetch(pair);
+    }
+}
+
+impl Index<ImpulseSlot> for ImpulseCache {
+    type Output = Impulse;
+
+    #[inline(always)]
+    fn index(&self, slot: ImpulseSlot) -> &Impulse {
+        match slot {
+            ImpulseSlot::First(pair) => &self.first[pair],
+            ImpulseSlot::Further(tiling, place) => &self.further[tiling][place],
+        }
+    }
+}
+
+impl IndexMut<ImpulseSlot> for ImpulseCache {
+    #[inline(always)]
+    fn index_mut(&mut self, slot: ImpulseSlot) -> &mut Impulse {
+        match slot {
+            ImpulseSlot::First(pair) => &mut self.first[pair],
+            ImpulseSlot::Further(tiling, place) => &mut self.further[tiling][place],
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! An object, as a plain row.
+
+use super::context::MoverFlags;
+use super::indices::{BodyIndex, ColliderIndex};
+use crate::ids::ObjectId;
+use crate::math::{DVec2, Pose, Vec2};
+use crate::storage::{RowIndex, named_flags};
+
+/// What becomes of an object that is wholly outside the camera's view and its margin.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Offscreen {
+    /// It holds still and does not update. It keeps its velocity and its contacts, and resumes
+    /// when the view returns.
+    #[default]
+    Freeze,
+    /// It keeps running.
+    Simulate,
+    /// It is despawned, which suits bullets.
+    Despawn,
+}
+
+named_flags! {
+    struct State: u16, in ObjectRow {
+        /// It takes part in steps. Otherwise its colliders are in the index of still things.
+        MOVING = 0, get is_moving, set set_moving;
+        /// It is `MOVING`, but not yet in its place in the list.
+        WOKEN = 1, get is_woken, set set_woken;
+        ASLEEP = 2, get is_asleep, set set_asleep;
+        /// It is out of the camera's view.
+        FROZEN = 3, get is_frozen, set set_frozen;
+        /// It reached the edge of the world.
+        STRANDED = 4, get is_stranded, set set_stranded;
+        /// The game spawned, teleported or reshaped it since the last step.
+        PLACED = 5, get is_placed, set set_placed;
+        /// `move_and_slide` has already begun this step's `travel`.
+        SLID = 6, get is_slid, set set_slid;
+        /// `move_to` has given it somewhere to go.
+        SENT = 7, get is_sent, set set_sent;
+        HEARS_STAY = 8, get hears_stay, set set_hears_stay;
+        /// It has been named in `ignore_pair`.
+        IGNORES = 9, get has_ignored_pairs, set set_ignores;
+        DESPAWNED = 10, get is_despawned;
+    }
+}
+
+/// One cache line.
+#[derive(Clone, Debug)]
+#[repr(align(64))]
+pub(crate) struct ObjectRow {
+    pub position: DVec2,
+    /// How far it went in the last step, for interpolation.
+    pub travel: Vec2,
+    pub tag: u64,
+    /// Counts up as things are created. Every order that a game can see comes from it.
+    pub serial: u64,
+    pub id: ObjectId,
+    pub angle: f32,
+    /// The oldest of its ring of colliders.
+    pub first_collider: ColliderIndex,
+    /// Its row in the frame. Stale unless that row points back here.
+    pub mover: BodyIndex,
+    flags: State,
+    /// How many more steps it stays `MOVING` if nothing moves it.
+    pub linger: u8,
+    pub offscreen: Offscreen,
+}
+
+impl ObjectRow {
+    /// An object that has no colliders yet, and takes no part in steps.
+    pub(super) fn new(
+        id: ObjectId,
+        serial: u64,
+        pose: Pose,
+        tag: u64,
+        offscreen: Offscreen,
+    ) -> Self {
+        Self {
+            position: pose.position.wide(),
+            travel: Vec2::ZERO,
+            tag,
+            serial,
+            id,
+            angle: pose.angle,
+            first_collider: ColliderIndex::NONE,
+            mover: BodyIndex::NONE,
+            flags: State::empty(),
+            linger: 0,
+            offscreen,
+        }
+    }
+
+    /// Whether it stays where it is, being out of view or at the edge of the world.
+    #[inline(always)]
+    pub fn is_held(&self) -> bool {
+        self.flags.intersects(State::FROZEN | State::STRANDED)
+    }
+
+    /// Whether it has its place in `Activity::moving`.
+    #[inline(always)]
+    pub fn is_listed(&self) -> bool {
+        self.flags & (State::MOVING | State::WOKEN) == State::MOVING
+    }
+
+    /// Forgets what the game did to it before the step that has just moved it.
+    #[inline(always)]
+    pub fn clear_edits(&mut self) {
+        self.flags -= State::PLACED | State::SLID | State::SENT;
+    }
+
+    pub(super) fn despawn(&mut self) {
+        self.flags = State::DESPAWNED;
+    }
+
+    /// What the step needs to know of its state.
+    #[inline(always)]
+    pub(super) fn motion_flags(&self) -> MoverFlags {
+        let mut flags = MoverFlags::empty();
+        if self
+            .flags
+            .intersects(State::FROZEN | State::ASLEEP | State::IGNORES | State::PLACED)
+        {
+            flags.set(MoverFlags::FROZEN, self.flags.contains(State::FROZEN));
+            flags.set(MoverFlags::ASLEEP, self.flags.contains(State::ASLEEP));
+            flags.set(MoverFlags::IGNORES, self.flags.contains(State::IGNORES));
+            flags.set(
+                MoverFlags::PLACED | MoverFlags::RESTLESS,
+                self.flags.contains(State::PLACED),
+            );
+        }
+        flags
+    }
+}

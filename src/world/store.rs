@@ -1,0 +1,324 @@
+//! The objects and colliders of a scene, as plain rows.
+
+use slotmap::SlotMap;
+use smallvec::SmallVec;
+
+use super::activity::Activity;
+use super::collider::{ColliderCursor, ColliderRow, Mount};
+use super::ignored::IgnoredPairs;
+use super::indices::{ColliderIndex, ObjectIndex, PropertiesIndex};
+use super::object::{ObjectRow, Offscreen};
+use super::properties::{Class, Classes};
+use crate::ids::{ColliderId, ColliderSlot, ObjectId, ObjectSlot};
+use crate::math::{DVec2, Pose, Rect, Rotation, Vec2};
+use crate::shape::{Hull, Shape, Vertices};
+use crate::storage::{Both, Map, Pool, RowIndex, Rows, clone_in_place};
+
+/// The objects and colliders of a scene, and which of them are awake.
+///
+/// Games hold the keys, and the hot loops hold the rows.
+#[derive(Default)]
+pub(crate) struct World {
+    object_keys: SlotMap<ObjectSlot, ObjectIndex>,
+    collider_keys: SlotMap<ColliderSlot, ColliderIndex>,
+    pub objects: Pool<ObjectIndex, ObjectRow>,
+    pub colliders: Pool<ColliderIndex, ColliderRow>,
+    /// Kept apart from the rows, since only events and queries read them.
+    collider_ids: Rows<ColliderIndex, ColliderId>,
+    /// As far as the last collider that needs one.
+    pub mounts: Rows<ColliderIndex, Mount>,
+    pub classes: Classes,
+    pub activity: Activity,
+    pub(super) ignored: IgnoredPairs,
+    /// The objects that no quadtree holds, since they have no enabled collider.
+    shapeless: Map<ObjectIndex, ()>,
+    serials: u64,
+    /// Rows that are dead, but that an Exit still has to read.
+    retired_objects: Vec<ObjectIndex>,
+    retired_colliders: Vec<ColliderIndex>,
+}
+
+impl std::fmt::Debug for World {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("World")
+            .field("objects", &self.object_count())
+            .field("colliders", &self.collider_count())
+            .finish_non_exhaustive()
+    }
+}
+
+clone_in_place!(World {
+    object_keys,
+    collider_keys,
+    objects,
+    colliders,
+    collider_ids,
+    mounts,
+    classes,
+    activity,
+    ignored,
+    shapeless,
+    serials,
+    retired_objects,
+    retired_colliders
+});
+
+impl World {
+    pub fn object_count(&self) -> usize {
+        self.object_keys.len()
+    }
+
+    pub fn collider_count(&self) -> usize {
+        self.collider_keys.len()
+    }
+
+    #[inline]
+    pub fn find_object(&self, id: ObjectId) -> Option<ObjectIndex> {
+        self.object_keys.get(id.0).copied()
+    }
+
+    #[inline]
+    pub fn find_collider(&self, id: ColliderId) -> Option<ColliderIndex> {
+        self.collider_keys.get(id.0).copied()
+    }
+
+    #[inline(always)]
+    pub fn collider_id(&self, collider: ColliderIndex) -> ColliderId {
+        self.collider_ids[collider]
+    }
+
+    #[inline(always)]
+    pub fn prefetch_ids(&self, colliders: [ColliderIndex; 2]) {
+        colliders.both(|collider| self.collider_ids.prefetch(collider));
+    }
+
+    #[inline]
+    pub fn class_of(&self, collider: ColliderIndex) -> &Class {
+        &self.classes[self.colliders[collider].class]
+    }
+
+    pub fn collider_ids(&self, colliders: &[ColliderIndex]) -> SmallVec<[ColliderId; 32]> {
+        colliders
+            .iter()
+            .map(|&collider| self.collider_id(collider))
+            .collect()
+    }
+
+    pub fn object_ids(&self, objects: Vec<ObjectIndex>) -> Vec<ObjectId> {
+        objects
+            .into_iter()
+            .map(|object| self.objects[object].id)
+            .collect()
+    }
+
+    /// The normal of the only side of a collider that blocks: turned, and of unit length.
+    #[inline]
+    pub fn one_way_normal(&self, collider: ColliderIndex) -> Option<DVec2> {
+        let normal = self.class_of(collider).traits.one_way?;
+        Some(Rotation::new(self.owner(collider).angle).apply(normal.wide().normalize_or_zero()))
+    }
+
+    /// The rows of all objects, in no useful order.
+    pub fn live_objects(&self) -> impl Iterator<Item = ObjectIndex> {
+        self.object_keys.values().copied()
+    }
+
+    /// The rows of all colliders, in no useful order.
+    pub fn live_colliders(&self) -> impl Iterator<Item = ColliderIndex> {
+        self.collider_keys.values().copied()
+    }
+
+    /// The objects that have no enabled collider, in no useful order.
+    pub fn shapeless_objects(&self) -> impl Iterator<Item = ObjectIndex> {
+        self.shapeless.keys().copied()
+    }
+
+    pub(super) fn has_enabled_collider(&self, object: ObjectIndex) -> bool {
+        self.colliders_of(object)
+            .any(|collider| self.class_of(collider).traits.is_enabled)
+    }
+
+    pub fn note_if_shapeless(&mut self, object: ObjectIndex) {
+        if self.has_enabled_collider(object) {
+            self.shapeless.remove(&object);
+        } else {
+            self.shapeless.insert(object, ());
+        }
+    }
+
+    pub fn add_object(&mut self, pose: Pose, tag: u64, offscreen: Offscreen) -> ObjectIndex {
+        self.serials += 1;
+        let key = self.object_keys.insert_with_key(|key| {
+            self.objects.insert(ObjectRow::new(
+                ObjectId(key),
+                self.serials,
+                pose,
+                tag,
+                offscreen,
+            ))
+        });
+        self.object_keys[key]
+    }
+
+    pub fn add_collider(
+        &mut self,
+        object: ObjectIndex,
+        shape: Shape,
+        offset: Vec2,
+        class: PropertiesIndex,
+    ) -> ColliderIndex {
+        self.serials += 1;
+        let row = self.colliders.insert(ColliderRow {
+            shape,
+            serial: self.serials,
+            object,
+            class,
+        });
+        let key = self.collider_keys.insert(row);
+        self.collider_ids.put(row, ColliderId(key));
+        let mount = Mount {
+            offset,
+            ..Mount::PLAIN
+        };
+        if mount != *self.mount(row) {
+            *self.mount_mut(row) = mount;
+        }
+        match self.objects[object].first_collider {
+            ColliderIndex::NONE => self.objects[object].first_collider = row,
+            first => {
+                let last = self.mount(first).previous;
+                self.chain(
+                    if last == ColliderIndex::NONE {
+                        first
+                    } else {
+                        last
+                    },
+                    row,
+                );
+                self.chain(row, first);
+            }
+        }
+        row
+    }
+
+    pub fn reshape(&mut self, collider: ColliderIndex, shape: Shape, offset: Vec2) {
+        self.colliders[collider].shape = shape;
+        if offset != self.mount(collider).offset {
+            self.mount_mut(collider).offset = offset;
+        }
+    }
+
+    pub fn retire_collider(&mut self, row: ColliderIndex) {
+        self.classes.leave(self.colliders[row].class);
+        let mount = *self.mount(row);
+        let collider = &mut self.colliders[row];
+        // A tile map's memory is given back now, not when the row is next used.
+        (collider.shape, collider.class) = (Shape::circle(0.0), PropertiesIndex::NONE);
+        let first = &mut self.objects[collider.object].first_collider;
+        if *first == row {
+            *first = if mount.is_alone(row) {
+                ColliderIndex::NONE
+            } else {
+                mount.next
+            };
+        }
+        if !mount.is_alone(row) {
+            self.chain(mount.previous, mount.next);
+        }
+        self.collider_keys.remove(self.collider_ids[row].0);
+        self.retired_colliders.push(row);
+    }
+
+    /// It must have no colliders left.
+    pub fn retire_object(&mut self, object: ObjectIndex) {
+        let row = &mut self.objects[object];
+        self.activity.strike_off(object, row);
+        row.despawn();
+        self.object_keys.remove(row.id.0);
+        self.shapeless.remove(&object);
+        self.retired_objects.push(object);
+    }
+
+    pub fn release_retired(&mut self) {
+        self.retired_objects
+            .drain(..)
+            .for_each(|row| self.objects.release(row));
+        self.retired_colliders
+            .drain(..)
+            .for_each(|row| self.colliders.release(row));
+    }
+
+    #[inline(always)]
+    pub fn mount(&self, collider: ColliderIndex) -> &Mount {
+        Mount::of(&self.mounts, collider)
+    }
+
+    fn mount_mut(&mut self, collider: ColliderIndex) -> &mut Mount {
+        while self.mounts.next_index() <= collider {
+            self.mounts.add_steadily(Mount::PLAIN);
+        }
+        &mut self.mounts[collider]
+    }
+
+    fn chain(&mut self, before: ColliderIndex, after: ColliderIndex) {
+        self.mount_mut(before).next = after;
+        self.mount_mut(after).previous = before;
+    }
+
+    /// A collider's shape, turned and offset from the position of its object.
+    #[inline(always)]
+    pub fn hull(&self, collider: ColliderIndex, pool: &mut Vertices) -> Hull {
+        let (shape, offset) = (
+            &self.colliders[collider].shape,
+            self.mount(collider).offset.wide(),
+        );
+        let angle = self.owner(collider).angle;
+        if angle == 0.0 {
+            return shape.hull(offset, Rotation::NONE, pool);
+        }
+        let rotation = Rotation::new(angle);
+        shape.hull(rotation.apply(offset), rotation, pool)
+    }
+
+    #[inline]
+    pub fn cursor(&self, object: ObjectIndex) -> ColliderCursor {
+        let first = self.objects[object].first_collider;
+        ColliderCursor { first, next: first }
+    }
+
+    /// An object's colliders, oldest first.
+    #[inline]
+    pub fn colliders_of(&self, object: ObjectIndex) -> impl Iterator<Item = ColliderIndex> {
+        let mut cursor = self.cursor(object);
+        std::iter::from_fn(move || cursor.next(self))
+    }
+
+    #[inline]
+    pub fn owner(&self, collider: ColliderIndex) -> &ObjectRow {
+        &self.objects[self.colliders[collider].object]
+    }
+
+    #[inline(always)]
+    pub fn prefetch_colliders(&self, colliders: [ColliderIndex; 2]) {
+        colliders.both(|collider| self.colliders.prefetch(collider));
+    }
+
+    #[inline(always)]
+    pub fn prefetch_owners(&self, colliders: [ColliderIndex; 2]) {
+        colliders.both(|collider| self.objects.prefetch(self.colliders[collider].object));
+    }
+
+    #[inline]
+    pub fn bounds(&self, collider: ColliderIndex) -> Rect {
+        let owner = self.owner(collider);
+        let hull = self.hull(collider, &mut Vertices::new());
+        hull.swept_bounds(owner.position, owner.position, 0.0)
+    }
+
+    /// The rows of all objects, oldest first.
+    pub fn objects_in_order(&self) -> Vec<ObjectIndex> {
+        let mut rows: Vec<ObjectIndex> = self.live_objects().collect();
+        rows.sort_unstable_by_key(|&row| self.objects[row].serial);
+        rows
+    }
+}
