@@ -87,7 +87,7 @@ pub(crate) const FLAT_SAG: f64 = 4.0 * KEEP_TOUCH;
 pub(crate) const EMBEDDED: f32 = (0.75 * GRAZE) as f32;
 
 /// The most that a movable face's overlap excuses in its neighbours, in pixels. Any deeper, and the
-/// neighbour is an obstacle of its own.
+/// neighbour is a wall of its own.
 pub(crate) const MOVABLE_EMBEDDING: f64 = 0.1;
 
 /// A body that is pressed round a curve leaves it a little in each step. Up to this many pixels, it
@@ -111,7 +111,7 @@ pub(crate) const SAME_SURFACE: f32 = 0.999;
 
 /// How many contacts a pair caches. A body in a tile map can touch floor, ceiling and both walls at
 /// once.
-pub(crate) const MAX_FACES: usize = 4;
+pub(crate) const MAX_CACHED_CONTACTS: usize = 4;
 
 // Depenetration and push-out
 
@@ -187,7 +187,7 @@ pub(crate) const SEAM_COSINE: f64 = 0.99;
 /// Two that will part by this many pixels after an impact need no more looking at.
 pub(crate) const PARTING_GAP: f64 = 2.0 * KEEP_TOUCH;
 
-/// A braced body that yields less than this share of what it would alone would be shot out.
+/// An anchored body that yields less than this share of what it would alone would be shot out.
 pub(crate) const WEDGED: f64 = 0.05;
 
 /// An approach within this factor of one step's gravity is rest, and does not bounce.
@@ -201,20 +201,22 @@ pub(crate) const VELOCITY_TOLERANCE: f64 = 1e-6;
 /// What the solver leaves below this is rounding, and becomes an exact zero. In pixels a step.
 pub(crate) const NOISE: f64 = 1e-5;
 
-/// A slower approach at the end of a step is left for the next step's loads to take. In pixels a
+/// A slower approach at the end of a step is left for the next step's impulses to take. In pixels a
 /// step.
 pub(crate) const CLOSING: f64 = 1e-4;
 
 /// How many row updates an island of even masses may take, which bounds the time of a step.
 pub(crate) const EXACT_WORK: usize = 10_000;
 
-/// The sweeps that the largest islands get. Their loads carry over, so they converge over steps.
-pub(crate) const FEWEST_SWEEPS: usize = 4;
+/// The iterations that the largest islands get. Their impulses carry over, so they converge over
+/// steps.
+pub(crate) const FEWEST_ITERATIONS: usize = 4;
 
-/// An island with more rows than this is taken to have no one direction to be propped in.
+/// An island with more constraints than this is taken to have no one direction for shock
+/// propagation.
 pub(crate) const LONGEST_CHAIN: usize = 1_000;
 
-/// A row that falls short by less than this is not worth propping up, in pixels.
+/// A constraint that falls short by less than this is not worth a shock propagation, in pixels.
 pub(crate) const SQUASHED: f64 = 0.002;
 
 /// A body in a tight wedge would shoot out. It moves by at most this many times what is asked.
@@ -223,17 +225,17 @@ pub(crate) const MAX_LEVERAGE: f64 = 4.0;
 /// A change may pass that bound by this many square pixels, so that rounding is no wedge.
 pub(crate) const LEVERAGE_ROUNDING: f64 = 1e-6;
 
-/// A small island gets this many sweeps for each constraint, which is enough for a chain.
-pub(crate) const SWEEPS_PER_CONSTRAINT: usize = 4;
+/// A small island gets this many iterations for each constraint, which is enough for a chain.
+pub(crate) const ITERATIONS_PER_CONSTRAINT: usize = 4;
 
 /// And this many more, for friction to settle.
-pub(crate) const SPARE_SWEEPS: usize = 30;
+pub(crate) const SPARE_ITERATIONS: usize = 30;
 
-/// Uneven masses multiply the sweeps by the root of their ratio, up to this.
+/// Uneven masses multiply the iterations by the root of their ratio, up to this.
 pub(crate) const MAX_STIFFNESS: f64 = 16.0;
 
-/// Old loads that are asked for less than this share of their work are scaled down, or they would
-/// throw the bodies.
+/// Old impulses that are asked for less than this share of their work are scaled down, or they
+/// would throw the bodies.
 pub(crate) const STALE_WARM_START: f64 = 0.5;
 
 /// A contact holds one body up if its normal is within this cosine of up.
@@ -244,26 +246,27 @@ pub(crate) const SUPPORT_ROUNDS: usize = 3;
 
 // Large islands
 
-/// An island with this many closed contacts between its bodies is a heap.
-pub(crate) const HEAP_CONTACTS: u32 = 200;
+/// An island with this many closed contacts between its bodies is a large island.
+pub(crate) const LARGE_ISLAND_CONTACTS: u32 = 200;
 
 /// A normal within this cosine of another is in line with it.
 pub(crate) const LEVEL: f64 = 0.999;
 
-/// The most contacts in a straight line of bodies that is not taken for a heap.
+/// The most contacts in a straight line of bodies that is not taken for a large island.
 pub(crate) const LONGEST_LINE: u32 = 1_000;
 
 /// Two bodies get a row if they are within their speeds and this many pixels of each other.
 pub(crate) const SPECULATIVE_REACH: f64 = 0.3;
 
-/// How many times its friction a contact that is not sliding has while it props a body up. Loads
+/// How many times its friction a contact that is not sliding has in shock propagation. Impulses
 /// that have not converged are too small for the true friction to hold what it should.
 pub(crate) const STATIC_GRIP: f32 = 2.0;
 
-/// The least that a sloping contact has then, so that a heap with no friction comes to rest too.
+/// The least that a sloping contact has then, so that a large island with no friction comes to rest
+/// too.
 pub(crate) const LEAST_GRIP: f32 = 0.3;
 
-/// A heap does not hold still with a deeper overlap than this, in pixels.
+/// A large island does not hold still with a deeper overlap than this, in pixels.
 pub(crate) const LASTING_OVERLAP: f32 = 0.25;
 
 /// The most buckets that rows are sorted into.
@@ -272,33 +275,34 @@ pub(crate) const HEIGHT_BUCKETS: u32 = 16_384;
 /// A speed below this many steps of gravity counts as rest: it does not slide or bounce.
 pub(crate) const FALL_STEPS: f64 = 2.0;
 
-/// How many constraint updates the heaps may take together, which bounds the time of a step.
-pub(crate) const HEAP_WORK: usize = 100_000;
+/// How many constraint updates the large islands may take together, which bounds the time of a
+/// step.
+pub(crate) const LARGE_ISLAND_WORK: usize = 100_000;
 
-/// The fewest and the most sweeps that they get, whatever that work allows.
-pub(crate) const HEAP_SWEEPS: [usize; 2] = [6, 48];
+/// The fewest and the most iterations that they get, whatever that work allows.
+pub(crate) const LARGE_ISLAND_ITERATIONS: [usize; 2] = [6, 48];
 
-/// Each sweep goes this much further than it asks, which carries loads down faster. Near 1.5,
-/// friction makes it unstable.
+/// Each iteration goes this much further than it asks, which carries impulses down faster. Near
+/// 1.5, friction makes it unstable.
 pub(crate) const OVERSHOOT: f32 = 1.25;
 
-/// The sweeps stop when none changes a speed by more than this, in pixels a step.
-pub(crate) const HEAP_TOLERANCE: f32 = 1e-5;
+/// The iterations stop when none changes a speed by more than this, in pixels a step.
+pub(crate) const LARGE_ISLAND_TOLERANCE: f32 = 1e-5;
 
 /// A smaller speed or overlap is left alone, in pixels a step or pixels.
-pub(crate) const HEAP_NOISE: f32 = 0.002;
+pub(crate) const LARGE_ISLAND_NOISE: f32 = 0.002;
 
 /// A contact holds a body up if its normal is within this cosine of up.
-pub(crate) const HEAP_SUPPORT_COSINE: f32 = 0.1;
+pub(crate) const LARGE_ISLAND_SUPPORT_COSINE: f32 = 0.1;
 
-/// Old loads are stale if they are asked for less than this share of the work that they do.
-pub(crate) const HEAP_STALE_WARM_START: f32 = 0.2;
+/// Old impulses are stale if they are asked for less than this share of the work that they do.
+pub(crate) const LARGE_ISLAND_STALE_WARM_START: f32 = 0.2;
 
 /// An approach must beat twice gravity's by this many pixels a step to bounce.
 pub(crate) const SLOWEST_BOUNCE: f64 = 0.05;
 
-/// A heap that nothing drives holds still if it would move less than this. The figures are its
-/// fastest body and its mean, as shares of one step's gravity.
+/// A large island that nothing drives holds still if it would move less than this. The figures are
+/// its fastest body and its mean, as shares of one step's gravity.
 pub(crate) const CREEP: [f64; 2] = [0.5, 0.02];
 
 /// Only this many of the newest batches take rows, so that one word can tell which are full.
@@ -339,8 +343,8 @@ pub(crate) const MAX_PLAN_SEGMENTS: usize = 12;
 /// A normal whose cosine with down is above this is a ceiling, for corner correction.
 pub(crate) const OVERHEAD: f64 = 0.1;
 
-/// A route that climbs or lands ends this far above the ground, in pixels, so that the solver does
-/// not take the ground for an impact. The character is set down afterwards.
+/// A planned path that climbs or lands ends this far above the ground, in pixels, so that the
+/// solver does not take the ground for an impact. The character is set down afterwards.
 pub(crate) const HOVER: f64 = 2.0 * KEEP_TOUCH;
 
 /// How far a character must get over an edge to stand on it, in pixels. Less would be a graze.

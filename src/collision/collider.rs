@@ -3,7 +3,7 @@ use crate::error::Error;
 use crate::limits::check_point;
 use crate::math::Vec2;
 use crate::shape::{Shape, TileMap};
-use crate::world::{Filter, ProfileId, Traits};
+use crate::world::{ColliderProperties, Filter, ProfileId};
 
 /// A shape to give an object, with how it meets others.
 ///
@@ -23,13 +23,13 @@ use crate::world::{Filter, ProfileId, Traits};
 pub struct Collider {
     pub(crate) shape: Shape,
     pub(crate) offset: Vec2,
-    pub(crate) traits: Traits,
+    pub(crate) properties: ColliderProperties,
 }
 
 impl Collider {
     /// A collider of any shape.
     pub fn new(shape: Shape) -> Self {
-        let traits = Traits {
+        let properties = ColliderProperties {
             filter: Filter::Profile(ProfileId::DEFAULT),
             is_trigger: false,
             is_enabled: true,
@@ -40,7 +40,7 @@ impl Collider {
         Self {
             shape,
             offset: Vec2::ZERO,
-            traits,
+            properties,
         }
     }
 
@@ -82,7 +82,7 @@ impl Collider {
 
     /// Filters by a profile, in place of any layers.
     pub fn with_profile(mut self, profile: ProfileId) -> Self {
-        self.traits.filter = Filter::Profile(profile);
+        self.properties.filter = Filter::Profile(profile);
         self
     }
 
@@ -90,31 +90,31 @@ impl Collider {
     ///
     /// The collider is on every channel in `layer`, blocks those in `mask` and ignores the rest.
     pub fn with_layers(mut self, layer: u64, mask: u64) -> Self {
-        self.traits.filter = Filter::Layers { layer, mask };
+        self.properties.filter = Filter::Layers { layer, mask };
         self
     }
 
     /// Sets the bounce, from 0 (none) to 1 (no loss). A pair uses the larger of its two.
     pub fn with_restitution(mut self, restitution: f32) -> Self {
-        self.traits.restitution = restitution;
+        self.properties.restitution = restitution;
         self
     }
 
     /// Sets the friction, from 0 up. A pair uses the lower of those that were set.
     pub fn with_friction(mut self, friction: f32) -> Self {
-        self.traits.friction = Some(friction);
+        self.properties.friction = Some(friction);
         self
     }
 
     /// A disabled collider meets nothing, and queries do not find it.
     pub fn with_enabled(mut self, enabled: bool) -> Self {
-        self.traits.is_enabled = enabled;
+        self.properties.is_enabled = enabled;
         self
     }
 
     /// Gives events, but never pushes and is never pushed.
     pub fn trigger(mut self) -> Self {
-        self.traits.is_trigger = true;
+        self.properties.is_trigger = true;
         self
     }
 
@@ -122,13 +122,13 @@ impl Collider {
     ///
     /// A body that passes through from another side gives no events.
     pub fn one_way(mut self, normal: impl Into<Vec2>) -> Self {
-        self.traits.one_way = Some(normal.into());
+        self.properties.one_way = Some(normal.into());
         self
     }
 
     pub(crate) fn validate(&self, manager: &CollisionManager) -> Result<(), Error> {
         self.shape.validate()?;
         check_point("offset", self.offset)?;
-        manager.check_traits(&self.traits)
+        manager.check_properties(&self.properties)
     }
 }

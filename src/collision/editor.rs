@@ -10,7 +10,7 @@ use crate::math::{DVec2, Pose, Rect, Vec2};
 use crate::shape::{Shape, TileMap};
 use crate::storage::RowIndex;
 use crate::tolerances::{CELL_EDIT_REACH, LINGER_STEPS};
-use crate::world::{ColliderIndex, ObjectIndex, Offscreen, Traits, World};
+use crate::world::{ColliderIndex, ColliderProperties, ObjectIndex, Offscreen, World};
 
 /// The one way to add, remove, move or wake anything between the stages of a step.
 pub(crate) struct Editor<'a> {
@@ -65,12 +65,14 @@ impl Editor<'_> {
         collider: Collider,
         manager: &CollisionManager,
     ) -> ColliderIndex {
-        let class = self
-            .mask_source
-            .share(&mut self.world.classes, collider.traits, manager);
+        let shared = self.mask_source.share(
+            &mut self.world.shared_properties,
+            collider.properties,
+            manager,
+        );
         let row = self
             .world
-            .add_collider(object, collider.shape, collider.offset, class);
+            .add_collider(object, collider.shape, collider.offset, shared);
         self.pairs.add_collider(row);
         self.index.add_collider(row);
         row
@@ -120,26 +122,26 @@ impl Editor<'_> {
         self.index.mark_displaced(collider);
     }
 
-    pub(crate) fn set_traits(
+    pub(crate) fn set_properties(
         &mut self,
         collider: ColliderIndex,
-        traits: Traits,
+        properties: ColliderProperties,
         manager: &CollisionManager,
     ) {
-        if self.world.class_of(collider).traits == traits {
+        if self.world.shared_of(collider).properties == properties {
             return;
         }
-        let class = self
+        let shared = self
             .mask_source
-            .share(&mut self.world.classes, traits, manager);
+            .share(&mut self.world.shared_properties, properties, manager);
         let row = &mut self.world.colliders[collider];
         self.world
-            .classes
-            .leave(std::mem::replace(&mut row.class, class));
+            .shared_properties
+            .leave(std::mem::replace(&mut row.shared, shared));
         let object = row.object;
         self.world.note_if_shapeless(object);
         self.wake_partners(collider);
-        if traits.is_enabled {
+        if properties.is_enabled {
             self.disturb_lightly(object);
             self.index.mark_displaced(collider);
         } else {
@@ -202,13 +204,15 @@ impl Editor<'_> {
 
     /// Applies a change of the table to the colliders that it affects.
     pub(crate) fn refresh_filters(&mut self, manager: &CollisionManager) {
-        let changed = self.mask_source.refresh(&mut self.world.classes, manager);
+        let changed = self
+            .mask_source
+            .refresh(&mut self.world.shared_properties, manager);
         if changed.is_empty() {
             return;
         }
         for collider in self.world.colliders.indices() {
             if changed
-                .binary_search(&self.world.colliders[collider].class)
+                .binary_search(&self.world.colliders[collider].shared)
                 .is_ok()
             {
                 self.wake_partners(collider);

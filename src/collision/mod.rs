@@ -20,7 +20,7 @@ pub use collider::Collider;
 pub(crate) use editor::Editor;
 pub use filter::{Channel, CollisionManager, Interaction};
 pub(crate) use narrow_phase::{NarrowPhase, blocks_along};
-pub(crate) use pairs::{Announcement, Notices};
+pub(crate) use pairs::{Announcement, EventQueue};
 pub use pairs::{Event, ExitReason, Hit, Phase};
 pub use query::{CastHit, Nearest, Overlap, QueryFilter};
 pub(crate) use query::{Found, Placed, Queries};

@@ -4,15 +4,15 @@ use super::broad_phase::{BroadPhase, PairSearch, SpatialIndex};
 use super::editor::Editor;
 use super::filter::MaskSource;
 use super::narrow_phase::NarrowPhase;
-use super::pairs::{Announcement, Event, Notices, PairMap, PairUpdate, StayProfiles};
+use super::pairs::{Announcement, Event, EventQueue, PairMap, PairUpdate, StayProfiles};
 use super::query::Queries;
 use crate::error::Error;
 use crate::math::DVec2;
 use crate::quadtree::{QTNode, QuadTree};
 use crate::storage::{Both, restore_in_place};
 use crate::world::{
-    BodyIndex, ColliderIndex, Describe, Frame, ImpulseCache, Launch, ObjectIndex, ObjectRow,
-    ProxyIndex, Violation, World,
+    BodyIndex, ColliderIndex, Describe, ImpulseCache, InitialMotion, ObjectIndex, ObjectRow,
+    ProxyIndex, StepContext, Violation, World,
 };
 
 /// Where a scene's colliders are, and which of them are in contact.
@@ -114,56 +114,59 @@ impl SceneCollision {
 
 /// The stages, in the order that a step runs them.
 impl SceneCollision {
-    /// Starts the step context anew with the moving objects, on the paths that `launch` gives.
+    /// Starts the step context anew with the moving objects, on the paths that `integrate_velocity`
+    /// gives.
     #[inline(always)]
     pub(crate) fn add_moving_bodies(
         &mut self,
         world: &mut World,
-        frame: &mut Frame,
-        prefetch_body: impl Fn(ObjectIndex),
-        launch: impl FnMut(BodyIndex, ObjectIndex, &ObjectRow) -> Launch,
+        context: &mut StepContext,
+        prefetch_rigidbody: impl Fn(ObjectIndex),
+        integrate_velocity: impl FnMut(BodyIndex, ObjectIndex, &ObjectRow) -> InitialMotion,
     ) {
         self.editor(world).admit_latecomers();
         BroadPhase {
             world,
-            frame,
+            context,
             index: &mut self.index,
             search: &mut self.search,
         }
-        .add_moving_bodies(prefetch_body, launch);
+        .add_moving_bodies(prefetch_rigidbody, integrate_velocity);
     }
 
-    /// Pairs the moving bodies with all that they may meet. It may wake sleepers, who must then join.
-    pub(crate) fn find_links(
+    /// Pairs the moving bodies with all that they may meet. It may wake sleepers, who must then
+    /// join.
+    pub(crate) fn find_candidates(
         &mut self,
         world: &mut World,
-        frame: &mut Frame,
+        context: &mut StepContext,
         describe: Describe<'_>,
     ) {
         BroadPhase {
             world,
-            frame,
+            context,
             index: &mut self.index,
             search: &mut self.search,
         }
-        .find_links(&self.pairs, describe);
+        .find_candidates(&self.pairs, describe);
         for place in 0..self.search.threatened.len() {
             let sleeper = self.search.threatened[place];
             self.editor(world).wake_if_asleep(sleeper);
         }
     }
 
-    /// Measures candidate pairs: as the step begins, when the solver needs a contact, and at its end.
+    /// Measures candidate pairs: as the step begins, when the solver needs a contact, and at its
+    /// end.
     #[inline(always)]
     pub(crate) fn narrow_phase<'a>(
         &'a self,
         world: &'a World,
-        frame: &'a mut Frame,
+        context: &'a mut StepContext,
         impulses: &'a mut ImpulseCache,
     ) -> NarrowPhase<'a> {
         NarrowPhase {
             world,
-            frame,
+            context,
             pairs: &self.pairs,
             impulses,
         }
@@ -177,35 +180,35 @@ impl SceneCollision {
     pub(crate) fn requery(
         &mut self,
         world: &mut World,
-        frame: &mut Frame,
+        context: &mut StepContext,
         impulses: &mut ImpulseCache,
-        mover: BodyIndex,
+        body: BodyIndex,
         [from, to]: [DVec2; 2],
         describe: Describe<'_>,
     ) {
-        let known = frame.links.len();
+        let known = context.candidates.len();
         BroadPhase {
             world,
-            frame,
+            context,
             index: &mut self.index,
             search: &mut self.search,
         }
-        .cover_path(mover, from, to, describe);
-        if frame.links.len() > known {
-            self.narrow_phase(world, frame, impulses)
-                .measure_new_links();
+        .requery_path(body, from, to, describe);
+        if context.candidates.len() > known {
+            self.narrow_phase(world, context, impulses)
+                .measure_new_candidates();
         }
     }
 
     /// Asks for the memory that a requery of either proxy will read.
     #[inline(always)]
-    pub(crate) fn prefetch_for_requery(&self, frame: &Frame, proxies: [ProxyIndex; 2]) {
-        frame.prefetch_movers(proxies);
+    pub(crate) fn prefetch_for_requery(&self, context: &StepContext, proxies: [ProxyIndex; 2]) {
+        context.prefetch_bodies(proxies);
         self.pairs
-            .prefetch_bucket(proxies.both(|proxy| frame.colliders[proxy]));
+            .prefetch_bucket(proxies.both(|proxy| context.colliders[proxy]));
         for place in proxies
             .into_iter()
-            .filter_map(|proxy| frame.extras[proxy].place())
+            .filter_map(|proxy| context.extras[proxy].place())
         {
             self.index.prefetch_bounds(place);
         }
@@ -216,15 +219,15 @@ impl SceneCollision {
     pub(crate) fn update_pairs(
         &mut self,
         world: &World,
-        frame: &mut Frame,
+        context: &mut StepContext,
         impulses: &mut ImpulseCache,
-        queue: &mut Notices,
+        queue: &mut EventQueue,
         steps_a_second: f32,
         stay_profiles: StayProfiles<'_>,
     ) {
         PairUpdate {
             world,
-            frame,
+            context,
             pairs: &mut self.pairs,
             impulses,
             queue,
@@ -249,7 +252,7 @@ impl SceneCollision {
     pub(crate) fn next_announcement(
         &mut self,
         world: &World,
-        queue: &mut Notices,
+        queue: &mut EventQueue,
     ) -> Option<Announcement> {
         queue.next_announcement(world, &mut self.pairs)
     }
@@ -258,7 +261,7 @@ impl SceneCollision {
     pub(crate) fn announce_all(
         &mut self,
         world: &World,
-        queue: &mut Notices,
+        queue: &mut EventQueue,
         events: &mut Vec<Event>,
     ) {
         queue.announce_all(world, &mut self.pairs, events);

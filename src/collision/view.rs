@@ -7,7 +7,8 @@ use crate::quadtree::Search;
 use crate::storage::{LEAD, RowIndex};
 use crate::world::{ColliderIndex, ObjectIndex, Offscreen};
 
-/// While the view moves less than this in a step, only what is near its edges is reviewed. In pixels.
+/// While the view moves less than this in a step, only what is near its edges is reviewed. In
+/// pixels.
 const EDGE: f32 = 16.0;
 
 /// An object with more colliders than this is looked for in the view instead.

@@ -1,6 +1,6 @@
 use slotmap::{Key, SlotMap};
 
-use super::body::{Body, Forces, Rigidbody, RigidbodyType, up_for};
+use super::body::{Forces, Rigidbody, RigidbodyState, RigidbodyType, up_for};
 use super::character::Character;
 use super::step::Scratch;
 use crate::ids::{RigidbodyId, RigidbodySlot};
@@ -16,7 +16,7 @@ pub struct PhysicsManager {
     pub(crate) gravity: Vec2,
     pub(crate) allows_sleep: bool,
     pub(crate) min_mtv_len_sq: f32,
-    pub(crate) bodies: Rows<ObjectIndex, Body>,
+    pub(crate) rigidbodies: Rows<ObjectIndex, RigidbodyState>,
     keys: SlotMap<RigidbodySlot, ObjectIndex>,
     /// The default key for an object that has no rigidbody.
     ids: Rows<ObjectIndex, RigidbodyId>,
@@ -27,7 +27,10 @@ pub struct PhysicsManager {
     pub(super) scratch: Scratch,
 }
 
-restore_in_place!(PhysicsManager { gravity, allows_sleep, min_mtv_len_sq, bodies, keys, ids, forces, targets, impulses; scratch scratch });
+restore_in_place!(PhysicsManager {
+    gravity, allows_sleep, min_mtv_len_sq, rigidbodies, keys, ids, forces, targets, impulses;
+    scratch scratch
+});
 
 impl PhysicsManager {
     pub(crate) fn new() -> Self {
@@ -35,7 +38,7 @@ impl PhysicsManager {
             gravity: Vec2::new(0.0, 980.0),
             allows_sleep: true,
             min_mtv_len_sq: 0.0001,
-            bodies: Rows::default(),
+            rigidbodies: Rows::default(),
             forces: Forces::default(),
             targets: Rows::default(),
             keys: SlotMap::default(),
@@ -63,7 +66,7 @@ impl PhysicsManager {
     /// Gives a new object a row with no rigidbody.
     #[inline]
     pub(crate) fn add_object(&mut self, object: ObjectIndex) {
-        self.bodies.put(object, Body::ABSENT);
+        self.rigidbodies.put(object, RigidbodyState::ABSENT);
         self.ids.put(object, RigidbodyId::default());
     }
 
@@ -73,7 +76,7 @@ impl PhysicsManager {
         object: ObjectIndex,
         rigidbody: Rigidbody,
     ) -> RigidbodyId {
-        self.bodies[object] = Body::new(rigidbody);
+        self.rigidbodies[object] = RigidbodyState::new(rigidbody);
         self.ids[object] = RigidbodyId(self.keys.insert(object));
         self.ids[object]
     }
@@ -81,7 +84,7 @@ impl PhysicsManager {
     /// Does nothing if the object has none.
     pub(crate) fn remove_rigidbody(&mut self, object: ObjectIndex) {
         self.keys.remove(std::mem::take(&mut self.ids[object]).0);
-        self.bodies[object] = Body::ABSENT;
+        self.rigidbodies[object] = RigidbodyState::ABSENT;
     }
 
     #[inline]
@@ -105,7 +108,7 @@ impl PhysicsManager {
     pub(crate) fn check_invariants(&self, world: &World) -> Result<(), Violation> {
         let mut count = 0;
         for object in world.live_objects() {
-            let (row, rigidbody) = (&world.objects[object], &self.bodies[object].rigidbody);
+            let (row, rigidbody) = (&world.objects[object], &self.rigidbodies[object].rigidbody);
             let is_keyed = if self.has_rigidbody(object) {
                 count += 1;
                 self.find_rigidbody(self.ids[object]) == Some(object)
@@ -135,22 +138,22 @@ impl PhysicsManager {
     pub(crate) fn send(&mut self, world: &mut World, object: ObjectIndex, target: Vec2) {
         world.objects[object].set_sent(true);
         if object >= self.targets.next_index() {
-            self.targets.resize(self.bodies.len(), Vec2::ZERO);
+            self.targets.resize(self.rigidbodies.len(), Vec2::ZERO);
         }
         self.targets[object] = target;
     }
 
     /// Against gravity as an object feels it, or up the screen without any.
     pub(crate) fn up_for(&self, object: ObjectIndex) -> DVec2 {
-        up_for(self.gravity.wide(), &self.bodies[object].rigidbody)
+        up_for(self.gravity.wide(), &self.rigidbodies[object].rigidbody)
     }
 
     /// A normal at least this close to up is ground to an object.
     pub(crate) fn ground_cosine(&self, object: ObjectIndex) -> f64 {
-        let walker = self.bodies[object].rigidbody.walker.as_ref();
-        walker.map_or_else(
+        let character_state = self.rigidbodies[object].rigidbody.character_state.as_ref();
+        character_state.map_or_else(
             || Character::default().ground_cosine(),
-            |walker| walker.ground_cosine,
+            |character_state| character_state.ground_cosine,
         )
     }
 }

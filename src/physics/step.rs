@@ -1,27 +1,27 @@
 //! The order of the stages that move the bodies, and what they share.
 
-use super::body::{Body, Launcher};
-use super::character::Walk;
+use super::body::{RigidbodyState, VelocityIntegrator};
+use super::character::CharacterMove;
 use super::continuous::Impacts;
 use super::island::Island;
 use super::manager::PhysicsManager;
-use super::solver::{Crush, Heaps, Plane};
+use super::solver::{Crush, LargeIslands, Plane};
 use crate::collision::{NarrowPhase, SceneCollision};
 use crate::error::Error;
 use crate::ids::ColliderId;
 use crate::math::DVec2;
 use crate::storage::Rows;
 use crate::world::{
-    BodyIndex, CandidateIndex, ContactIndex, Frame, ImpulseCache, ObjectIndex, ProfileId,
-    ProxyIndex, World,
+    BodyIndex, CandidateIndex, ContactIndex, ImpulseCache, ObjectIndex, ProfileId, ProxyIndex,
+    StepContext, World,
 };
 
 #[derive(Debug, Default)]
 pub(super) struct Scratch {
     pub island: Island,
     pub impacts: Impacts,
-    pub heaps: Heaps,
-    pub walks: Vec<Walk>,
+    pub large_islands: LargeIslands,
+    pub movements: Vec<CharacterMove>,
     /// Lists that a stage needs for a moment.
     pub seeds: Vec<BodyIndex>,
     pub moved: Vec<BodyIndex>,
@@ -29,12 +29,12 @@ pub(super) struct Scratch {
     pub closing: Vec<ContactIndex>,
     pub objects: Vec<ObjectIndex>,
     pub planes: Vec<Plane>,
-    pub crushes: Vec<CrushNotice>,
+    pub crushes: Vec<QueuedCrush>,
 }
 
 /// A crush, with the collider and profile whose handlers hear it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct CrushNotice {
+pub(crate) struct QueuedCrush {
     pub crush: Crush,
     pub collider: ColliderId,
     pub profile: Option<ProfileId>,
@@ -44,10 +44,10 @@ pub(crate) struct CrushNotice {
 /// What the solver's stages work on. Speeds are in pixels a step.
 pub(super) struct Step<'a> {
     pub world: &'a mut World,
-    pub frame: &'a mut Frame,
+    pub context: &'a mut StepContext,
     /// Asked only to requery, to measure, and to put to sleep.
     pub collision: &'a mut SceneCollision,
-    pub bodies: &'a mut Rows<ObjectIndex, Body>,
+    pub rigidbodies: &'a mut Rows<ObjectIndex, RigidbodyState>,
     pub impulses: &'a mut ImpulseCache,
     pub scratch: &'a mut Scratch,
     /// In pixels a step, a step.
@@ -61,28 +61,30 @@ impl PhysicsManager {
     pub(crate) fn gather(
         &mut self,
         world: &mut World,
-        frame: &mut Frame,
+        context: &mut StepContext,
         collision: &mut SceneCollision,
         seconds: f64,
     ) {
         loop {
-            self.scratch.walks.clear();
-            let bodies = self.bodies.as_slice();
-            let mut launcher = Launcher {
-                bodies,
+            self.scratch.movements.clear();
+            let rigidbodies = self.rigidbodies.as_slice();
+            let mut integrator = VelocityIntegrator {
+                rigidbodies,
                 targets: &self.targets,
-                walks: &mut self.scratch.walks,
+                movements: &mut self.scratch.movements,
                 gravity: self.gravity.wide() * (seconds * seconds),
                 seconds,
             };
             collision.add_moving_bodies(
                 world,
-                frame,
-                move |object| Body::prefetch(bodies, object),
+                context,
+                move |object| RigidbodyState::prefetch(rigidbodies, object),
                 #[inline(always)]
-                move |mover, object, row| launcher.launch(mover, object, row),
+                move |body, object, row| integrator.integrate_velocity(body, object, row),
             );
-            collision.find_links(world, frame, &|object| self.bodies[object].response());
+            collision.find_candidates(world, context, &|object| {
+                self.rigidbodies[object].response()
+            });
             // Sleepers that were woken must take part from the start, with all that they rest on.
             if !world.has_woken() {
                 return;
@@ -93,16 +95,16 @@ impl PhysicsManager {
     fn step_of<'a>(
         &'a mut self,
         world: &'a mut World,
-        frame: &'a mut Frame,
+        context: &'a mut StepContext,
         collision: &'a mut SceneCollision,
         seconds: f64,
     ) -> Step<'a> {
         Step {
             world,
-            frame,
+            context,
             collision,
             impulses: &mut self.impulses,
-            bodies: &mut self.bodies,
+            rigidbodies: &mut self.rigidbodies,
             scratch: &mut self.scratch,
             gravity: self.gravity.wide() * (seconds * seconds),
             slop: f64::from(self.min_mtv_len_sq).sqrt(),
@@ -114,22 +116,22 @@ impl PhysicsManager {
     pub(crate) fn solve(
         &mut self,
         world: &mut World,
-        frame: &mut Frame,
+        context: &mut StepContext,
         collision: &mut SceneCollision,
         seconds: f64,
     ) {
         self.scratch.crushes.clear();
-        let mut step = self.step_of(world, frame, collision, seconds);
-        step.escape_walls();
-        step.plan_walks();
-        step.settle_heaps();
+        let mut step = self.step_of(world, context, collision, seconds);
+        step.depenetrate_all();
+        step.plan_character_moves();
+        step.settle_large_islands();
 
-        step.bear_loads();
+        step.solve_resting_contacts();
         step.play_impacts();
         step.push_out();
-        step.set_walkers_down();
+        step.set_characters_down();
         let slop = step.slop;
-        step.narrow_phase().survey(slop);
+        step.narrow_phase().find_end_contacts(slop);
         step.find_footing();
         step.stop_closing();
     }
@@ -138,22 +140,23 @@ impl PhysicsManager {
     pub(crate) fn finish(
         &mut self,
         world: &mut World,
-        frame: &mut Frame,
+        context: &mut StepContext,
         collision: &mut SceneCollision,
         seconds: f64,
         report: &mut dyn FnMut(Error),
     ) {
-        self.step_of(world, frame, collision, seconds)
-            .finish_walks();
-        self.integrate_positions(world, frame, collision, seconds, report);
-        world.note_edge_of_view(frame);
+        self.step_of(world, context, collision, seconds)
+            .finish_character_moves();
+        self.integrate_positions(world, context, collision, seconds, report);
+        world.note_edge_of_view(context);
         if !self.scratch.seeds.is_empty() {
-            self.step_of(world, frame, collision, seconds).fall_asleep();
+            self.step_of(world, context, collision, seconds)
+                .fall_asleep();
         }
     }
 
     /// The crushes that began in the last step, oldest object first.
-    pub(crate) fn next_crush(&mut self) -> Option<CrushNotice> {
+    pub(crate) fn next_crush(&mut self) -> Option<QueuedCrush> {
         self.scratch.crushes.pop()
     }
 }
@@ -162,55 +165,58 @@ impl Step<'_> {
     #[inline(always)]
     pub fn narrow_phase(&mut self) -> NarrowPhase<'_> {
         self.collision
-            .narrow_phase(self.world, self.frame, self.impulses)
+            .narrow_phase(self.world, self.context, self.impulses)
     }
 
-    /// The contact of a link, made if it has none.
+    /// The contact of a candidate pair, made if it has none.
     #[inline(always)]
-    pub fn contact_of(&mut self, link: CandidateIndex) -> ContactIndex {
-        self.narrow_phase().contact_of(link)
+    pub fn contact_of(&mut self, candidate: CandidateIndex) -> ContactIndex {
+        self.narrow_phase().contact_of(candidate)
     }
 
-    /// Links a body with all that it could meet between two positions.
+    /// Pairs a body with all that it could meet between two positions.
     #[inline]
-    pub fn cover(&mut self, mover: BodyIndex, from: DVec2, to: DVec2) {
-        let (bodies, first_new) = (&*self.bodies, self.frame.links.next_index());
+    pub fn requery(&mut self, body: BodyIndex, from: DVec2, to: DVec2) {
+        let (rigidbodies, first_new) = (&*self.rigidbodies, self.context.candidates.next_index());
         self.collision.requery(
             self.world,
-            self.frame,
+            self.context,
             self.impulses,
-            mover,
+            body,
             [from, to],
-            &|object| bodies[object].response(),
+            &|object| rigidbodies[object].response(),
         );
-        for link in self.frame.links.indices_from(first_new) {
-            self.refuse_shove(link);
+        for candidate in self.context.candidates.indices_from(first_new) {
+            self.refuse_shove(candidate);
         }
     }
 
-    /// Brings a body's links up to date after the rest of its path has changed.
+    /// Brings a body's candidate pairs up to date after the rest of its path has changed.
     #[inline]
-    pub fn repath(&mut self, mover: BodyIndex) {
-        self.frame.doubt_links(mover);
-        let row = &self.frame.movers[mover];
-        self.cover(mover, row.at(row.since.into()), row.end());
+    pub fn repath(&mut self, body: BodyIndex) {
+        self.context.invalidate_candidates(body);
+        let row = &self.context.bodies[body];
+        self.requery(body, row.at(row.since.into()), row.end());
     }
 
-    /// What gravity added to a mover's motion in this step.
+    /// What gravity added to a body's motion in this step.
     #[inline]
-    pub fn fall(&self, mover: BodyIndex) -> DVec2 {
-        let mover = &self.frame.movers[mover];
-        if self.gravity == DVec2::ZERO || mover.mobility == 0.0 || mover.is_asleep() {
+    pub fn fall(&self, body: BodyIndex) -> DVec2 {
+        let body = &self.context.bodies[body];
+        if self.gravity == DVec2::ZERO || body.inverse_mass == 0.0 || body.is_asleep() {
             return DVec2::ZERO;
         }
-        self.gravity * f64::from(self.bodies[mover.object].rigidbody.gravity_scale)
+        self.gravity * f64::from(self.rigidbodies[body.object].rigidbody.gravity_scale)
     }
 
     #[inline(always)]
-    pub(super) fn restitution(&self, link: CandidateIndex) -> f64 {
-        let traits =
-            |proxy: ProxyIndex| &self.world.classes[self.frame.proxies[proxy].class].traits;
-        let [first, second] = self.frame.links[link].proxies;
-        traits(first).restitution_with(traits(second)).into()
+    pub(super) fn restitution(&self, candidate: CandidateIndex) -> f64 {
+        let properties = |proxy: ProxyIndex| {
+            &self.world.shared_properties[self.context.proxies[proxy].shared].properties
+        };
+        let [first, second] = self.context.candidates[candidate].proxies;
+        properties(first)
+            .restitution_with(properties(second))
+            .into()
     }
 }

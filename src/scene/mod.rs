@@ -15,11 +15,11 @@ pub use api::{
 pub use callbacks::{Component, HandlerId, Target};
 pub use timings::Timings;
 
-use crate::collision::{CollisionManager, Editor, Event, Notices, Queries, SceneCollision};
+use crate::collision::{CollisionManager, Editor, Event, EventQueue, Queries, SceneCollision};
 use crate::error::Error;
 use crate::ids::{ColliderId, ObjectId};
 use crate::physics::PhysicsManager;
-use crate::world::{ColliderIndex, Frame, ObjectIndex, World};
+use crate::world::{ColliderIndex, ObjectIndex, StepContext, World};
 use callbacks::{Listeners, Stepping};
 use clock::Clock;
 use error_log::ErrorLog;
@@ -58,9 +58,9 @@ pub struct Scene<G = ()> {
     collision: SceneCollision,
     physics: PhysicsManager,
     /// The working set of the step under way. It is no part of a snapshot.
-    frame: Frame,
+    context: StepContext,
     /// The events that have yet to be told.
-    queue: Notices,
+    queue: EventQueue,
     camera: Option<Camera>,
     bounds: Bounds,
     clock: Clock,
@@ -83,8 +83,8 @@ impl<G> Scene<G> {
             world: World::default(),
             manager,
             collision: SceneCollision::new(),
-            frame: Frame::default(),
-            queue: Notices::default(),
+            context: StepContext::default(),
+            queue: EventQueue::default(),
             physics: PhysicsManager::new(),
             camera: None,
             bounds: Bounds::default(),

@@ -100,7 +100,7 @@ impl<G> Scene<G> {
             manager,
             collision,
             physics,
-            frame,
+            context,
             queue,
             clock,
             listeners,
@@ -110,31 +110,31 @@ impl<G> Scene<G> {
         } = self;
         let seconds = clock.step_seconds();
         clock.step_count += 1;
-        queue.return_buffer(frame);
+        queue.return_buffer(context);
 
         collision.editor(world).refresh_filters(manager);
         physics.apply_forces(world, collision, seconds);
-        physics.gather(world, frame, collision, seconds);
+        physics.gather(world, context, collision, seconds);
         timings.broad_phase = watch.lap();
 
         collision
-            .narrow_phase(world, frame, &mut physics.impulses)
+            .narrow_phase(world, context, &mut physics.impulses)
             .find_contacts();
         timings.contacts = watch.lap();
 
-        physics.solve(world, frame, collision, seconds);
+        physics.solve(world, context, collision, seconds);
         timings.solve = watch.lap();
 
         let hears_stay = |profile| listeners.profile_hears_stay(profile);
         collision.update_pairs(
             world,
-            frame,
+            context,
             &mut physics.impulses,
             queue,
             clock.steps_a_second as f32,
             listeners.any_hears_stay().then_some(&hears_stay),
         );
-        physics.finish(world, frame, collision, seconds, &mut |error| {
+        physics.finish(world, context, collision, seconds, &mut |error| {
             errors.report(error)
         });
         errors.accept(collision.check_crowding());

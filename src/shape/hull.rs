@@ -112,7 +112,7 @@ impl Hull {
     }
 
     #[inline]
-    pub fn is_turned(&self) -> bool {
+    pub fn is_rotated(&self) -> bool {
         self.corners != 0
     }
 

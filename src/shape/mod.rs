@@ -1,10 +1,11 @@
 //! Shapes, and the pure tests between them.
 //!
 //! A [`Shape`] is what the user describes. Placing it gives one convex [`Hull`], or one for each
-//! cell of a tile map. Every test between two hulls is then one point against one [`Obstacle`].
+//! cell of a tile map. Every test between two hulls is then one point against one
+//! [`MinkowskiDifference`].
 
+mod difference;
 mod hull;
-mod obstacle;
 mod outline;
 mod polygon;
 mod tile;
@@ -12,8 +13,8 @@ mod tilemap;
 
 use std::sync::Arc;
 
+pub(crate) use difference::{Impact, MinkowskiDifference, Separation};
 pub(crate) use hull::{Convex, Hull, Vertices};
-pub(crate) use obstacle::{Impact, Obstacle, Separation};
 pub use tile::{CustomTile, Tile, TilePart};
 pub use tilemap::TileMap;
 
@@ -57,12 +58,12 @@ pub enum ShapeKind<'a> {
 
 /// One convex part of a placed shape.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Piece {
+pub(crate) struct ConvexPart {
     pub hull: Hull,
     /// Column and row, if this is part of a tile map.
     pub cell: Option<[u32; 2]>,
     /// Which of the cell's shapes it is.
-    pub part: u32,
+    pub number: u32,
     /// The normal of the only side that blocks, or zero.
     pub one_way: Vec2,
 }
@@ -195,23 +196,23 @@ impl Shape {
 
     /// Visits the convex parts of the placed shape that may reach into `region`, which is a
     /// centre and half-extents in the same frame as `offset`.
-    pub(crate) fn for_each_piece(
+    pub(crate) fn for_each_part(
         &self,
         offset: DVec2,
         rotation: Rotation,
         region: (DVec2, DVec2),
-        visit: &mut dyn FnMut(Piece, &Vertices),
+        visit: &mut dyn FnMut(ConvexPart, &Vertices),
     ) {
         match self.tile_map() {
-            Some(map) => map.for_each_piece(offset, rotation, region, visit),
+            Some(map) => map.for_each_part(offset, rotation, region, visit),
             None => {
                 let mut pool = Vertices::new();
                 let hull = self.hull(offset, rotation, &mut pool);
                 visit(
-                    Piece {
+                    ConvexPart {
                         hull,
                         cell: None,
-                        part: 0,
+                        number: 0,
                         one_way: Vec2::ZERO,
                     },
                     &pool,

@@ -1,12 +1,12 @@
 use smallvec::SmallVec;
 
-use super::obstacle::ray_circle;
-use super::{Impact, Obstacle, Separation};
+use super::difference::ray_circle;
+use super::{Impact, MinkowskiDifference, Separation};
 use crate::limits::MAX_POLYGON_POINTS;
 use crate::math::DVec2;
 use crate::tolerances::{GRAZE, ON_OUTLINE, RAY_ROUNDING, SHARP_CORNER};
 
-/// An [`Obstacle`] with a turned shape or a polygon in it, written out as edges.
+/// A [`MinkowskiDifference`] with a turned shape or a polygon in it, written out as edges.
 pub(super) struct Outline {
     edges: SmallVec<[Edge; 2 * MAX_POLYGON_POINTS]>,
     radius: f64,
@@ -36,21 +36,21 @@ impl Edge {
 impl Outline {
     /// Lends the outline, since it is too large to return cheaply.
     #[inline(never)]
-    pub fn with<R>(obstacle: Obstacle<'_>, read: impl FnOnce(&Self) -> R) -> R {
+    pub fn with<R>(difference: MinkowskiDifference<'_>, read: impl FnOnce(&Self) -> R) -> R {
         let mut outline = Self {
             edges: SmallVec::new(),
-            radius: obstacle.radius(),
+            radius: difference.radius(),
         };
         let (mut spare, mut other_spare) = Default::default();
         outline.merge(
-            obstacle.other.ring(&mut other_spare),
-            obstacle.mover.ring(&mut spare),
+            difference.other.ring(&mut other_spare),
+            difference.own.ring(&mut spare),
         );
         read(&outline)
     }
 
     /// The edges of a sum of convex polygons are those of both, in order of direction.
-    fn merge(&mut self, other: &[DVec2], mover: &[DVec2]) {
+    fn merge(&mut self, other: &[DVec2], own: &[DVec2]) {
         let topmost = |ring: &[DVec2], sign: f64| {
             let key = |index: usize| (sign * ring[index].y, sign * ring[index].x);
             (1..ring.len()).fold(
@@ -58,24 +58,22 @@ impl Outline {
                 |best, index| if key(index) < key(best) { index } else { best },
             )
         };
-        let (other_start, mover_start) = (topmost(other, 1.0), topmost(mover, -1.0));
+        let (other_start, own_start) = (topmost(other, 1.0), topmost(own, -1.0));
         let other_at = |step: usize| other[(other_start + step) % other.len()];
-        let mover_at = |step: usize| -mover[(mover_start + step) % mover.len()];
+        let own_at = |step: usize| -own[(own_start + step) % own.len()];
         let edge_count = |ring: &[DVec2]| if ring.len() > 1 { ring.len() } else { 0 };
 
         let (mut i, mut j) = (0, 0);
-        while i < edge_count(other) || j < edge_count(mover) {
-            let start = other_at(i) + mover_at(j);
-            let turn = match (i < edge_count(other), j < edge_count(mover)) {
-                (true, true) => {
-                    (other_at(i + 1) - other_at(i)).cross(mover_at(j + 1) - mover_at(j))
-                }
+        while i < edge_count(other) || j < edge_count(own) {
+            let start = other_at(i) + own_at(j);
+            let turn = match (i < edge_count(other), j < edge_count(own)) {
+                (true, true) => (other_at(i + 1) - other_at(i)).cross(own_at(j + 1) - own_at(j)),
                 (true, false) => 1.0,
                 _ => -1.0,
             };
             i += usize::from(turn >= 0.0);
             j += usize::from(turn <= 0.0);
-            let edge = other_at(i) + mover_at(j) - start;
+            let edge = other_at(i) + own_at(j) - start;
             let length = edge.length();
             if length > 0.0 {
                 self.edges.push(Edge {

@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use super::{CustomTile, Hull, Piece, Shape, Tile, TilePart, Vertices};
+use super::{ConvexPart, CustomTile, Hull, Shape, Tile, TilePart, Vertices};
 use crate::error::Error;
 use crate::limits::{MAX_TILES, check_range, check_size};
 use crate::math::{DVec2, Rect, Rotation, Vec2};
@@ -223,7 +223,7 @@ impl TileMap {
             self.corner(columns.start, rows.start),
             self.corner(columns.end, rows.end),
         );
-        let half = turned_half((max - min) * 0.5 + self.overhang.wide(), rotation);
+        let half = rotated_half((max - min) * 0.5 + self.overhang.wide(), rotation);
         Hull::upright(
             offset + rotation.apply((min + max) * 0.5),
             half.narrow(),
@@ -242,18 +242,18 @@ impl TileMap {
     }
 
     #[inline(always)]
-    pub(crate) fn for_each_piece(
+    pub(crate) fn for_each_part(
         &self,
         offset: DVec2,
         rotation: Rotation,
         (center, half): (DVec2, DVec2),
-        mut visit: impl FnMut(Piece, &Vertices),
+        mut visit: impl FnMut(ConvexPart, &Vertices),
     ) {
-        let is_turned = rotation != Rotation::NONE;
-        let (center, half) = if is_turned {
+        let is_rotated = rotation != Rotation::NONE;
+        let (center, half) = if is_rotated {
             (
                 rotation.inverse().apply(center - offset),
-                turned_half(half, rotation),
+                rotated_half(half, rotation),
             )
         } else {
             (center - offset, half)
@@ -278,15 +278,15 @@ impl TileMap {
                     let at = self.corner(column, row) + part.pose.position.wide();
                     let plain = part.shape.plain_hull((offset + at).narrow());
                     let (hull, one_way) =
-                        match plain.filter(|_| !is_turned && part.pose.angle == 0.0) {
+                        match plain.filter(|_| !is_rotated && part.pose.angle == 0.0) {
                             Some(hull) => (hull, part.one_way),
                             None => part.placed(offset + rotation.apply(at), rotation, &mut pool),
                         };
                     visit(
-                        Piece {
+                        ConvexPart {
                             hull,
                             cell: Some([column, row]),
-                            part: index,
+                            number: index,
                             one_way,
                         },
                         &pool,
@@ -299,7 +299,7 @@ impl TileMap {
 
 /// The half-extents of the upright box round a turned one.
 #[inline]
-fn turned_half(half: DVec2, rotation: Rotation) -> DVec2 {
+fn rotated_half(half: DVec2, rotation: Rotation) -> DVec2 {
     rotation.apply(DVec2::X).abs() * half.x + rotation.apply(DVec2::Y).abs() * half.y
 }
 

@@ -77,7 +77,7 @@ impl<I: RowIndex, T> Rows<I, T> {
         self.add(item)
     }
 
-    /// Like `add`, for large tables that grow all through the spawning of a level. It grows by half.
+    /// Like `add`, for large tables that grow while a level is spawned. It grows by half.
     #[inline]
     pub fn add_steadily(&mut self, item: T) -> I {
         if self.items.len() == self.items.capacity() {

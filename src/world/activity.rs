@@ -1,6 +1,6 @@
 //! Which objects take part in a step. The rest are still: static, asleep or frozen.
 
-use super::context::{Frame, Mover};
+use super::context::{BodyMotion, StepContext};
 use super::indices::ObjectIndex;
 use super::object::{ObjectRow, Offscreen};
 use super::store::World;
@@ -38,9 +38,9 @@ clone_in_place!(Activity { moving, woken, has_gaps, has_leavers, inner_view, vie
 impl Activity {
     /// Notes that an object has left `moving`.
     pub(super) fn strike_off(&mut self, object: ObjectIndex, row: &ObjectRow) {
-        match self.moving.get_mut(row.mover.get()) {
+        match self.moving.get_mut(row.body.get()) {
             Some(place) if *place == object => (*place, self.has_gaps) = (ObjectIndex::NONE, true),
-            // The list has changed since the last frame.
+            // The list has changed since the last step.
             _ => self.has_leavers |= row.is_listed(),
         }
     }
@@ -137,17 +137,20 @@ impl World {
         }
     }
 
-    /// Once everything has moved: puts up for review the movers that may not be in the inner view.
-    pub fn note_edge_of_view(&mut self, frame: &Frame) {
+    /// Once everything has moved: puts up for review the bodies that may not be in the inner view.
+    pub fn note_edge_of_view(&mut self, context: &StepContext) {
         let Some(inner) = self.activity.inner_view else {
             return;
         };
-        let stepped = &frame.movers.as_slice()[..self.activity.moving.len()];
-        let is_doubtful = |mover: &&Mover| {
-            !mover.is_centred() | mover.is_frozen() || !inner.contains_point(mover.end().narrow())
+        let stepped = &context.bodies.as_slice()[..self.activity.moving.len()];
+        let may_be_outside = |body: &&BodyMotion| {
+            !body.is_centred() | body.is_frozen() || !inner.contains_point(body.end().narrow())
         };
-        self.activity
-            .to_review
-            .extend(stepped.iter().filter(is_doubtful).map(|mover| mover.object));
+        self.activity.to_review.extend(
+            stepped
+                .iter()
+                .filter(may_be_outside)
+                .map(|body| body.object),
+        );
     }
 }

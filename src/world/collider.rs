@@ -13,19 +13,19 @@ pub(crate) struct ColliderRow {
     pub serial: u64,
     pub object: ObjectIndex,
     /// `NONE` once it has been removed.
-    pub class: PropertiesIndex,
+    pub shared: PropertiesIndex,
 }
 
 /// How a collider sits on its object. Most need none: they are its only one, and on its centre.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Mount {
+pub(crate) struct Attachment {
     pub offset: Vec2,
     /// Its neighbours in the object's ring of colliders, or `NONE` if it has never had any.
     pub(super) next: ColliderIndex,
     pub(super) previous: ColliderIndex,
 }
 
-impl Mount {
+impl Attachment {
     pub(super) const PLAIN: Self = Self {
         offset: Vec2::ZERO,
         next: ColliderIndex::NONE,
@@ -33,8 +33,8 @@ impl Mount {
     };
 
     #[inline(always)]
-    pub fn of(mounts: &Rows<ColliderIndex, Self>, collider: ColliderIndex) -> &Self {
-        mounts.at(collider).unwrap_or(&Self::PLAIN)
+    pub fn of(attachments: &Rows<ColliderIndex, Self>, collider: ColliderIndex) -> &Self {
+        attachments.at(collider).unwrap_or(&Self::PLAIN)
     }
 
     #[inline(always)]
@@ -53,7 +53,7 @@ impl ColliderCursor {
     #[inline]
     pub fn next(&mut self, world: &World) -> Option<ColliderIndex> {
         let row = Some(self.next).filter(|&row| row != ColliderIndex::NONE)?;
-        let next = world.mount(row).next;
+        let next = world.attachment(row).next;
         self.next = if next == self.first {
             ColliderIndex::NONE
         } else {

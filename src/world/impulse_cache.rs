@@ -6,7 +6,7 @@ use std::ops::{Index, IndexMut};
 
 use super::indices::{PairIndex, TilingIndex};
 use crate::storage::{RowIndex, Rows, clone_in_place};
-use crate::tolerances::MAX_FACES;
+use crate::tolerances::MAX_CACHED_CONTACTS;
 
 /// The impulses along and across a contact's normal.
 pub(crate) type Impulse = [f32; 2];
@@ -21,7 +21,7 @@ pub(crate) enum ImpulseSlot {
 #[derive(Debug, Default)]
 pub(crate) struct ImpulseCache {
     first: Rows<PairIndex, Impulse>,
-    further: Rows<TilingIndex, [Impulse; MAX_FACES - 1]>,
+    further: Rows<TilingIndex, [Impulse; MAX_CACHED_CONTACTS - 1]>,
 }
 
 clone_in_place!(ImpulseCache { first, further });

@@ -29,7 +29,7 @@ impl World {
             (attached, self.collider_count()),
         )?;
         require(
-            self.classes.member_count() == attached,
+            self.shared_properties.member_count() == attached,
             "shared properties count their colliders",
             attached,
         )?;

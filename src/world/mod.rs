@@ -1,7 +1,7 @@
 //! Plain data that both managers borrow.
 //!
-//! [`World`] lasts: objects, colliders, their shared properties, and who is awake. [`Frame`] holds
-//! one step: each body's path, and the pairs and contacts on the way.
+//! [`World`] lasts: objects, colliders, their shared properties, and who is awake. [`StepContext`]
+//! holds one step: each body's path, and the pairs and contacts on the way.
 
 mod activity;
 mod collider;
@@ -15,10 +15,11 @@ mod object;
 mod properties;
 mod store;
 
-pub(crate) use collider::Mount;
+pub(crate) use collider::Attachment;
 pub(crate) use context::{
-    Cells, Contact, Describe, Detail, Extra, Frame, Identity, Launch, Leg, Link, LinkFlags,
-    Meeting, Mover, MoverFlags, NO_CELL, Proxy, Touch, toward,
+    BodyMotion, CandidateFlags, CandidatePair, Cells, Contact, Describe, HitGeometry, Identity,
+    InitialMotion, MotionFlags, NO_CELL, PairGeometry, PathSegment, Proxy, ProxyDetail, ProxyExtra,
+    StepContext, toward,
 };
 pub use filter::ProfileId;
 pub(crate) use filter::{Filter, Masks};
@@ -30,5 +31,5 @@ pub(crate) use indices::{
 pub(crate) use invariants::{Violation, require};
 pub(crate) use object::ObjectRow;
 pub use object::Offscreen;
-pub(crate) use properties::{Class, Classes, Traits};
+pub(crate) use properties::{ColliderProperties, PropertyTable, SharedProperties};
 pub(crate) use store::World;

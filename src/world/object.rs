@@ -1,6 +1,6 @@
 //! An object, as a plain row.
 
-use super::context::MoverFlags;
+use super::context::MotionFlags;
 use super::indices::{BodyIndex, ColliderIndex};
 use crate::ids::ObjectId;
 use crate::math::{DVec2, Pose, Vec2};
@@ -21,7 +21,7 @@ pub enum Offscreen {
 }
 
 named_flags! {
-    struct State: u16, in ObjectRow {
+    struct ObjectFlags: u16, in ObjectRow {
         /// It takes part in steps. Otherwise its colliders are in the index of still things.
         MOVING = 0, get is_moving, set set_moving;
         /// It is `MOVING`, but not yet in its place in the list.
@@ -58,9 +58,9 @@ pub(crate) struct ObjectRow {
     pub angle: f32,
     /// The oldest of its ring of colliders.
     pub first_collider: ColliderIndex,
-    /// Its row in the frame. Stale unless that row points back here.
-    pub mover: BodyIndex,
-    flags: State,
+    /// Its row in the step context. Stale unless that row points back here.
+    pub body: BodyIndex,
+    flags: ObjectFlags,
     /// How many more steps it stays `MOVING` if nothing moves it.
     pub linger: u8,
     pub offscreen: Offscreen,
@@ -83,8 +83,8 @@ impl ObjectRow {
             id,
             angle: pose.angle,
             first_collider: ColliderIndex::NONE,
-            mover: BodyIndex::NONE,
-            flags: State::empty(),
+            body: BodyIndex::NONE,
+            flags: ObjectFlags::empty(),
             linger: 0,
             offscreen,
         }
@@ -93,39 +93,48 @@ impl ObjectRow {
     /// Whether it stays where it is, being out of view or at the edge of the world.
     #[inline(always)]
     pub fn is_held(&self) -> bool {
-        self.flags.intersects(State::FROZEN | State::STRANDED)
+        self.flags
+            .intersects(ObjectFlags::FROZEN | ObjectFlags::STRANDED)
     }
 
     /// Whether it has its place in `Activity::moving`.
     #[inline(always)]
     pub fn is_listed(&self) -> bool {
-        self.flags & (State::MOVING | State::WOKEN) == State::MOVING
+        self.flags & (ObjectFlags::MOVING | ObjectFlags::WOKEN) == ObjectFlags::MOVING
     }
 
     /// Forgets what the game did to it before the step that has just moved it.
     #[inline(always)]
     pub fn clear_edits(&mut self) {
-        self.flags -= State::PLACED | State::SLID | State::SENT;
+        self.flags -= ObjectFlags::PLACED | ObjectFlags::SLID | ObjectFlags::SENT;
     }
 
     pub(super) fn despawn(&mut self) {
-        self.flags = State::DESPAWNED;
+        self.flags = ObjectFlags::DESPAWNED;
     }
 
     /// What the step needs to know of its state.
     #[inline(always)]
-    pub(super) fn motion_flags(&self) -> MoverFlags {
-        let mut flags = MoverFlags::empty();
-        if self
-            .flags
-            .intersects(State::FROZEN | State::ASLEEP | State::IGNORES | State::PLACED)
-        {
-            flags.set(MoverFlags::FROZEN, self.flags.contains(State::FROZEN));
-            flags.set(MoverFlags::ASLEEP, self.flags.contains(State::ASLEEP));
-            flags.set(MoverFlags::IGNORES, self.flags.contains(State::IGNORES));
+    pub(super) fn motion_flags(&self) -> MotionFlags {
+        let mut flags = MotionFlags::empty();
+        if self.flags.intersects(
+            ObjectFlags::FROZEN | ObjectFlags::ASLEEP | ObjectFlags::IGNORES | ObjectFlags::PLACED,
+        ) {
             flags.set(
-                MoverFlags::PLACED | MoverFlags::RESTLESS,
-                self.flags.contains(State::PLACED),
+                MotionFlags::FROZEN,
+                self.flags.contains(ObjectFlags::FROZEN),
+            );
+            flags.set(
+                MotionFlags::ASLEEP,
+                self.flags.contains(ObjectFlags::ASLEEP),
+            );
+            flags.set(
+                MotionFlags::IGNORES,
+                self.flags.contains(ObjectFlags::IGNORES),
+            );
+            flags.set(
+                MotionFlags::PLACED | MotionFlags::RESTLESS,
+                self.flags.contains(ObjectFlags::PLACED),
             );
         }
         flags

@@ -12,7 +12,7 @@ use crate::storage::{Map, Pool, clone_in_place};
 
 /// All of a collider but its geometry. Many colliders share one of these.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Traits {
+pub(crate) struct ColliderProperties {
     pub filter: Filter,
     pub is_trigger: bool,
     pub is_enabled: bool,
@@ -21,10 +21,10 @@ pub(crate) struct Traits {
     pub one_way: Option<Vec2>,
 }
 
-// `validate` keeps NaN out of every `Traits` that is used as a key.
-impl Eq for Traits {}
+// `validate` keeps NaN out of every `ColliderProperties` that is used as a key.
+impl Eq for ColliderProperties {}
 
-impl Hash for Traits {
+impl Hash for ColliderProperties {
     fn hash<H: Hasher>(&self, state: &mut H) {
         // Adding zero gives -0 the bits of 0, which it equals.
         let bits = |value: f32| (value + 0.0).to_bits();
@@ -35,7 +35,7 @@ impl Hash for Traits {
     }
 }
 
-impl Traits {
+impl ColliderProperties {
     pub fn profile(&self) -> Option<ProfileId> {
         match self.filter {
             Filter::Profile(profile) => Some(profile),
@@ -69,67 +69,76 @@ impl Traits {
     }
 }
 
-/// Colliders with equal [`Traits`]. A scene has few, so the hot loops find them in cache.
+/// Colliders with equal [`ColliderProperties`]. A scene has few, so the hot loops find them in
+/// cache.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Class {
-    pub traits: Traits,
+pub(crate) struct SharedProperties {
+    pub properties: ColliderProperties,
     pub masks: Masks,
     members: u32,
 }
 
-impl Class {
+impl SharedProperties {
     /// Whether `other` pushes this one, given that they meet and that this one is dynamic.
     #[inline]
     pub fn yields_to(&self, other: &Self) -> bool {
         (self.masks.blocks & other.masks.layer != 0)
-            & !(self.traits.is_trigger | other.traits.is_trigger)
+            & !(self.properties.is_trigger | other.properties.is_trigger)
     }
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Classes {
-    classes: Pool<PropertiesIndex, Class>,
-    by_traits: Map<Traits, PropertiesIndex>,
+pub(crate) struct PropertyTable {
+    shared_properties: Pool<PropertiesIndex, SharedProperties>,
+    by_properties: Map<ColliderProperties, PropertiesIndex>,
 }
 
-clone_in_place!(Classes { classes, by_traits });
+clone_in_place!(PropertyTable {
+    shared_properties,
+    by_properties
+});
 
-impl Classes {
+impl PropertyTable {
     /// Counts one more collider with these properties, and returns their row.
-    pub fn join(&mut self, traits: Traits, masks: impl FnOnce() -> Masks) -> PropertiesIndex {
-        let class = *self.by_traits.entry(traits).or_insert_with(|| {
-            self.classes.insert(Class {
-                traits,
+    pub fn join(
+        &mut self,
+        properties: ColliderProperties,
+        masks: impl FnOnce() -> Masks,
+    ) -> PropertiesIndex {
+        let shared = *self.by_properties.entry(properties).or_insert_with(|| {
+            self.shared_properties.insert(SharedProperties {
+                properties,
                 masks: masks(),
                 members: 0,
             })
         });
-        self.classes[class].members += 1;
-        class
+        self.shared_properties[shared].members += 1;
+        shared
     }
 
     pub(super) fn member_count(&self) -> usize {
-        self.classes
+        self.shared_properties
             .indices()
-            .map(|row| self.classes[row].members as usize)
+            .map(|row| self.shared_properties[row].members as usize)
             .sum()
     }
 
-    pub fn leave(&mut self, class: PropertiesIndex) {
-        self.classes[class].members -= 1;
-        if self.classes[class].members == 0 {
-            self.by_traits.remove(&self.classes[class].traits);
-            self.classes.release(class);
+    pub fn leave(&mut self, shared: PropertiesIndex) {
+        self.shared_properties[shared].members -= 1;
+        if self.shared_properties[shared].members == 0 {
+            self.by_properties
+                .remove(&self.shared_properties[shared].properties);
+            self.shared_properties.release(shared);
         }
     }
 
     /// Works out every mask anew, and returns the rows that changed, in order.
     pub fn replace_masks(&mut self, masks_of: impl Fn(Filter) -> Masks) -> Vec<PropertiesIndex> {
-        let indices = self.classes.indices();
+        let indices = self.shared_properties.indices();
         let changed = |&index: &PropertiesIndex| {
-            let class = &mut self.classes[index];
-            let masks = masks_of(class.traits.filter);
-            class.members > 0 && std::mem::replace(&mut class.masks, masks) != masks
+            let shared = &mut self.shared_properties[index];
+            let masks = masks_of(shared.properties.filter);
+            shared.members > 0 && std::mem::replace(&mut shared.masks, masks) != masks
         };
         indices.filter(changed).collect()
     }
@@ -137,14 +146,14 @@ impl Classes {
     /// How many rows there are, released ones included.
     #[inline]
     pub fn len(&self) -> usize {
-        self.classes.len()
+        self.shared_properties.len()
     }
 }
 
-impl Index<PropertiesIndex> for Classes {
-    type Output = Class;
+impl Index<PropertiesIndex> for PropertyTable {
+    type Output = SharedProperties;
     #[inline(always)]
-    fn index(&self, class: PropertiesIndex) -> &Class {
-        &self.classes[class]
+    fn index(&self, shared: PropertiesIndex) -> &SharedProperties {
+        &self.shared_properties[shared]
     }
 }

@@ -4,11 +4,11 @@ use slotmap::SlotMap;
 use smallvec::SmallVec;
 
 use super::activity::Activity;
-use super::collider::{ColliderCursor, ColliderRow, Mount};
+use super::collider::{Attachment, ColliderCursor, ColliderRow};
 use super::ignored::IgnoredPairs;
 use super::indices::{ColliderIndex, ObjectIndex, PropertiesIndex};
 use super::object::{ObjectRow, Offscreen};
-use super::properties::{Class, Classes};
+use super::properties::{PropertyTable, SharedProperties};
 use crate::ids::{ColliderId, ColliderSlot, ObjectId, ObjectSlot};
 use crate::math::{DVec2, Pose, Rect, Rotation, Vec2};
 use crate::shape::{Hull, Shape, Vertices};
@@ -26,8 +26,8 @@ pub(crate) struct World {
     /// Kept apart from the rows, since only events and queries read them.
     collider_ids: Rows<ColliderIndex, ColliderId>,
     /// As far as the last collider that needs one.
-    pub mounts: Rows<ColliderIndex, Mount>,
-    pub classes: Classes,
+    pub attachments: Rows<ColliderIndex, Attachment>,
+    pub shared_properties: PropertyTable,
     pub activity: Activity,
     pub(super) ignored: IgnoredPairs,
     /// The objects that no quadtree holds, since they have no enabled collider.
@@ -53,8 +53,8 @@ clone_in_place!(World {
     objects,
     colliders,
     collider_ids,
-    mounts,
-    classes,
+    attachments,
+    shared_properties,
     activity,
     ignored,
     shapeless,
@@ -93,8 +93,8 @@ impl World {
     }
 
     #[inline]
-    pub fn class_of(&self, collider: ColliderIndex) -> &Class {
-        &self.classes[self.colliders[collider].class]
+    pub fn shared_of(&self, collider: ColliderIndex) -> &SharedProperties {
+        &self.shared_properties[self.colliders[collider].shared]
     }
 
     pub fn collider_ids(&self, colliders: &[ColliderIndex]) -> SmallVec<[ColliderId; 32]> {
@@ -114,7 +114,7 @@ impl World {
     /// The normal of the only side of a collider that blocks: turned, and of unit length.
     #[inline]
     pub fn one_way_normal(&self, collider: ColliderIndex) -> Option<DVec2> {
-        let normal = self.class_of(collider).traits.one_way?;
+        let normal = self.shared_of(collider).properties.one_way?;
         Some(Rotation::new(self.owner(collider).angle).apply(normal.wide().normalize_or_zero()))
     }
 
@@ -135,7 +135,7 @@ impl World {
 
     pub(super) fn has_enabled_collider(&self, object: ObjectIndex) -> bool {
         self.colliders_of(object)
-            .any(|collider| self.class_of(collider).traits.is_enabled)
+            .any(|collider| self.shared_of(collider).properties.is_enabled)
     }
 
     pub fn note_if_shapeless(&mut self, object: ObjectIndex) {
@@ -165,28 +165,28 @@ impl World {
         object: ObjectIndex,
         shape: Shape,
         offset: Vec2,
-        class: PropertiesIndex,
+        shared: PropertiesIndex,
     ) -> ColliderIndex {
         self.serials += 1;
         let row = self.colliders.insert(ColliderRow {
             shape,
             serial: self.serials,
             object,
-            class,
+            shared,
         });
         let key = self.collider_keys.insert(row);
         self.collider_ids.put(row, ColliderId(key));
-        let mount = Mount {
+        let attachment = Attachment {
             offset,
-            ..Mount::PLAIN
+            ..Attachment::PLAIN
         };
-        if mount != *self.mount(row) {
-            *self.mount_mut(row) = mount;
+        if attachment != *self.attachment(row) {
+            *self.attachment_mut(row) = attachment;
         }
         match self.objects[object].first_collider {
             ColliderIndex::NONE => self.objects[object].first_collider = row,
             first => {
-                let last = self.mount(first).previous;
+                let last = self.attachment(first).previous;
                 self.chain(
                     if last == ColliderIndex::NONE {
                         first
@@ -203,27 +203,27 @@ impl World {
 
     pub fn reshape(&mut self, collider: ColliderIndex, shape: Shape, offset: Vec2) {
         self.colliders[collider].shape = shape;
-        if offset != self.mount(collider).offset {
-            self.mount_mut(collider).offset = offset;
+        if offset != self.attachment(collider).offset {
+            self.attachment_mut(collider).offset = offset;
         }
     }
 
     pub fn retire_collider(&mut self, row: ColliderIndex) {
-        self.classes.leave(self.colliders[row].class);
-        let mount = *self.mount(row);
+        self.shared_properties.leave(self.colliders[row].shared);
+        let attachment = *self.attachment(row);
         let collider = &mut self.colliders[row];
         // A tile map's memory is given back now, not when the row is next used.
-        (collider.shape, collider.class) = (Shape::circle(0.0), PropertiesIndex::NONE);
+        (collider.shape, collider.shared) = (Shape::circle(0.0), PropertiesIndex::NONE);
         let first = &mut self.objects[collider.object].first_collider;
         if *first == row {
-            *first = if mount.is_alone(row) {
+            *first = if attachment.is_alone(row) {
                 ColliderIndex::NONE
             } else {
-                mount.next
+                attachment.next
             };
         }
-        if !mount.is_alone(row) {
-            self.chain(mount.previous, mount.next);
+        if !attachment.is_alone(row) {
+            self.chain(attachment.previous, attachment.next);
         }
         self.collider_keys.remove(self.collider_ids[row].0);
         self.retired_colliders.push(row);
@@ -249,20 +249,20 @@ impl World {
     }
 
     #[inline(always)]
-    pub fn mount(&self, collider: ColliderIndex) -> &Mount {
-        Mount::of(&self.mounts, collider)
+    pub fn attachment(&self, collider: ColliderIndex) -> &Attachment {
+        Attachment::of(&self.attachments, collider)
     }
 
-    fn mount_mut(&mut self, collider: ColliderIndex) -> &mut Mount {
-        while self.mounts.next_index() <= collider {
-            self.mounts.add_steadily(Mount::PLAIN);
+    fn attachment_mut(&mut self, collider: ColliderIndex) -> &mut Attachment {
+        while self.attachments.next_index() <= collider {
+            self.attachments.add_steadily(Attachment::PLAIN);
         }
-        &mut self.mounts[collider]
+        &mut self.attachments[collider]
     }
 
     fn chain(&mut self, before: ColliderIndex, after: ColliderIndex) {
-        self.mount_mut(before).next = after;
-        self.mount_mut(after).previous = before;
+        self.attachment_mut(before).next = after;
+        self.attachment_mut(after).previous = before;
     }
 
     /// A collider's shape, turned and offset from the position of its object.
@@ -270,7 +270,7 @@ impl World {
     pub fn hull(&self, collider: ColliderIndex, pool: &mut Vertices) -> Hull {
         let (shape, offset) = (
             &self.colliders[collider].shape,
-            self.mount(collider).offset.wide(),
+            self.attachment(collider).offset.wide(),
         );
         let angle = self.owner(collider).angle;
         if angle == 0.0 {

@@ -65,8 +65,10 @@ pub fn maybe_with(rng: &mut Rng, object: Object, body: Rigidbody) -> Object {
     }
 }
 
+/// Steps a scene, and checks that its parts still agree.
 pub fn run<G>(scene: &mut Scene<G>, game: &mut G, steps: usize) {
     (0..steps).for_each(|_| scene.step(game));
+    scene.check_invariants().unwrap();
 }
 
 pub fn position<G>(scene: &Scene<G>, object: ObjectId) -> Vec2 {

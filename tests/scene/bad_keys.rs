@@ -173,3 +173,59 @@ fn a_removed_collider_stays_dead_whatever_takes_its_place() {
         );
     }
 }
+
+#[test]
+fn a_rigidbody_has_a_key_of_its_own_and_answers_to_its_objects_too() {
+    let mut scene = weightless::<()>();
+    let [first, second] = [0.0, 50.0].map(|x| scene.spawn(ball([x, 0.0], 4.0)).unwrap());
+    let old = scene.add_rigidbody(first, moving([1.0, 0.0])).unwrap();
+    scene.rigidbody_mut(old).unwrap().set_mass(2.0);
+    scene.rigidbody_mut(first).unwrap().set_drag(3.0);
+    for body in [scene.rigidbody(old), scene.rigidbody(first)] {
+        assert_eq!(
+            body.map(|body| (body.mass(), body.drag())),
+            Some((2.0, 3.0))
+        );
+    }
+    let snapshot = scene.clone();
+
+    // Another object's rigidbody takes its slot, and its own object gets another.
+    assert!(scene.remove_rigidbody(old));
+    let [other, new] =
+        [second, first].map(|object| scene.add_rigidbody(object, moving([0.0, 0.0])).unwrap());
+    assert!(scene.rigidbody(old).is_none() && !scene.remove_rigidbody(old));
+    assert!(scene.remove_rigidbody(first) && scene.rigidbody(new).is_none());
+    assert!(scene.despawn(second) && scene.rigidbody(other).is_none());
+    assert!(scene.rigidbody(jostle::RigidbodyId::default()).is_none());
+    scene.check_invariants().unwrap();
+
+    scene.clone_from(&snapshot);
+    assert_eq!(scene.rigidbody(old).map(|body| body.mass()), Some(2.0));
+}
+
+#[test]
+fn every_collider_has_a_key_of_its_own_that_dies_with_it() {
+    let mut scene = weightless::<()>();
+    let object = scene
+        .spawn(ball([0.0, 0.0], 4.0).with_collider(Collider::circle(2.0)))
+        .unwrap();
+    let keys: Vec<ColliderId> = scene.colliders_of(object).collect();
+    assert!(scene.remove_collider(keys[0]));
+    let added = scene.add_collider(object, Collider::circle(1.0)).unwrap();
+    assert!(scene.collider(keys[0]).is_none() && !keys.contains(&added));
+    assert_eq!(
+        scene.colliders_of(object).collect::<Vec<_>>(),
+        [keys[1], added]
+    );
+
+    assert!(scene.despawn(object));
+    scene
+        .spawn(ball([0.0, 0.0], 4.0).with_collider(Collider::circle(2.0)))
+        .unwrap();
+    assert!(
+        [keys[0], keys[1], added]
+            .iter()
+            .all(|&key| scene.collider(key).is_none())
+    );
+    scene.check_invariants().unwrap();
+}

@@ -252,6 +252,7 @@ impl Game {
             let object = self.rng.choice(self.objects).unwrap();
             self.call(scene, object);
         }
+        scene.check_invariants().unwrap();
         if scene.update(self.number(0.03), self) > 0 {
             scene.step(self);
             let is_live = |collider: &ColliderId| scene.collider(*collider).is_some();
@@ -275,6 +276,7 @@ impl Game {
                     .is_finite()
             );
         }
+        scene.check_invariants().unwrap();
         scene.take_errors();
     }
 

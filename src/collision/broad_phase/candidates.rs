@@ -1,97 +1,103 @@
-//! Turns two nearby proxies into a link, if their filters let them meet.
+//! Turns two nearby proxies into a candidate pair, if their filters let them meet.
 
 use super::BroadPhase;
-use crate::collision::filter::{Terms, between_movers};
+use crate::collision::filter::{PairFilter, between_bodies};
 use crate::storage::{Both, Edge};
-use crate::world::{Link, LinkFlags, ProxyIndex};
+use crate::world::{CandidateFlags, CandidatePair, ProxyIndex};
 
 impl BroadPhase<'_> {
-    /// Links two whole colliders, if their filters let them meet.
+    /// Pairs two whole colliders, if their filters let them meet.
     #[inline(always)]
-    pub(super) fn link(&mut self, first: ProxyIndex, second: ProxyIndex) {
-        self.link_unless_known([first, second], false);
+    pub(super) fn add_candidate(&mut self, first: ProxyIndex, second: ProxyIndex) {
+        self.add_unless_known([first, second], false);
     }
 
     #[inline(always)]
-    pub(super) fn link_unless_known(&mut self, proxies: [ProxyIndex; 2], may_be_known: bool) {
-        let sides = proxies.both(|proxy| &self.frame.proxies[proxy]);
-        let Some(terms) = self
-            .search
-            .terms
-            .between(sides.both(|side| side.class), &self.world.classes)
-        else {
+    pub(super) fn add_unless_known(&mut self, proxies: [ProxyIndex; 2], may_be_known: bool) {
+        let sides = proxies.both(|proxy| &self.context.proxies[proxy]);
+        let Some(filter) = self.search.filter.between(
+            sides.both(|side| side.shared),
+            &self.world.shared_properties,
+        ) else {
             return;
         };
-        let [first, second] = sides.both(|side| &self.frame.movers[side.mover]);
-        if sides[0].mover == sides[1].mover {
+        let [first, second] = sides.both(|side| &self.context.bodies[side.body]);
+        if sides[0].body == sides[1].body {
             return;
         }
         if may_be_known || first.is_unusual() | second.is_unusual() {
-            return self.link_with_care(proxies, terms, may_be_known);
+            return self.add_with_care(proxies, filter, may_be_known);
         }
-        self.push_link(proxies, between_movers(terms, [first, second]));
+        self.push_candidate(proxies, between_bodies(filter, [first, second]));
     }
 
     #[inline(never)]
-    fn link_with_care(
+    fn add_with_care(
         &mut self,
         [first, second]: [ProxyIndex; 2],
-        terms: Terms,
+        filter: PairFilter,
         may_be_known: bool,
     ) {
-        let movers =
-            [first, second].both(|proxy| &self.frame.movers[self.frame.proxies[proxy].mover]);
+        let bodies =
+            [first, second].both(|proxy| &self.context.bodies[self.context.proxies[proxy].body]);
 
-        if movers[0].is_frozen() && movers[1].is_frozen()
-            || movers[0].has_ignored_pairs()
-                && movers[1].has_ignored_pairs()
-                && self.world.are_ignored([movers[0].object, movers[1].object])
+        if bodies[0].is_frozen() && bodies[1].is_frozen()
+            || bodies[0].has_ignored_pairs()
+                && bodies[1].has_ignored_pairs()
+                && self.world.are_ignored([bodies[0].object, bodies[1].object])
         {
             return;
         }
-        let Terms {
+        let PairFilter {
             mut flags,
             friction,
-        } = between_movers(terms, movers);
-        let is_held =
-            |side: usize| terms.flags.contains(LinkFlags::pushes(side)) && movers[side].is_pinned();
-        flags.set(LinkFlags::HELD, is_held(0) || is_held(1));
-        if movers[0].is_heaped() | movers[1].is_heaped() {
-            let yields =
-                |side: usize| flags.contains(LinkFlags::pushes(side)) && movers[side].is_free();
-            flags.set(LinkFlags::HEAPED, !(yields(0) || yields(1)));
+        } = between_bodies(filter, bodies);
+        let is_held = |side: usize| {
+            filter.flags.contains(CandidateFlags::pushes(side)) && bodies[side].is_pinned()
+        };
+        flags.set(CandidateFlags::HELD, is_held(0) || is_held(1));
+        if bodies[0].is_in_large_island() | bodies[1].is_in_large_island() {
+            let yields = |side: usize| {
+                flags.contains(CandidateFlags::pushes(side)) && bodies[side].is_free()
+            };
+            flags.set(CandidateFlags::IN_LARGE_ISLAND, !(yields(0) || yields(1)));
         }
-        if self.frame.is_tile_map(first) || self.frame.is_tile_map(second) {
-            self.link_pieces(first, second, Terms { flags, friction }, may_be_known);
-        } else if !(may_be_known && self.is_known(first, self.frame.identity(second))) {
-            self.push_link([first, second], Terms { flags, friction });
+        if self.context.is_tile_map(first) || self.context.is_tile_map(second) {
+            self.pair_tiles(first, second, PairFilter { flags, friction }, may_be_known);
+        } else if !(may_be_known && self.is_known(first, self.context.identity(second))) {
+            self.push_candidate([first, second], PairFilter { flags, friction });
         }
     }
 
     #[inline(always)]
-    pub(super) fn push_link(&mut self, proxies: [ProxyIndex; 2], Terms { flags, friction }: Terms) {
-        let frame = &mut *self.frame;
-        let (sides, link) = (
-            proxies.both(|proxy| &frame.proxies[proxy]),
-            frame.links.next_index(),
+    pub(super) fn push_candidate(
+        &mut self,
+        proxies: [ProxyIndex; 2],
+        PairFilter { flags, friction }: PairFilter,
+    ) {
+        let context = &mut *self.context;
+        let (sides, candidate) = (
+            proxies.both(|proxy| &context.proxies[proxy]),
+            context.candidates.next_index(),
         );
         let mut next = [Edge::NONE; 2];
-        let is_turned = sides[0].hull.is_turned() | sides[1].hull.is_turned();
-        let is_notable = is_turned | !flags.contains(LinkFlags::BLOCKS);
+        let is_rotated = sides[0].hull.is_rotated() | sides[1].hull.is_rotated();
+        let is_notable = is_rotated | !flags.contains(CandidateFlags::BLOCKS);
         for side in 0..2 {
-            let mover = &mut frame.movers[sides[side].mover];
-            if mover.is_pushable() {
-                next[side] = std::mem::replace(&mut mover.first_link, Edge::new(link, side));
+            let body = &mut context.bodies[sides[side].body];
+            if body.is_pushable() {
+                next[side] =
+                    std::mem::replace(&mut body.first_candidate, Edge::new(candidate, side));
                 if is_notable {
-                    mover.note_neighbour(
-                        is_turned,
-                        flags & LinkFlags::BLOCKS == LinkFlags::pushes(side),
+                    body.note_neighbour(
+                        is_rotated,
+                        flags & CandidateFlags::BLOCKS == CandidateFlags::pushes(side),
                     );
                 }
             }
         }
-        frame
-            .links
-            .add_snugly(Link::new(proxies, next, flags, friction));
+        context
+            .candidates
+            .add_snugly(CandidatePair::new(proxies, next, flags, friction));
     }
 }

@@ -18,10 +18,11 @@ pub(super) const CROWDED: usize = TREE_COUNT - 1;
 /// Each tree between those two holds colliders that all ignore each other, such as bullets.
 pub(super) const TREE_COUNT: usize = 5;
 
-/// Scanning this many strays in each search is cheaper than indexing them one by one.
-const STRAYS_SCANNED: u32 = 32;
+/// Scanning this many enlarged proxies in each search is cheaper than indexing them one by one.
+const ENLARGED_SCANNED: u32 = 32;
 
-/// A tree of moving colliders, rebuilt in each step. Its values are rows of the frame's proxies.
+/// A tree of moving colliders, rebuilt in each step. Its values are rows of the step context's
+/// proxies.
 #[derive(Debug)]
 pub(super) struct MovingTree {
     pub tree: QuadTree<u32>,
@@ -56,7 +57,7 @@ pub(super) struct Displaced {
     waiting: Vec<ColliderIndex>,
     /// One bit for each collider row.
     is_waiting: Vec<u64>,
-    /// How many strays the forest has taken since it last settled.
+    /// How many enlarged proxies the forest has taken since it last settled.
     unsettled: u32,
 }
 
@@ -71,7 +72,7 @@ impl Displaced {
     fn catch_up(&mut self, world: &World) {
         for collider in self.waiting.drain(..) {
             self.is_waiting[collider.get() / 64] = 0;
-            if world.colliders[collider].class != PropertiesIndex::NONE {
+            if world.colliders[collider].shared != PropertiesIndex::NONE {
                 self.forest.insert(collider.0, world.bounds(collider));
             }
         }
@@ -138,19 +139,19 @@ impl TreeChoices {
 
     /// `None` until this build has chosen.
     #[inline(always)]
-    pub fn get(&self, class: PropertiesIndex) -> Option<usize> {
-        let (tree, build) = self.trees[class];
+    pub fn get(&self, shared: PropertiesIndex) -> Option<usize> {
+        let (tree, build) = self.trees[shared];
         (build == self.build).then_some(tree)
     }
 
     /// For properties that a proxy in a tree has.
     #[inline(always)]
-    pub fn chosen(&self, class: PropertiesIndex) -> usize {
-        self.trees[class].0
+    pub fn chosen(&self, shared: PropertiesIndex) -> usize {
+        self.trees[shared].0
     }
 
-    pub fn set(&mut self, class: PropertiesIndex, tree: usize) {
-        self.trees[class] = (tree, self.build);
+    pub fn set(&mut self, shared: PropertiesIndex, tree: usize) {
+        self.trees[shared] = (tree, self.build);
     }
 }
 
@@ -207,7 +208,7 @@ impl SpatialIndex {
         }
     }
 
-    /// Picks the tree for a class: one where it meets nobody, if there is one.
+    /// Picks the tree for colliders with these masks: one where they meet nobody, if there is one.
     pub(super) fn choose_tree(
         &mut self,
         masks: &Masks,
@@ -228,7 +229,7 @@ impl SpatialIndex {
     }
 
     #[inline]
-    pub(in crate::collision) fn mark_displaced(&mut self, collider: ColliderIndex) {
+    pub fn mark_displaced(&mut self, collider: ColliderIndex) {
         let displaced = self.displaced.get_mut();
         let (word, bit) = (collider.get() / 64, 1 << (collider.get() % 64));
         if word >= displaced.is_waiting.len() {
@@ -240,11 +241,11 @@ impl SpatialIndex {
         }
     }
 
-    pub(super) fn add_stray(&mut self, collider: ColliderIndex, bounds: Rect) {
+    pub(super) fn add_enlarged(&mut self, collider: ColliderIndex, bounds: Rect) {
         let displaced = self.displaced.get_mut();
         displaced.forest.insert(collider.0, bounds);
         displaced.unsettled += 1;
-        if displaced.unsettled == STRAYS_SCANNED {
+        if displaced.unsettled == ENLARGED_SCANNED {
             displaced.unsettled = 0;
             displaced.forest.settle();
         }
@@ -252,14 +253,14 @@ impl SpatialIndex {
 
     /// Within a step: the colliders that have left their swept bounds.
     #[inline]
-    pub(super) fn strays(&mut self) -> &mut Forest {
+    pub(super) fn enlarged(&mut self) -> &mut Forest {
         &mut self.displaced.get_mut().forest
     }
 
     /// Runs `search` on each index, with the way from that index's values to colliders.
     ///
     /// A collider may come up twice, at an old place, or after it was removed.
-    pub(in crate::collision) fn search_all(
+    pub fn search_all(
         &self,
         world: &World,
         mut search: impl FnMut(&dyn Search, &dyn Fn(u32) -> ColliderIndex),
@@ -277,14 +278,14 @@ impl SpatialIndex {
         }
     }
 
-    pub(in crate::collision) fn fullest_tree(&self) -> &QuadTree<u32> {
+    pub fn fullest_tree(&self) -> &QuadTree<u32> {
         let trees = self.moving.iter().map(|moving| &moving.tree);
         trees.fold(&self.moving[GENERAL].tree, |best, tree| {
             if tree.len() > best.len() { tree } else { best }
         })
     }
 
-    pub(in crate::collision) fn nodes(&self) -> impl Iterator<Item = &QTNode> {
+    pub fn nodes(&self) -> impl Iterator<Item = &QTNode> {
         let in_use = self.moving.iter().filter(|moving| !moving.is_empty());
         in_use
             .flat_map(|moving| moving.tree.nodes())

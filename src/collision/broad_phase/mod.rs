@@ -10,13 +10,13 @@ mod tile_proxies;
 pub(crate) use index::SpatialIndex;
 pub(crate) use search::PairSearch;
 
-use crate::world::{Frame, World};
+use crate::world::{StepContext, World};
 
 /// The stage that fills the step context with bodies, proxies and candidate pairs.
 pub(super) struct BroadPhase<'a> {
     /// Written only to note where each object is in the context.
     pub world: &'a mut World,
-    pub frame: &'a mut Frame,
+    pub context: &'a mut StepContext,
     pub index: &'a mut SpatialIndex,
     pub search: &'a mut PairSearch,
 }

@@ -1,8 +1,8 @@
-//! Finds the colliders that may meet in this step, and links them in a fixed order.
+//! Finds the colliders that may meet in this step, and lists them in a fixed order.
 
 use super::BroadPhase;
 use super::index::{CROWDED, GENERAL, TREE_COUNT, reset};
-use crate::collision::filter::LastTerms;
+use crate::collision::filter::LastFilter;
 use crate::collision::narrow_phase::measure_first;
 use crate::collision::pairs::PairMap;
 use crate::limits::{MAX_PAIRS, PAIRS_PER_COLLIDER};
@@ -10,7 +10,9 @@ use crate::math::Rect;
 use crate::quadtree::{QuadTree, Search};
 use crate::storage::{Both, CountingSort, LEAD, RowIndex, reserve_snugly};
 use crate::tolerances::{CROWD, CROWD_AREA_RATIO, CROWD_SEARCH};
-use crate::world::{ColliderIndex, Describe, Detail, Extra, Identity, ObjectIndex, ProxyIndex};
+use crate::world::{
+    ColliderIndex, Describe, Identity, ObjectIndex, ProxyDetail, ProxyExtra, ProxyIndex,
+};
 
 /// With this many proxies to each pair, comparing sorts the pairs sooner than counting does.
 const SPARSE: usize = 16;
@@ -21,10 +23,10 @@ pub(crate) struct PairSearch {
     pairs: Vec<[u32; 2]>,
     sorter: CountingSort<[u32; 2]>,
     probes: QuadTree<u32>,
-    pub(super) terms: LastTerms,
+    pub(super) filter: LastFilter,
     /// The serial and row of each collider near one proxy.
     pub(super) near: Vec<(u64, ColliderIndex)>,
-    /// What a mover is linked with already.
+    /// What a body is paired with already.
     pub(super) known: Vec<[Identity; 2]>,
 
     /// The sleepers that must be woken.
@@ -36,20 +38,20 @@ pub(crate) struct PairSearch {
 
 impl BroadPhase<'_> {
     /// Pairs the moving bodies with all that they may meet, and lists the sleepers in their way.
-    pub fn find_links(&mut self, pair_map: &PairMap, describe: Describe<'_>) {
+    pub fn find_candidates(&mut self, pair_map: &PairMap, describe: Describe<'_>) {
         self.search.threatened.clear();
-        let count = self.frame.proxies.len();
+        let count = self.context.proxies.len();
         self.search.limit = MAX_PAIRS + PAIRS_PER_COLLIDER * count;
-        (self.search.overflowed, self.search.terms) = (false, LastTerms::default());
+        (self.search.overflowed, self.search.filter) = (false, LastFilter::default());
         if !self.pair_moving() {
             self.search.overflowed = true;
             self.set_crowds_aside();
             self.pair_moving();
         }
-        self.link_moving();
-        self.link_still(pair_map, describe);
+        self.add_moving_candidates();
+        self.add_still_candidates(pair_map, describe);
 
-        measure_first(self.frame);
+        measure_first(self.context);
     }
 
     /// Returns whether all the pairs fitted.
@@ -82,12 +84,12 @@ impl BroadPhase<'_> {
         fitted
     }
 
-    /// Moves the colliders that are heaped on each other to a tree that is not paired with itself.
+    /// Moves the colliders that are piled on each other to a tree that is not paired with itself.
     #[cold]
     fn set_crowds_aside(&mut self) {
         let area = |rect: &Rect| rect.size().x * rect.size().y;
         let bounds: Vec<Rect> = self
-            .frame
+            .context
             .proxies
             .indices()
             .map(|proxy| self.bounds_of(proxy))
@@ -119,20 +121,20 @@ impl BroadPhase<'_> {
             self.index.moving[if is_crowded { CROWDED } else { GENERAL }]
                 .tree
                 .push(proxy.0, bounds);
-            let detail = Detail::Whole {
+            let detail = ProxyDetail::Whole {
                 bounds,
-                is_tile_map: self.frame.is_tile_map(proxy),
+                is_tile_map: self.context.is_tile_map(proxy),
                 is_crowded,
             };
-            self.frame.extras[proxy] = Extra::with_detail(self.frame.details.add(detail));
+            self.context.extras[proxy] = ProxyExtra::with_detail(self.context.details.add(detail));
         }
     }
 
-    /// Links the pairs in order of creation, so that nothing depends on the shape of a tree.
-    fn link_moving(&mut self) {
+    /// Adds the candidates in order of creation, so that nothing depends on the shape of a tree.
+    fn add_moving_candidates(&mut self) {
         let (mut pairs, count) = (
             std::mem::take(&mut self.search.pairs),
-            self.frame.proxies.len(),
+            self.context.proxies.len(),
         );
         pairs
             .iter_mut()
@@ -143,23 +145,23 @@ impl BroadPhase<'_> {
             self.search.sorter.sort(&mut pairs, count, |pair| pair[1]);
             self.search.sorter.sort(&mut pairs, count, |pair| pair[0]);
         }
-        reserve_snugly(&mut self.frame.links, pairs.len());
-        let is_large = self.frame.is_large();
+        reserve_snugly(&mut self.context.candidates, pairs.len());
+        let is_large = self.context.is_large();
         for (place, &[first, second]) in pairs.iter().enumerate() {
             if is_large && let Some(ahead) = pairs.get(place..=place + 2 * LEAD) {
-                self.frame
+                self.context
                     .prefetch_proxies(ahead[2 * LEAD].both(ProxyIndex));
-                self.frame.prefetch_movers(ahead[LEAD].both(ProxyIndex));
+                self.context.prefetch_bodies(ahead[LEAD].both(ProxyIndex));
             }
-            self.link(ProxyIndex(first), ProxyIndex(second));
+            self.add_candidate(ProxyIndex(first), ProxyIndex(second));
             if place % LEAD == 0 {
-                measure_first(self.frame);
+                measure_first(self.context);
             }
         }
         self.search.pairs = pairs;
     }
 
-    fn link_still(&mut self, pair_map: &PairMap, describe: Describe<'_>) {
+    fn add_still_candidates(&mut self, pair_map: &PairMap, describe: Describe<'_>) {
         let PairSearch {
             pairs,
             sorter,
@@ -179,16 +181,18 @@ impl BroadPhase<'_> {
                     .still
                     .collect_pairs_with(&moving.tree, probes, pairs, *limit);
         }
-        if pairs.len() < self.frame.proxies.len() / SPARSE {
+        if pairs.len() < self.context.proxies.len() / SPARSE {
             pairs.sort_unstable_by_key(|&[proxy, _]| proxy);
         } else {
-            sorter.sort(pairs, self.frame.proxies.len(), |&[proxy, _]| proxy);
+            sorter.sort(pairs, self.context.proxies.len(), |&[proxy, _]| proxy);
         }
         let (pairs, mut done) = (std::mem::take(pairs), 0);
         for group in pairs.chunk_by(|a, b| a[0] == b[0]) {
             for ahead in pairs[done..].windows(LEAD + 1).take(group.len()) {
                 self.world.colliders.prefetch(ColliderIndex(ahead[LEAD][1]));
-                self.frame.proxy_of.prefetch(ColliderIndex(ahead[LEAD][1]));
+                self.context
+                    .proxy_of
+                    .prefetch(ColliderIndex(ahead[LEAD][1]));
                 self.world
                     .objects
                     .prefetch(self.world.colliders[ColliderIndex(ahead[LEAD / 2][1])].object);
@@ -204,7 +208,7 @@ impl BroadPhase<'_> {
             self.sift_near(proxy);
             for place in 0..self.search.near.len() {
                 let other = self.enlist(self.search.near[place].1, describe);
-                self.link(proxy, other);
+                self.add_candidate(proxy, other);
                 self.note_if_threatened(pair_map, proxy, other);
             }
         }
@@ -214,12 +218,14 @@ impl BroadPhase<'_> {
     /// Leaves in `near` the colliders that a proxy can meet, oldest first.
     #[inline]
     pub(super) fn sift_near(&mut self, proxy: ProxyIndex) {
-        let masks = &self.world.classes[self.frame.proxies[proxy].class].masks;
+        let masks = &self.world.shared_properties[self.context.proxies[proxy].shared].masks;
         self.search.near.retain_mut(|(serial, collider)| {
             let row = &self.world.colliders[*collider];
             *serial = row.serial;
-            self.world.classes[row.class].traits.is_enabled
-                && masks.meet(&self.world.classes[row.class].masks)
+            self.world.shared_properties[row.shared]
+                .properties
+                .is_enabled
+                && masks.meet(&self.world.shared_properties[row.shared].masks)
         });
         self.search.near.sort_unstable_by_key(|&(serial, _)| serial);
     }
@@ -227,26 +233,26 @@ impl BroadPhase<'_> {
     /// Lists a sleeper that a moving proxy may push, or that may push it.
     #[inline]
     fn note_if_threatened(&mut self, pair_map: &PairMap, proxy: ProxyIndex, other: ProxyIndex) {
-        let [own, other] = [proxy, other].both(|proxy| (proxy, &self.frame.proxies[proxy]));
-        let (mover, sleeper) = (
-            &self.frame.movers[own.1.mover],
-            &self.frame.movers[other.1.mover],
+        let [own, other] = [proxy, other].both(|proxy| (proxy, &self.context.proxies[proxy]));
+        let (body, sleeper) = (
+            &self.context.bodies[own.1.body],
+            &self.context.bodies[other.1.body],
         );
         if !sleeper.is_asleep() {
             return;
         }
-        let (class, other_class) = (
-            &self.world.classes[own.1.class],
-            &self.world.classes[other.1.class],
+        let (shared, other_shared) = (
+            &self.world.shared_properties[own.1.shared],
+            &self.world.shared_properties[other.1.shared],
         );
         let is_solid =
-            other_class.yields_to(class) || mover.is_movable() && class.yields_to(other_class);
+            other_shared.yields_to(shared) || body.is_movable() && shared.yields_to(other_shared);
         let are_paired = || {
             pair_map
-                .find([own.0, other.0].both(|proxy| self.frame.colliders[proxy]))
+                .find([own.0, other.0].both(|proxy| self.context.colliders[proxy]))
                 .is_some()
         };
-        if is_solid && (mover.is_restless() || are_paired()) {
+        if is_solid && (body.is_restless() || are_paired()) {
             self.search.threatened.push(sleeper.object);
         }
     }

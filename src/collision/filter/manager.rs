@@ -4,7 +4,7 @@ use once_cell::sync::{Lazy, OnceCell};
 
 use crate::error::Error;
 use crate::limits::{MAX_CHANNELS, MAX_PROFILES};
-use crate::world::{Masks, ProfileId, Traits};
+use crate::world::{ColliderProperties, Masks, ProfileId};
 
 static INSTALLED: OnceCell<CollisionManager> = OnceCell::new();
 static BUILT_IN: Lazy<CollisionManager> = Lazy::new(|| {
@@ -226,11 +226,11 @@ impl CollisionManager {
             .ok_or_else(|| Error::not_found(profile))
     }
 
-    pub(crate) fn check_traits(&self, traits: &Traits) -> Result<(), Error> {
-        traits
+    pub(crate) fn check_properties(&self, properties: &ColliderProperties) -> Result<(), Error> {
+        properties
             .profile()
             .map_or(Ok(()), |profile| self.check_profile(profile))?;
-        traits.validate()
+        properties.validate()
     }
 
     /// Whether neither has been changed since one was cloned from the other.

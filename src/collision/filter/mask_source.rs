@@ -1,7 +1,7 @@
 //! Keeps the colliders' masks in step with the manager's profiles.
 
 use super::manager::CollisionManager;
-use crate::world::{Classes, Filter, Masks, PropertiesIndex, Traits};
+use crate::world::{ColliderProperties, Filter, Masks, PropertiesIndex, PropertyTable};
 
 /// The table that all the masks were read from, if it was one table.
 #[derive(Clone, Debug, Default)]
@@ -11,20 +11,20 @@ impl MaskSource {
     /// Counts one more collider with these properties, and returns their row.
     pub fn share(
         &mut self,
-        classes: &mut Classes,
-        traits: Traits,
+        shared_properties: &mut PropertyTable,
+        properties: ColliderProperties,
         manager: &CollisionManager,
     ) -> PropertiesIndex {
-        classes.join(traits, || {
+        shared_properties.join(properties, || {
             self.0.take_if(|known| !known.is_copy_of(manager));
-            masks_of(traits.filter, manager)
+            masks_of(properties.filter, manager)
         })
     }
 
     /// Reads the table again if it has changed, and returns the rows that it affects, in order.
     pub fn refresh(
         &mut self,
-        classes: &mut Classes,
+        shared_properties: &mut PropertyTable,
         manager: &CollisionManager,
     ) -> Vec<PropertiesIndex> {
         if self
@@ -35,7 +35,7 @@ impl MaskSource {
             return Vec::new();
         }
         self.0 = Some(manager.clone());
-        classes.replace_masks(|filter| masks_of(filter, manager))
+        shared_properties.replace_masks(|filter| masks_of(filter, manager))
     }
 }
 

@@ -6,4 +6,4 @@ mod pair_filter;
 
 pub use manager::{Channel, CollisionManager, Interaction};
 pub(crate) use mask_source::MaskSource;
-pub(crate) use pair_filter::{LastTerms, Terms, between_movers};
+pub(crate) use pair_filter::{LastFilter, PairFilter, between_bodies};

@@ -2,48 +2,51 @@
 
 use super::NarrowPhase;
 use super::one_way::blocks_along;
-use super::sample::Reading;
+use super::sample::ContactSample;
 use crate::math::DVec2;
 use crate::storage::{Both, LEAD};
 use crate::tolerances::{KEEP_TOUCH, LEAST_SLOP, ROUNDING_A_CURVE, SAME_SIDE, TOUCH};
-use crate::world::{CandidateIndex, ContactIndex, Frame, Leg, Link, Meeting, Mover, Touch};
+use crate::world::{
+    BodyMotion, CandidateIndex, CandidatePair, ContactIndex, HitGeometry, PairGeometry,
+    PathSegment, StepContext,
+};
 
 impl NarrowPhase<'_> {
     /// Leaves each contact with its geometry at the end of the step.
-    pub(crate) fn survey(&mut self, slop: f64) {
+    pub(crate) fn find_end_contacts(&mut self, slop: f64) {
         let slop = slop.max(LEAST_SLOP);
         self.spare_contacts();
-        let is_due = |row: &Link| (row.threatens() | row.overlaps()) & !row.is_surveyed();
-        for place in 0..self.frame.pick_links(is_due) {
-            let link = self.frame.picked(place);
-            if self.frame.links[link].blocks() {
-                self.survey_blocking(link);
+        let is_due = |row: &CandidatePair| (row.threatens() | row.overlaps()) & !row.is_final();
+        for place in 0..self.context.pick_candidates(is_due) {
+            let candidate = self.context.picked(place);
+            if self.context.candidates[candidate].blocks() {
+                self.measure_blocking(candidate);
             } else {
                 self.prefetch_pairs_after(place);
-                self.survey_overlap(link, slop);
+                self.measure_overlap(candidate, slop);
             }
         }
         self.hide_seams(true);
-        self.frame
+        self.context
             .contacts
             .indices()
-            .for_each(|contact| self.note_last_touch(contact));
+            .for_each(|contact| self.note_last_hit(contact));
     }
 
     #[inline(always)]
     fn prefetch_pairs_after(&self, place: usize) {
-        if self.frame.is_large()
-            && let Some(far) = self.frame.picked_after(place, LEAD)
+        if self.context.is_large()
+            && let Some(far) = self.context.picked_after(place, LEAD)
         {
             let colliders = |lead: usize| {
-                self.frame
+                self.context
                     .picked_after(place, lead)
                     .unwrap_or(far)
                     .proxies
-                    .both(|proxy| self.frame.colliders[proxy])
+                    .both(|proxy| self.context.colliders[proxy])
             };
             far.proxies
-                .both(|proxy| self.frame.colliders.prefetch(proxy));
+                .both(|proxy| self.context.colliders.prefetch(proxy));
             self.pairs.prefetch_bucket(colliders(LEAD / 2));
             self.pairs.prefetch_pair(colliders(LEAD / 4));
         }
@@ -51,66 +54,79 @@ impl NarrowPhase<'_> {
 
     /// Deals with the contacts that need no measuring: those that have parted, or have not moved.
     fn spare_contacts(&mut self) {
-        let Frame {
+        let StepContext {
             contacts,
-            links,
-            movers,
+            candidates,
+            bodies,
             ..
-        } = self.frame;
+        } = self.context;
         for contact in contacts.iter_mut() {
-            let link = &mut links[contact.link];
-            if !(link.threatens() | link.overlaps()) {
+            let candidate = &mut candidates[contact.candidate];
+            if !(candidate.threatens() | candidate.overlaps()) {
                 contact.set_closed(false);
                 contact.set_corner(false);
-            } else if link.blocks()
+            } else if candidate.blocks()
                 && contact.is_old()
                 && contact.is_closed()
-                && movers[contact.movers[0]].is_unmoved() & movers[contact.movers[1]].is_unmoved()
+                && bodies[contact.bodies[0]].is_unmoved() & bodies[contact.bodies[1]].is_unmoved()
             {
                 contact.set_unchanged(true);
-                link.set_surveyed(true);
+                candidate.set_final(true);
             }
         }
     }
 
     #[inline(always)]
-    fn survey_blocking(&mut self, link: CandidateIndex) {
-        let known = self.frame.contacts.at(self.frame.links[link].contact);
+    fn measure_blocking(&mut self, candidate: CandidateIndex) {
+        let known = self
+            .context
+            .contacts
+            .at(self.context.candidates[candidate].contact);
         let (is_known, is_touched) = (
             known.is_some(),
             known.is_some_and(|contact| contact.is_touched()),
         );
-        let (end, is_curved, mut reading) = self.frame.with_meeting(
-            link,
+        let (end, is_curved, mut sample) = self.context.with_geometry(
+            candidate,
             #[inline(always)]
-            |meeting| {
-                let end = meeting.end();
-                let separation = meeting.obstacle.separation(end);
-                let is_curved = (separation.inset < 0.0) & (meeting.obstacle.radius() > 0.0);
-                (end, is_curved, Reading::new(&meeting, end, separation))
+            |geometry| {
+                let end = geometry.end();
+                let separation = geometry.difference.separation(end);
+                let is_curved = (separation.inset < 0.0) & (geometry.difference.radius() > 0.0);
+                (
+                    end,
+                    is_curved,
+                    ContactSample::new(&geometry, end, separation),
+                )
             },
         );
-        let gap = reading.separation.gap;
-        if gap > KEEP_TOUCH && !is_touched && !self.note_brush(link) && !is_known {
+        let gap = sample.separation.gap;
+        if gap > KEEP_TOUCH && !is_touched && !self.note_brush(candidate) && !is_known {
             return;
         }
-        let row = self.contact_of(link);
-        let contact = &self.frame.contacts[row];
+        let row = self.contact_of(candidate);
+        let contact = &self.context.contacts[row];
         if contact.is_crushed() && gap < 0.0 {
-            reading = self
-                .crushed_reading(link, end, contact.normal)
-                .unwrap_or(reading);
+            sample = self
+                .crushed_reading(candidate, end, contact.normal)
+                .unwrap_or(sample);
         }
-        let is_pressed = contact.bears_load() || contact.is_pushed();
-        let reach = if !blocks_along(self.world, self.frame, link, end, reading.separation.normal) {
+        let is_pressed = contact.bears_impulse() || contact.is_pushed();
+        let reach = if !blocks_along(
+            self.world,
+            self.context,
+            candidate,
+            end,
+            sample.separation.normal,
+        ) {
             f64::MIN
         } else if is_curved
             && is_pressed
             && !contact.is_seam()
             && self
-                .frame
-                .meeting(link)
-                .obstacle
+                .context
+                .geometry(candidate)
+                .difference
                 .gap_along(end, contact.normal)
                 <= KEEP_TOUCH
         {
@@ -120,57 +136,58 @@ impl NarrowPhase<'_> {
         } else {
             TOUCH
         };
-        reading.apply(&mut self.frame.contacts[row], reach);
+        sample.apply(&mut self.context.contacts[row], reach);
     }
 
     /// Returns whether two that end apart touched in passing.
-    fn note_brush(&mut self, link: CandidateIndex) -> bool {
-        let meeting = self.frame.meeting(link);
-        let blocks = |(time, touch): &(f64, Touch)| {
+    fn note_brush(&mut self, candidate: CandidateIndex) -> bool {
+        let geometry = self.context.geometry(candidate);
+        let blocks = |(time, hit): &(f64, HitGeometry)| {
             blocks_along(
                 self.world,
-                self.frame,
-                link,
-                meeting.at(*time),
-                touch.normal.wide(),
+                self.context,
+                candidate,
+                geometry.at(*time),
+                hit.normal.wide(),
             )
         };
-        let Some((time, touch)) = brush(&meeting).filter(blocks) else {
+        let Some((time, hit)) = brush(&geometry).filter(blocks) else {
             return false;
         };
-        let contact = self.contact_of(link);
-        self.frame.note_touch(contact, time, touch);
+        let contact = self.contact_of(candidate);
+        self.context.note_hit(contact, time, hit);
         true
     }
 
     /// A contact that has closed only just touches first at the end of the step.
     #[inline(always)]
-    fn note_last_touch(&mut self, row: ContactIndex) {
-        let contact = &self.frame.contacts[row];
+    fn note_last_hit(&mut self, row: ContactIndex) {
+        let contact = &self.context.contacts[row];
         if contact.is_closed() & !contact.is_touched() {
-            let meeting = self.frame.meeting(contact.link);
-            let (end, gap) = (meeting.movers[1].end(), contact.gap.into());
-            let touch = meeting.touch(meeting.end(), end, contact.normal, gap, meeting.motion());
-            self.frame.note_touch(row, 1.0, touch);
+            let geometry = self.context.geometry(contact.candidate);
+            let (end, gap) = (geometry.bodies[1].end(), contact.gap.into());
+            let hit =
+                geometry.hit_geometry(geometry.end(), end, contact.normal, gap, geometry.motion());
+            self.context.note_hit(row, 1.0, hit);
         }
     }
 
     #[inline]
-    fn survey_overlap(&mut self, link: CandidateIndex, slop: f64) {
+    fn measure_overlap(&mut self, candidate: CandidateIndex, slop: f64) {
         // A frozen body stays in contact with what it was resting on.
-        let reach = if self.frame.links[link].is_held() {
+        let reach = if self.context.candidates[candidate].is_held() {
             KEEP_TOUCH
         } else {
             -slop
         };
-        let (end, separation, stays_apart) = self.frame.with_meeting(
-            link,
+        let (end, separation, stays_apart) = self.context.with_geometry(
+            candidate,
             #[inline(always)]
-            |meeting| {
-                let end = meeting.end();
-                let separation = meeting.obstacle.separation(end);
-                let is_straight = meeting.movers.iter().all(|mover| mover.is_straight());
-                let start_gap = separation.gap + separation.normal.dot(meeting.at(0.0) - end);
+            |geometry| {
+                let end = geometry.end();
+                let separation = geometry.difference.separation(end);
+                let is_straight = geometry.bodies.iter().all(|body| body.is_straight());
+                let start_gap = separation.gap + separation.normal.dot(geometry.at(0.0) - end);
                 (
                     end,
                     separation,
@@ -181,68 +198,70 @@ impl NarrowPhase<'_> {
         if stays_apart {
             return;
         }
-        let meeting = self.frame.meeting(link);
-        let known = self.pairs.find(self.frame.colliders_of_link(link));
+        let geometry = self.context.geometry(candidate);
+        let known = self
+            .pairs
+            .find(self.context.colliders_of_candidate(candidate));
         let is_closed = separation.gap < if known.is_some() { reach } else { -slop };
-        let arrival = if known.is_some() {
+        let first_hit = if known.is_some() {
             None
         } else {
-            first_overlap(self.frame, &meeting, slop)
+            first_overlap(self.context, &geometry, slop)
         };
-        if !is_closed && arrival.is_none() {
+        if !is_closed && first_hit.is_none() {
             return;
         }
-        let at_end = meeting.touch(
+        let at_end = geometry.hit_geometry(
             end,
-            meeting.movers[1].end(),
+            geometry.bodies[1].end(),
             separation.normal,
             separation.gap,
-            meeting.motion(),
+            geometry.motion(),
         );
-        let (time, touch) = match arrival {
-            Some((time, touch))
-                if is_closed && touch.normal.wide().dot(separation.normal) >= SAME_SIDE =>
+        let (time, hit) = match first_hit {
+            Some((time, hit))
+                if is_closed && hit.normal.wide().dot(separation.normal) >= SAME_SIDE =>
             {
                 (
                     time,
-                    Touch {
-                        speed: touch.speed,
+                    HitGeometry {
+                        speed: hit.speed,
                         ..at_end
                     },
                 )
             }
-            arrival => arrival.unwrap_or((1.0, at_end)),
+            first_hit => first_hit.unwrap_or((1.0, at_end)),
         };
-        let row = self.contact_of(link);
-        let contact = &mut self.frame.contacts[row];
+        let row = self.contact_of(candidate);
+        let contact = &mut self.context.contacts[row];
         (contact.normal, contact.gap, contact.inset) = (
             separation.normal,
             separation.gap as f32,
             separation.inset as f32,
         );
         contact.set_closed(is_closed);
-        self.frame.note_touch(row, time, touch);
+        self.context.note_hit(row, time, hit);
     }
 }
 
 /// A touch in passing, by a body that slid over the whole of something within the step.
 #[inline(always)]
-fn brush(meeting: &Meeting<'_>) -> Option<(f64, Touch)> {
-    let (since, motion) = (meeting.since(), meeting.motion());
-    let time = -meeting.at(0.0).dot(motion) / motion.length_squared();
+fn brush(geometry: &PairGeometry<'_>) -> Option<(f64, HitGeometry)> {
+    let (since, motion) = (geometry.since(), geometry.motion());
+    let time = -geometry.at(0.0).dot(motion) / motion.length_squared();
     if !(time > since && time < 1.0) {
         return None;
     }
-    let at = meeting.at(time);
-    let separation = meeting.obstacle.separation(at);
+    let at = geometry.at(time);
+    let separation = geometry.difference.separation(at);
     let touches =
-        separation.gap.abs() <= TOUCH && !meeting.obstacle.only_corners_meet(at, &separation);
+        separation.gap.abs() <= TOUCH && !geometry.difference.only_corners_meet(at, &separation);
     touches.then(|| {
         (
             time,
-            meeting.touch(
+            geometry.hit_geometry(
                 at,
-                meeting.movers[1].at(time),
+                geometry.bodies[1].at(time),
                 separation.normal,
                 0.0,
                 motion,
@@ -251,23 +270,23 @@ fn brush(meeting: &Meeting<'_>) -> Option<(f64, Touch)> {
     })
 }
 
-/// Walks a mover's path from its end to its start.
+/// Walks a body's path from its end to its start.
 struct Backtrack {
-    leg: Leg,
+    segment: PathSegment,
     end: DVec2,
     until: f32,
 }
 
 impl Backtrack {
-    fn new(mover: &Mover) -> Self {
-        let leg = Leg {
-            start: mover.at(mover.since.into()),
-            since: mover.since,
-            previous: mover.last_leg,
+    fn new(body: &BodyMotion) -> Self {
+        let segment = PathSegment {
+            start: body.at(body.since.into()),
+            since: body.since,
+            previous: body.last_segment,
         };
         Self {
-            leg,
-            end: mover.end(),
+            segment,
+            end: body.end(),
             until: 1.0,
         }
     }
@@ -276,53 +295,58 @@ impl Backtrack {
         if time >= self.until {
             return self.end;
         }
-        let part = f64::from(time - self.leg.since) / f64::from(self.until - self.leg.since);
-        self.leg.start + (self.end - self.leg.start) * part
+        let part =
+            f64::from(time - self.segment.since) / f64::from(self.until - self.segment.since);
+        self.segment.start + (self.end - self.segment.start) * part
     }
 }
 
 /// When, and how, two paths first overlap by more than the slop.
-fn first_overlap(frame: &Frame, meeting: &Meeting<'_>, slop: f64) -> Option<(f64, Touch)> {
-    let mut paths = meeting.movers.both(Backtrack::new);
+fn first_overlap(
+    context: &StepContext,
+    geometry: &PairGeometry<'_>,
+    slop: f64,
+) -> Option<(f64, HitGeometry)> {
+    let mut paths = geometry.bodies.both(Backtrack::new);
     let (mut until, mut earliest) = (1.0, None);
     loop {
-        let since = paths[0].leg.since.max(paths[1].leg.since);
+        let since = paths[0].segment.since.max(paths[1].segment.since);
         let [start, end] =
-            [since, until].both(|time| meeting.between(paths[0].at(time), paths[1].at(time)));
-        let separation = meeting.obstacle.separation(start);
-        let arrival = if separation.gap < -slop {
+            [since, until].both(|time| geometry.between(paths[0].at(time), paths[1].at(time)));
+        let separation = geometry.difference.separation(start);
+        let first_hit = if separation.gap < -slop {
             Some((0.0, separation.normal, separation.gap))
         } else {
-            let impact = meeting
-                .obstacle
+            let impact = geometry
+                .difference
                 .ray(start, end - start, slop)
                 .filter(|impact| impact.time < 1.0);
             impact.map(|impact| (impact.time, impact.normal, -slop))
         };
-        if let Some((part, normal, gap)) = arrival {
+        if let Some((part, normal, gap)) = first_hit {
             let span = f64::from(until - since);
             let time = f64::from(since) + span * part;
             let motion = if span > 0.0 {
                 (end - start) / span
             } else {
-                meeting.motion()
+                geometry.motion()
             };
-            let touch = meeting.touch(
+            let hit = geometry.hit_geometry(
                 start + (end - start) * part,
                 paths[1].at(time as f32),
                 normal,
                 gap,
                 motion,
             );
-            earliest = Some((time, touch));
+            earliest = Some((time, hit));
         }
         if since == 0.0 {
             return earliest;
         }
-        for path in paths.iter_mut().filter(|path| path.leg.since == since) {
+        for path in paths.iter_mut().filter(|path| path.segment.since == since) {
             *path = Backtrack {
-                leg: frame.legs[path.leg.previous],
-                end: path.leg.start,
+                segment: context.segments[path.segment.previous],
+                end: path.segment.start,
                 until: since,
             };
         }

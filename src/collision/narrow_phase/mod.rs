@@ -10,12 +10,12 @@ pub(crate) use one_way::blocks_along;
 pub(crate) use start_of_step::measure_first;
 
 use super::pairs::PairMap;
-use crate::world::{Frame, ImpulseCache, World};
+use crate::world::{ImpulseCache, StepContext, World};
 
 /// The stages that write the step context's contacts.
 pub(crate) struct NarrowPhase<'a> {
     pub(super) world: &'a World,
-    pub(super) frame: &'a mut Frame,
+    pub(super) context: &'a mut StepContext,
     pub(super) pairs: &'a PairMap,
     /// An old contact takes its impulse from here.
     pub(super) impulses: &'a mut ImpulseCache,

@@ -3,33 +3,33 @@
 use crate::math::DVec2;
 use crate::shape::Separation;
 use crate::tolerances::{FLAT_SAG, GRAZE};
-use crate::world::{Contact, Meeting};
+use crate::world::{Contact, PairGeometry};
 
 /// What a contact needs to know of a [`Separation`].
 #[derive(Clone, Copy)]
-pub(super) struct Reading {
+pub(super) struct ContactSample {
     pub separation: Separation,
     is_corner: bool,
     is_slanted: bool,
     only_corners_meet: bool,
 }
 
-impl Reading {
+impl ContactSample {
     #[inline(always)]
-    pub fn new(meeting: &Meeting<'_>, at: DVec2, mut separation: Separation) -> Self {
-        let obstacle = &meeting.obstacle;
-        let only_corners_meet = obstacle.only_corners_meet(at, &separation);
-        if obstacle.is_at_corner(&separation) && !only_corners_meet && separation.gap > -GRAZE {
+    pub fn new(geometry: &PairGeometry<'_>, at: DVec2, mut separation: Separation) -> Self {
+        let difference = &geometry.difference;
+        let only_corners_meet = difference.only_corners_meet(at, &separation);
+        if difference.is_at_corner(&separation) && !only_corners_meet && separation.gap > -GRAZE {
             // At the foot of a ramp, either face is right, and only one lets the body on.
-            separation.normal = obstacle
-                .least_opposing_face(at, meeting.motion(), separation.normal)
+            separation.normal = difference
+                .least_opposing_face(at, geometry.motion(), separation.normal)
                 .unwrap_or(separation.normal);
         }
-        let is_round = obstacle.is_circle();
+        let is_round = difference.is_circle();
         if is_round {
             separation.inset = -1.0;
         }
-        let (radius, inset) = (obstacle.radius(), separation.inset);
+        let (radius, inset) = (difference.radius(), separation.inset);
         let is_flat = inset * inset <= 2.0 * radius * (separation.gap.abs() + FLAT_SAG);
         Self {
             separation,

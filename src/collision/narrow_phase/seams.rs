@@ -16,46 +16,46 @@ fn is_face(contact: &Contact) -> bool {
 impl NarrowPhase<'_> {
     /// Covers all contacts, at the start of the step or at its end.
     pub(super) fn hide_seams(&mut self, at_end: bool) {
-        for row in self.frame.contacts.indices() {
-            let contact = &self.frame.contacts[row];
+        for row in self.context.contacts.indices() {
+            let contact = &self.context.contacts[row];
             if contact.is_unchanged() {
                 continue;
             }
-            let (link, movers) = (contact.link, contact.movers);
+            let (candidate, bodies) = (contact.candidate, contact.bodies);
             if contact.is_corner() && (contact.gap <= KEEP_TOUCH as f32 || contact.is_closed()) {
-                let may_hide = |mover: BodyIndex| {
-                    !contact.is_slanted() || self.frame.movers[mover].is_near_turned()
+                let may_hide = |body: BodyIndex| {
+                    !contact.is_slanted() || self.context.bodies[body].is_near_rotated()
                 };
-                let [first, second] = movers.both(may_hide);
-                let _ = first && self.hide_seam(link, 0, at_end)
-                    || second && self.hide_seam(link, 1, at_end);
+                let [first, second] = bodies.both(may_hide);
+                let _ = first && self.hide_seam(candidate, 0, at_end)
+                    || second && self.hide_seam(candidate, 1, at_end);
             } else if contact.gap < -EMBEDDED && is_face(contact) && !at_end {
-                for (side, mover) in movers.into_iter().enumerate() {
-                    if self.frame.links[link].pushes(side)
-                        && !self.frame.movers[mover].is_embedded()
+                for (side, body) in bodies.into_iter().enumerate() {
+                    if self.context.candidates[candidate].pushes(side)
+                        && !self.context.bodies[body].is_embedded()
                     {
-                        self.frame.movers[mover].set_embedded(true);
-                        self.hide_seams_of(mover, at_end);
+                        self.context.bodies[body].set_embedded(true);
+                        self.hide_seams_of(body, at_end);
                     }
                 }
             }
         }
     }
 
-    /// Covers all the links of one mover, near or far.
-    pub(super) fn hide_seams_of(&mut self, mover: BodyIndex, at_end: bool) {
-        let mut entry = self.frame.movers[mover].first_link;
-        while let Some((link, side)) = self.frame.advance(&mut entry) {
-            self.hide_seam(link, side, at_end);
+    /// Covers all the candidate pairs of one body, near or far.
+    pub(super) fn hide_seams_of(&mut self, body: BodyIndex, at_end: bool) {
+        let mut entry = self.context.bodies[body].first_candidate;
+        while let Some((candidate, side)) = self.context.advance(&mut entry) {
+            self.hide_seam(candidate, side, at_end);
         }
     }
 
-    fn hide_seam(&mut self, link: CandidateIndex, side: usize, at_end: bool) -> bool {
-        let Some((normal, gap)) = self.covering_face(link, side, at_end) else {
+    fn hide_seam(&mut self, candidate: CandidateIndex, side: usize, at_end: bool) -> bool {
+        let Some((normal, gap)) = self.covering_face(candidate, side, at_end) else {
             return false;
         };
-        let contact = self.contact_of(link);
-        let contact = &mut self.frame.contacts[contact];
+        let contact = self.contact_of(candidate);
+        let contact = &mut self.context.contacts[contact];
         if contact.gap > KEEP_TOUCH as f32 {
             contact.set_closed(false);
         }
@@ -64,44 +64,45 @@ impl NarrowPhase<'_> {
         true
     }
 
-    /// The normal of a face that hides a link from the mover on `side`, and the gap along it.
+    /// The normal of a face that hides a candidate pair from the body on `side`, and the gap along
+    /// it.
     #[inline]
     fn covering_face(
         &self,
-        link: CandidateIndex,
+        candidate: CandidateIndex,
         side: usize,
         at_end: bool,
     ) -> Option<(DVec2, f64)> {
-        let (frame, row) = (&*self.frame, &self.frame.links[link]);
-        let own = frame.contacts.at(row.contact);
+        let (context, row) = (&*self.context, &self.context.candidates[candidate]);
+        let own = context.contacts.at(row.contact);
         if !row.pushes(side) || own.is_some_and(|own| own.is_seam() | own.was_crushed()) {
             return None;
         }
         let own_inset = own.map_or(f32::MIN, |own| own.inset);
         let proxy = row.proxies[side];
-        frame
-            .contacts_pushing(frame.proxies[proxy].mover)
+        context
+            .contacts_pushing(context.proxies[proxy].body)
             .find_map(|(face, face_side)| {
                 if !is_face(face)
                     || face.inset <= own_inset
-                    || frame.links[face.link].proxies[face_side] != proxy
+                    || context.candidates[face.candidate].proxies[face_side] != proxy
                 {
                     return None;
                 }
-                let (normal, meeting) = (
+                let (normal, geometry) = (
                     toward(face_side, face.normal),
-                    frame.meeting_from(link, side),
+                    context.geometry_from(candidate, side),
                 );
-                let gap = meeting.obstacle.gap_along(
+                let gap = geometry.difference.gap_along(
                     if at_end {
-                        meeting.end()
+                        geometry.end()
                     } else {
-                        meeting.at(0.0)
+                        geometry.at(0.0)
                     },
                     normal,
                 );
                 let mut embedding = -f64::from(face.gap.min(0.0));
-                if frame.movers[face.movers[1 - face_side]].is_movable() {
+                if context.bodies[face.bodies[1 - face_side]].is_movable() {
                     embedding = embedding.min(MOVABLE_EMBEDDING);
                 }
                 // One that is far off and not in the way needs no help.

@@ -3,16 +3,16 @@
 use super::map::PairMap;
 use crate::math::Vec2;
 use crate::storage::RowIndex;
-use crate::tolerances::{MAX_FACES, SAME_SURFACE};
+use crate::tolerances::{MAX_CACHED_CONTACTS, SAME_SURFACE};
 use crate::world::{
-    Cells, Impulse, ImpulseCache, ImpulseSlot, NO_CELL, PairIndex, TilingIndex, Touch,
+    Cells, HitGeometry, Impulse, ImpulseCache, ImpulseSlot, NO_CELL, PairIndex, TilingIndex,
 };
 
-/// One direction in which a pair touches.
+/// One direction in which a pair touched at the end of the last step.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Face {
-    pub touch: Touch,
-    /// How much of it is touched. The cell that is touched most speaks for the face.
+pub(crate) struct CachedContact {
+    pub hit: HitGeometry,
+    /// How much of it is touched. The cell that is touched most speaks for the surface.
     pub inset: f32,
 }
 
@@ -20,48 +20,48 @@ pub(crate) struct Face {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Tiling {
     /// Those after the pair's own.
-    faces: [Face; MAX_FACES - 1],
-    cells: [Cells; MAX_FACES],
+    further: [CachedContact; MAX_CACHED_CONTACTS - 1],
+    cells: [Cells; MAX_CACHED_CONTACTS],
 }
 
 impl PairMap {
-    /// The first face, or the last known geometry if the pair touches nowhere.
+    /// The first cached contact, or the last known geometry if the pair touches nowhere.
     #[inline]
-    pub fn first_face(&self, row: PairIndex) -> (Touch, Cells) {
+    pub fn first_cached(&self, row: PairIndex) -> (HitGeometry, Cells) {
         let pair = &self[row];
         (
-            pair.face.touch,
+            pair.cached.hit,
             self.tilings
                 .at(pair.tiling)
                 .map_or([NO_CELL; 2], |tiling| tiling.cells[0]),
         )
     }
 
-    pub fn faces(&self, row: PairIndex) -> impl Iterator<Item = (Touch, Cells)> {
+    pub fn cached_contacts(&self, row: PairIndex) -> impl Iterator<Item = (HitGeometry, Cells)> {
         let pair = &self[row];
         let more = self.tilings.at(pair.tiling).into_iter().flat_map(|tiling| {
             tiling
-                .faces
+                .further
                 .iter()
                 .zip(&tiling.cells[1..])
-                .map(|(face, &cells)| (face.touch, cells))
+                .map(|(cached, &cells)| (cached.hit, cells))
         });
-        std::iter::once(self.first_face(row))
+        std::iter::once(self.first_cached(row))
             .chain(more)
-            .take(pair.face_count.into())
+            .take(pair.cached_count.into())
     }
 
-    /// Which of a pair's faces has its normal within this cosine of `normal`.
+    /// Which of a pair's cached contacts has its normal within this cosine of `normal`.
     #[inline(always)]
-    fn find_face(&self, row: PairIndex, normal: Vec2, cosine: f32) -> Option<usize> {
+    fn find_cached(&self, row: PairIndex, normal: Vec2, cosine: f32) -> Option<usize> {
         let pair = &self[row];
-        let matches = |face: &Face| face.touch.normal.dot(normal) > cosine;
-        match usize::from(pair.face_count) {
+        let matches = |cached: &CachedContact| cached.hit.normal.dot(normal) > cosine;
+        match usize::from(pair.cached_count) {
             0 => None,
-            _ if matches(&pair.face) => Some(0),
+            _ if matches(&pair.cached) => Some(0),
             1 => None,
             count => Some(
-                1 + self.tilings[pair.tiling].faces[..count - 1]
+                1 + self.tilings[pair.tiling].further[..count - 1]
                     .iter()
                     .position(matches)?,
             ),
@@ -69,11 +69,11 @@ impl PairMap {
     }
 
     #[inline(always)]
-    fn face_mut(&mut self, row: PairIndex, place: usize) -> &mut Face {
+    fn cached_mut(&mut self, row: PairIndex, place: usize) -> &mut CachedContact {
         let tiling = self[row].tiling;
         match place.checked_sub(1) {
-            None => &mut self[row].face,
-            Some(place) => &mut self.tilings[tiling].faces[place],
+            None => &mut self[row].cached,
+            Some(place) => &mut self.tilings[tiling].further[place],
         }
     }
 
@@ -89,13 +89,19 @@ impl PairMap {
     /// The slot of the cached contact that has its normal within this cosine of `normal`.
     #[inline(always)]
     pub fn find_slot(&self, row: PairIndex, normal: Vec2, cosine: f32) -> Option<ImpulseSlot> {
-        Some(self.slot(row, self.find_face(row, normal, cosine)?))
+        Some(self.slot(row, self.find_cached(row, normal, cosine)?))
     }
 
-    /// It leaves the count of faces alone.
+    /// It leaves the count of cached contacts alone.
     #[inline(always)]
-    pub fn set_face(&mut self, row: PairIndex, place: usize, face: Face, cells: Cells) {
-        *self.face_mut(row, place) = face;
+    pub fn set_cached(
+        &mut self,
+        row: PairIndex,
+        place: usize,
+        cached: CachedContact,
+        cells: Cells,
+    ) {
+        *self.cached_mut(row, place) = cached;
         let tiling = self[row].tiling;
         if tiling != TilingIndex::NONE {
             self.tilings[tiling].cells[place] = cells;
@@ -103,47 +109,47 @@ impl PairMap {
     }
 
     #[inline(always)]
-    pub fn add_face(
+    pub fn add_cached(
         &mut self,
         impulses: &mut ImpulseCache,
         row: PairIndex,
-        face: Face,
+        cached: CachedContact,
         cells: Cells,
         impulse: Impulse,
     ) {
-        if self[row].face_count == 0 {
-            self[row].face_count = 1;
-            self.set_face(row, 0, face, cells);
+        if self[row].cached_count == 0 {
+            self[row].cached_count = 1;
+            self.set_cached(row, 0, cached, cells);
             impulses[ImpulseSlot::First(row)] = impulse;
         } else {
-            self.add_further_face(impulses, row, face, cells, impulse);
+            self.add_further_cached(impulses, row, cached, cells, impulse);
         }
     }
 
-    fn add_further_face(
+    fn add_further_cached(
         &mut self,
         impulses: &mut ImpulseCache,
         row: PairIndex,
-        face: Face,
+        cached: CachedContact,
         cells: Cells,
         impulse: Impulse,
     ) {
-        if let Some(place) = self.find_face(row, face.touch.normal, SAME_SURFACE) {
+        if let Some(place) = self.find_cached(row, cached.hit.normal, SAME_SURFACE) {
             impulses.merge(self.slot(row, place), impulse);
-            if face.inset > self.face_mut(row, place).inset {
-                self.set_face(row, place, face, cells);
+            if cached.inset > self.cached_mut(row, place).inset {
+                self.set_cached(row, place, cached, cells);
             }
             return;
         }
-        let (place, tiling) = (usize::from(self[row].face_count), self[row].tiling);
-        if place < MAX_FACES && tiling != TilingIndex::NONE {
-            self.set_face(row, place, face, cells);
-            self[row].face_count += 1;
+        let (place, tiling) = (usize::from(self[row].cached_count), self[row].tiling);
+        if place < MAX_CACHED_CONTACTS && tiling != TilingIndex::NONE {
+            self.set_cached(row, place, cached, cells);
+            self[row].cached_count += 1;
             let slot = self.slot(row, place);
             impulses[slot] = impulse;
             // The one that bears most comes first, since Stay tells of that one alone.
             if impulses.put_heavier_first(ImpulseSlot::First(row), slot) {
-                *self.face_mut(row, place) = std::mem::replace(&mut self[row].face, face);
+                *self.cached_mut(row, place) = std::mem::replace(&mut self[row].cached, cached);
                 self.tilings[tiling].cells.swap(0, place);
             }
         }

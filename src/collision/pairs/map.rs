@@ -4,12 +4,12 @@ use std::ops::{Index, IndexMut};
 
 use prefetch_index::prefetch_index;
 
-use super::cached_contacts::{Face, Tiling};
+use super::cached_contacts::{CachedContact, Tiling};
 use super::events::{ExitReason, Hit};
 use crate::storage::{Both, Edge, LEAD, Pool, RowIndex, Rows, clone_in_place, named_flags};
 use crate::world::{
-    Cells, ColliderIndex, ImpulseCache, NO_CELL, PairIndex, ProfileId, PropertiesIndex,
-    TilingIndex, Touch, Violation, World, require,
+    Cells, ColliderIndex, HitGeometry, ImpulseCache, NO_CELL, PairIndex, ProfileId,
+    PropertiesIndex, TilingIndex, Violation, World, require,
 };
 
 named_flags! {
@@ -39,24 +39,24 @@ pub(crate) struct Pair {
     pub profiles: [Option<ProfileId>; 2],
     /// The next pair in its bucket.
     chained: PairIndex,
-    pub(super) face: Face,
+    pub(super) cached: CachedContact,
     pub(super) tiling: TilingIndex,
     /// Zero if it ended the last step apart.
-    pub(super) face_count: u8,
+    pub(super) cached_count: u8,
     flags: PairFlags,
     pub ended: Option<ExitReason>,
 }
 
 impl Pair {
     #[inline]
-    pub fn has_one_face(&self) -> bool {
-        self.face_count == 1 && self.tiling == TilingIndex::NONE
+    pub fn has_one_cached(&self) -> bool {
+        self.cached_count == 1 && self.tiling == TilingIndex::NONE
     }
 
     /// Whether it ended the last step in contact.
     #[inline]
     pub fn is_touching(&self) -> bool {
-        self.face_count > 0
+        self.cached_count > 0
     }
 
     /// Whether it is a solid pair that has been told of, and that this step has yet to meet.
@@ -242,13 +242,13 @@ impl PairMap {
             colliders,
             profiles,
             chained: PairIndex::NONE,
-            face: Face::default(),
+            cached: CachedContact::default(),
             tiling: if has_tiles {
                 self.tilings.insert(Tiling::default())
             } else {
                 TilingIndex::NONE
             },
-            face_count: 0,
+            cached_count: 0,
             flags: PairFlags::empty(),
             ended: None,
         });
@@ -283,7 +283,7 @@ impl PairMap {
     }
 
     /// Moves the pairs into new memory, with a little to spare. No Exit may be waiting.
-    pub(in crate::collision) fn repack(&mut self, world: &World, impulses: &mut ImpulseCache) {
+    pub fn repack(&mut self, world: &World, impulses: &mut ImpulseCache) {
         let (mut old, old_impulses) = (std::mem::take(self), std::mem::take(impulses));
         self.heads = std::mem::take(&mut old.heads);
         self.heads.fill(Edge::NONE);
@@ -300,7 +300,7 @@ impl PairMap {
                     tiling,
                     ..*pair
                 };
-                for place in 0..pair.face_count.into() {
+                for place in 0..pair.cached_count.into() {
                     impulses[self.slot(row, place)] = old_impulses[old.slot(old_row, place)];
                 }
                 if tiling != TilingIndex::NONE {
@@ -383,7 +383,7 @@ impl PairMap {
                 row,
             )?;
             require(
-                older.class != PropertiesIndex::NONE && newer.class != PropertiesIndex::NONE,
+                older.shared != PropertiesIndex::NONE && newer.shared != PropertiesIndex::NONE,
                 "a pair's colliders are live",
                 row,
             )?;
@@ -438,7 +438,7 @@ impl PairMap {
 
     /// The pair's contact, told from the older collider's side.
     #[inline]
-    pub fn hit(&self, world: &World, row: PairIndex, (touch, cells): (Touch, Cells)) -> Hit {
+    pub fn hit(&self, world: &World, row: PairIndex, (hit, cells): (HitGeometry, Cells)) -> Hit {
         let pair = &self.rows[row];
         let [own, other] = pair.colliders.both(|collider| world.collider_id(collider));
         let [object, other_object] = pair.colliders.both(|collider| world.owner(collider));
@@ -452,10 +452,10 @@ impl PairMap {
             other_collider: other,
             other_tag: other_object.tag,
             other_cell,
-            point: touch.point,
-            normal: touch.normal,
-            depth: touch.depth,
-            impact_speed: touch.speed,
+            point: hit.point,
+            normal: hit.normal,
+            depth: hit.depth,
+            impact_speed: hit.speed,
             exit_reason: pair.ended,
         }
     }

@@ -8,5 +8,5 @@ mod status;
 
 pub use events::{Event, ExitReason, Hit, Phase};
 pub(crate) use map::PairMap;
-pub(crate) use queue::{Announcement, Notices};
+pub(crate) use queue::{Announcement, EventQueue};
 pub(crate) use status::{PairUpdate, StayProfiles};

@@ -3,87 +3,90 @@
 use super::events::{Event, Hit, Phase};
 use super::map::PairMap;
 use crate::storage::{Both, LEAD, RowIndex, Rows, clone_in_place, index_types, reserve_snugly};
-use crate::world::{Cells, ContactIndex, Frame, NO_CELL, PairIndex, ProfileId, Touch, World};
+use crate::world::{
+    Cells, ContactIndex, HitGeometry, NO_CELL, PairIndex, ProfileId, StepContext, World,
+};
 
 /// Serials stay below this many bits for nine years, at a million spawns a second.
 const SERIAL_BITS: u32 = 48;
 
 index_types! {
-    /// A row of `Notices::cells`.
+    /// A row of `EventQueue::cells`.
     CellsIndex,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Notice {
+struct QueuedEvent {
     /// An Enter's time of impact, then the serials of the two colliders.
     order: u128,
     pair: PairIndex,
     phase: Phase,
-    /// An Enter's row in `Notices::arrivals`.
-    arrival: ContactIndex,
-    /// Its row in `Notices::cells`, if it touched any.
+    /// An Enter's row in `EventQueue::first_hits`.
+    first_hit: ContactIndex,
+    /// Its row in `EventQueue::cells`, if it touched any.
     cells: CellsIndex,
 }
 
 /// The events that have yet to be told.
 #[derive(Debug, Default)]
-pub(crate) struct Notices {
-    queue: Vec<Notice>,
+pub(crate) struct EventQueue {
+    queue: Vec<QueuedEvent>,
     /// How many are in order, and how many of those have been told.
     sorted: usize,
     told: usize,
-    /// The frame's `firsts`, borrowed until all is told.
-    arrivals: Rows<ContactIndex, Touch>,
+    /// The step context's `first_hits`, borrowed until all is told.
+    first_hits: Rows<ContactIndex, HitGeometry>,
     cells: Rows<CellsIndex, Cells>,
 }
 
-clone_in_place!(Notices {
+clone_in_place!(EventQueue {
     queue,
     sorted,
     told,
-    arrivals,
+    first_hits,
     cells
 });
 
-impl Notices {
+impl EventQueue {
     pub fn is_empty(&self) -> bool {
         self.queue.is_empty()
     }
 
-    pub(super) fn borrow_arrivals(&mut self, firsts: &mut Rows<ContactIndex, Touch>) {
-        if !self.arrivals.is_empty() {
+    pub(super) fn borrow_first_hits(&mut self, first_hits: &mut Rows<ContactIndex, HitGeometry>) {
+        if !self.first_hits.is_empty() {
             // A callback restored a snapshot whose events are still to be told.
-            self.arrivals.extend_from_slice(firsts);
+            self.first_hits.extend_from_slice(first_hits);
         } else if !self.is_empty() {
-            std::mem::swap(&mut self.arrivals, firsts);
+            std::mem::swap(&mut self.first_hits, first_hits);
         }
     }
 
     /// Once all is told.
     fn clear(&mut self) {
         self.queue.clear();
-        self.arrivals.clear();
+        self.first_hits.clear();
         self.cells.clear();
         (self.told, self.sorted) = (0, 0);
     }
 
     /// Before a step: gives back the buffer that the last one lent, if all of it has been told.
-    pub fn return_buffer(&mut self, frame: &mut Frame) {
-        if self.arrivals.is_empty() && self.arrivals.capacity() > frame.firsts.capacity() {
-            std::mem::swap(&mut self.arrivals, &mut frame.firsts);
+    pub fn return_buffer(&mut self, context: &mut StepContext) {
+        if self.first_hits.is_empty() && self.first_hits.capacity() > context.first_hits.capacity()
+        {
+            std::mem::swap(&mut self.first_hits, &mut context.first_hits);
         }
     }
 
     /// Puts in order those that were queued since the last call. They follow all the others.
     pub(super) fn sort(&mut self) {
         let fresh = &mut self.queue[self.sorted..];
-        fresh.sort_unstable_by_key(|notice| notice.order);
+        fresh.sort_unstable_by_key(|queued| queued.order);
         // Cells of one tile map that were met at once.
         for tied in fresh
             .chunk_by_mut(|a, b| a.order == b.order)
             .filter(|tied| tied.len() > 1)
         {
-            tied.sort_unstable_by_key(|notice| notice.arrival);
+            tied.sort_unstable_by_key(|queued| queued.first_hit);
         }
         self.sorted = self.queue.len();
     }
@@ -97,7 +100,7 @@ pub(crate) struct Announcement {
     pub profiles: [Option<ProfileId>; 2],
 }
 
-impl Notices {
+impl EventQueue {
     #[inline]
     pub(super) fn queue_enter(
         &mut self,
@@ -108,7 +111,7 @@ impl Notices {
         contact: ContactIndex,
         cells: Cells,
     ) {
-        let arrival = ContactIndex::new(self.arrivals.len() + contact.get());
+        let first_hit = ContactIndex::new(self.first_hits.len() + contact.get());
         let cells = if cells == [NO_CELL; 2] {
             CellsIndex::NONE
         } else {
@@ -121,7 +124,7 @@ impl Notices {
             pair,
             Phase::Enter,
             (time + 0.0).to_bits(),
-            (arrival, cells),
+            (first_hit, cells),
         );
     }
 
@@ -145,7 +148,7 @@ impl Notices {
         pair: PairIndex,
         phase: Phase,
         time: u32,
-        (arrival, cells): (ContactIndex, CellsIndex),
+        (first_hit, cells): (ContactIndex, CellsIndex),
     ) {
         let [older, newer] = pairs[pair]
             .colliders
@@ -153,11 +156,11 @@ impl Notices {
         let order = (u128::from(time) << SERIAL_BITS | older) << SERIAL_BITS | newer;
         let total = self.queue.len() + 1;
         reserve_snugly(&mut self.queue, total);
-        self.queue.push(Notice {
+        self.queue.push(QueuedEvent {
             order,
             pair,
             phase,
-            arrival,
+            first_hit,
             cells,
         });
     }
@@ -181,11 +184,11 @@ impl Notices {
                 self.clear();
                 self.queue_cut_pairs(world, pairs);
             }
-            self.prefetch_notices(world, pairs);
-            let Notice {
+            self.prefetch_ahead(world, pairs);
+            let QueuedEvent {
                 pair: row,
                 phase,
-                arrival,
+                first_hit,
                 cells,
                 ..
             } = *self.queue.get(self.told)?;
@@ -200,8 +203,12 @@ impl Notices {
             pair.set_announced(was_announced | is_due);
             let profiles = pair.profiles;
             let cells = self.cells.at(cells).copied().unwrap_or([NO_CELL; 2]);
-            let face = self.arrivals.at(arrival).map(|&touch| (touch, cells));
-            let hit = pairs.hit(world, row, face.unwrap_or_else(|| pairs.first_face(row)));
+            let cached = self.first_hits.at(first_hit).map(|&hit| (hit, cells));
+            let hit = pairs.hit(
+                world,
+                row,
+                cached.unwrap_or_else(|| pairs.first_cached(row)),
+            );
             if phase == Phase::Exit {
                 pairs.spend(row);
             }
@@ -216,11 +223,11 @@ impl Notices {
     }
 
     #[inline(always)]
-    fn prefetch_notices(&self, world: &World, pairs: &PairMap) {
-        let Notices {
+    fn prefetch_ahead(&self, world: &World, pairs: &PairMap) {
+        let EventQueue {
             queue,
             told,
-            arrivals,
+            first_hits,
             ..
         } = self;
         if let Some(ahead) = queue.get(*told..=told + 3 * LEAD) {
@@ -229,8 +236,8 @@ impl Notices {
             world.prefetch_colliders(colliders(2 * LEAD));
             world.prefetch_ids(colliders(2 * LEAD));
             world.prefetch_owners(colliders(LEAD));
-            if ahead[LEAD].arrival != ContactIndex::NONE {
-                arrivals.prefetch(ahead[LEAD].arrival);
+            if ahead[LEAD].first_hit != ContactIndex::NONE {
+                first_hits.prefetch(ahead[LEAD].first_hit);
             }
         }
     }

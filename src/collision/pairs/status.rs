@@ -1,13 +1,13 @@
 //! Compares the step's contacts with the pair map, and queues Enter, Stay and Exit in order.
 
-use super::cached_contacts::Face;
+use super::cached_contacts::CachedContact;
 use super::events::{ExitReason, Phase};
 use super::map::{Pair, PairMap};
-use super::queue::Notices;
+use super::queue::EventQueue;
 use crate::storage::{Both, CACHED_ROWS, LEAD, RowIndex};
 use crate::world::{
-    CandidateIndex, ColliderIndex, ContactIndex, Frame, ImpulseCache, ImpulseSlot, PairIndex,
-    ProfileId, Touch, World,
+    CandidateIndex, ColliderIndex, ContactIndex, HitGeometry, ImpulseCache, ImpulseSlot, PairIndex,
+    ProfileId, StepContext, World,
 };
 
 /// Says whether a profile has a handler for Stay. `None` if nothing at all listens for Stay.
@@ -16,10 +16,10 @@ pub(crate) type StayProfiles<'a> = Option<&'a dyn Fn(ProfileId) -> bool>;
 /// The stage that brings the pair-status map up to date.
 pub(crate) struct PairUpdate<'a> {
     pub world: &'a World,
-    pub frame: &'a mut Frame,
+    pub context: &'a mut StepContext,
     pub pairs: &'a mut PairMap,
     pub impulses: &'a mut ImpulseCache,
-    pub queue: &'a mut Notices,
+    pub queue: &'a mut EventQueue,
 }
 
 impl PairUpdate<'_> {
@@ -27,7 +27,7 @@ impl PairUpdate<'_> {
         self.queue.queue_cut_pairs(self.world, self.pairs);
 
         let is_large = self.world.collider_count() > CACHED_ROWS;
-        for contact in self.frame.contacts.indices() {
+        for contact in self.context.contacts.indices() {
             if is_large {
                 self.prefetch_for_record(contact.get());
             }
@@ -47,28 +47,28 @@ impl PairUpdate<'_> {
         listed.truncate(kept);
         self.pairs.listed = listed;
         self.queue.sort();
-        self.queue.borrow_arrivals(&mut self.frame.firsts);
+        self.queue.borrow_first_hits(&mut self.context.first_hits);
     }
 
     #[inline(always)]
     fn prefetch_for_record(&self, row: usize) {
-        let frame = &*self.frame;
-        let Some(ahead) = frame.contacts.get(row..=row + 3 * LEAD / 2) else {
+        let context = &*self.context;
+        let Some(ahead) = context.contacts.get(row..=row + 3 * LEAD / 2) else {
             return;
         };
         let (far, middle, near) = (&ahead[3 * LEAD / 2], &ahead[LEAD], &ahead[LEAD / 2]);
         self.impulses.prefetch(self.pairs.prefetch_row(far.pair));
-        if frame.is_large() && !middle.is_unchanged() {
-            frame.links.prefetch(far.link);
-            let proxies = frame.links[middle.link].proxies;
-            proxies.both(|proxy| self.frame.colliders.prefetch(proxy));
+        if context.is_large() && !middle.is_unchanged() {
+            context.candidates.prefetch(far.candidate);
+            let proxies = context.candidates[middle.candidate].proxies;
+            proxies.both(|proxy| self.context.colliders.prefetch(proxy));
             if middle.is_closed() {
-                frame.prefetch_proxies(proxies);
-                middle.movers.both(|mover| frame.movers.prefetch(mover));
+                context.prefetch_proxies(proxies);
+                middle.bodies.both(|body| context.bodies.prefetch(body));
             }
         }
         if near.pair == PairIndex::NONE {
-            let colliders = self.frame.colliders_of_link(near.link);
+            let colliders = self.context.colliders_of_candidate(near.candidate);
             self.world.prefetch_colliders(colliders);
             self.pairs.prefetch_entries(colliders);
         }
@@ -93,99 +93,100 @@ impl PairUpdate<'_> {
 
     #[inline(always)]
     fn record(&mut self, row: ContactIndex, steps_a_second: f32) {
-        let contact = &self.frame.contacts[row];
+        let contact = &self.context.contacts[row];
         if !contact.is_touched() {
             return;
         }
         if contact.pair == PairIndex::NONE {
-            let (pair, is_flipped) = self.find_or_create_pair(contact.link);
-            let contact = &mut self.frame.contacts[row];
+            let (pair, is_flipped) = self.find_or_create_pair(contact.candidate);
+            let contact = &mut self.context.contacts[row];
             contact.pair = pair;
             contact.set_flipped(is_flipped);
         } else if contact.is_unchanged() && self.renew(row, steps_a_second) {
             return;
         }
-        let contact = &self.frame.contacts[row];
-        let (link, cells) = (
-            &self.frame.links[contact.link],
-            self.frame.cells_of(contact),
+        let contact = &self.context.contacts[row];
+        let (candidate, cells) = (
+            &self.context.candidates[contact.candidate],
+            self.context.cells_of(contact),
         );
-        let first = self.frame.firsts[row];
-        let as_told = |touch: Touch| touch.told(contact.older_side(), steps_a_second);
+        let first = self.context.first_hits[row];
+        let as_told = |hit: HitGeometry| hit.told(contact.older_side(), steps_a_second);
         let pair = &mut self.pairs[contact.pair];
         if !pair.is_seen() {
             pair.set_seen(true);
             pair.set_crushed(false);
-            pair.set_solid(link.blocks() | link.is_held());
-            pair.face_count = 0;
+            pair.set_solid(candidate.blocks() | candidate.is_held());
+            pair.cached_count = 0;
         }
         if contact.is_crushed() {
             pair.set_crushed(true);
         }
         let is_new = !pair.is_announced();
         if contact.is_closed() {
-            let point = self.frame.with_meeting(
-                contact.link,
+            let point = self.context.with_geometry(
+                contact.candidate,
                 #[inline(always)]
-                |meeting| meeting.point(meeting.end(), meeting.movers[1].end(), contact.normal),
+                |geometry| geometry.point(geometry.end(), geometry.bodies[1].end(), contact.normal),
             );
-            let touch = as_told(Touch {
+            let hit = as_told(HitGeometry {
                 point,
                 normal: contact.normal.narrow(),
-                depth: if link.blocks() {
+                depth: if candidate.blocks() {
                     first.depth
                 } else {
                     (-contact.gap).max(0.0)
                 },
                 ..first
             });
-            self.pairs.add_face(
+            self.pairs.add_cached(
                 self.impulses,
                 contact.pair,
-                Face {
-                    touch,
+                CachedContact {
+                    hit,
                     inset: contact.inset,
                 },
                 cells,
-                contact.load,
+                contact.impulse,
             );
-        } else if is_new && pair.face_count == 0 {
-            let face = Face {
-                touch: as_told(first),
-                ..Face::default()
+        } else if is_new && pair.cached_count == 0 {
+            let cached = CachedContact {
+                hit: as_told(first),
+                ..CachedContact::default()
             };
-            self.pairs.set_face(contact.pair, 0, face, cells);
+            self.pairs.set_cached(contact.pair, 0, cached, cells);
         }
         self.pairs.list(contact.pair);
         if is_new {
             // Each cell of a tile map queues one. The earliest is told, and the rest are dropped.
             let (pair, time) = (contact.pair, contact.time);
-            self.frame.firsts[row] = as_told(first);
+            self.context.first_hits[row] = as_told(first);
             self.queue
                 .queue_enter(self.world, self.pairs, pair, time, row, cells);
         }
     }
 
-    /// Brings up to date a pair of one face that has not moved. Returns `false` for any other.
+    /// Brings up to date a pair with one cached contact that has not moved. Returns `false` for any
+    /// other.
     #[inline(always)]
     fn renew(&mut self, row: ContactIndex, steps_a_second: f32) -> bool {
-        let contact = &self.frame.contacts[row];
+        let contact = &self.context.contacts[row];
         let pair = &mut self.pairs[contact.pair];
 
-        if !pair.is_settled() || !pair.has_one_face() || contact.is_crushed() {
+        if !pair.is_settled() || !pair.has_one_cached() || contact.is_crushed() {
             return false;
         }
         pair.set_seen(true);
-        let first = &self.frame.firsts[row];
-        self.impulses[ImpulseSlot::First(contact.pair)] = contact.load;
-        (pair.face.touch.depth, pair.face.touch.speed) =
+        let first = &self.context.first_hits[row];
+        self.impulses[ImpulseSlot::First(contact.pair)] = contact.impulse;
+        (pair.cached.hit.depth, pair.cached.hit.speed) =
             (first.depth, first.speed * steps_a_second);
         true
     }
 
-    /// Also says whether the link has the two the other way round.
-    fn find_or_create_pair(&mut self, link: CandidateIndex) -> (PairIndex, bool) {
-        let [first, second] = self.frame.colliders_of_link(link);
+    /// Also says whether the candidate pair has the two the other way round.
+    fn find_or_create_pair(&mut self, candidate: CandidateIndex) -> (PairIndex, bool) {
+        let [first, second] = self.context.colliders_of_candidate(candidate);
         let is_flipped = self.world.colliders[first].serial > self.world.colliders[second].serial;
         let colliders = if is_flipped {
             [second, first]
@@ -193,14 +194,14 @@ impl PairUpdate<'_> {
             [first, second]
         };
         // Only another cell of the same map can have made it since the contact looked.
-        let known = if self.frame.has_pieces {
+        let known = if self.context.has_tile_proxies {
             self.pairs.find(colliders)
         } else {
             None
         };
         let pair = known.unwrap_or_else(|| {
             let profiles =
-                colliders.both(|collider| self.world.class_of(collider).traits.profile());
+                colliders.both(|collider| self.world.shared_of(collider).properties.profile());
             self.pairs
                 .create(self.world, self.impulses, colliders, profiles)
         });
@@ -232,7 +233,7 @@ impl PairUpdate<'_> {
         }
         if !is_held && (was_seen || self.was_stepped(colliders)) {
             let objects = colliders.both(|collider| self.world.colliders[collider].object);
-            let [own, other] = colliders.both(|collider| self.world.class_of(collider).masks);
+            let [own, other] = colliders.both(|collider| self.world.shared_of(collider).masks);
             let is_filtered = !own.meet(&other) || self.world.are_ignored(objects);
             self.pairs.end(
                 row,

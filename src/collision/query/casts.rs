@@ -6,7 +6,7 @@ use super::overlaps::{REACH, is_within_reach};
 use super::placed::{Placed, Probe};
 use crate::ids::{ColliderId, ObjectId};
 use crate::math::{DVec2, Pose, Vec2};
-use crate::shape::{Impact, Obstacle, Shape};
+use crate::shape::{Impact, MinkowskiDifference, Shape};
 use crate::tolerances::{GRAZE, KEEP_TOUCH, ONE_WAY_COSINE};
 use crate::world::{ColliderIndex, ObjectIndex};
 
@@ -83,11 +83,11 @@ impl Cast<'_> {
     /// The impact, and whether the cast starts inside.
     fn against(
         &self,
-        obstacle: &Obstacle<'_>,
+        difference: &MinkowskiDifference<'_>,
         at: DVec2,
         one_way: Option<DVec2>,
     ) -> Option<(Impact, bool)> {
-        let start = obstacle.separation(at);
+        let start = difference.separation(at);
         let inside = Some((
             Impact {
                 time: 0.0,
@@ -98,15 +98,17 @@ impl Cast<'_> {
         let impact = match self.kind {
             CastKind::Ray if start.gap < 0.0 => return inside,
             CastKind::Shape if start.gap < -GRAZE => return inside,
-            CastKind::Ray => obstacle.ray(at, self.translation, 0.0),
-            CastKind::Shape => obstacle.sweep(at, &start, self.translation),
+            CastKind::Ray => difference.ray(at, self.translation, 0.0),
+            CastKind::Shape => difference.sweep(at, &start, self.translation),
             CastKind::Slide => {
                 let blocks = |impact: &Impact| {
                     one_way.is_none_or(|facing| {
                         start.gap >= -KEEP_TOUCH && impact.normal.dot(facing) >= ONE_WAY_COSINE
                     })
                 };
-                obstacle.sweep(at, &start, self.translation).filter(blocks)
+                difference
+                    .sweep(at, &start, self.translation)
+                    .filter(blocks)
             }
         };
         impact
@@ -130,11 +132,11 @@ impl Cast<'_> {
             return Some((0.0, 1.0, 1.0));
         };
         let (outer, own) = (placed.outer_box(), self.swept(0.0, 0.0));
-        let (obstacle, at) = own.against(&outer);
-        let entry = if obstacle.distance(at) == 0.0 {
+        let (difference, at) = own.against(&outer);
+        let entry = if difference.distance(at) == 0.0 {
             0.0
         } else {
-            obstacle.ray(at, self.translation, 0.0)?.time
+            difference.ray(at, self.translation, 0.0)?.time
         };
         let length = self.translation.length();
         let stride = CELLS_A_STRIDE * map.cell_size().wide().length() + own.extent().length();
@@ -157,29 +159,29 @@ impl Queries<'_> {
         let (mut from, last, stride) = cast.strides(&placed)?;
         let mut best: Option<Strike> = None;
         while from <= last.min(limit) && best.is_none_or(|best| best.impact.time >= from) {
-            placed.for_each_piece(
+            placed.for_each_part(
                 &cast.swept(from, (from + stride).min(1.0)),
                 GRAZE,
-                &mut |other, piece| {
-                    let (obstacle, at) = cast.probe.against(other);
-                    let one_way = Some(piece.one_way.wide())
+                &mut |other, part| {
+                    let (difference, at) = cast.probe.against(other);
+                    let one_way = Some(part.one_way.wide())
                         .filter(|&facing| facing != DVec2::ZERO)
                         .or(placed.one_way);
                     let found =
-                        cast.against(&obstacle, at, one_way)
+                        cast.against(&difference, at, one_way)
                             .map(|(impact, started_inside)| {
                                 let at = at + cast.translation * impact.time;
                                 let point = if cast.kind == CastKind::Ray {
                                     at
                                 } else {
-                                    obstacle.contact_point(at, impact.normal)
+                                    difference.contact_point(at, impact.normal)
                                 };
                                 Strike {
                                     impact,
                                     collider,
                                     serial,
                                     point: other.center + point,
-                                    cell: piece.cell,
+                                    cell: part.cell,
                                     started_inside,
                                 }
                             });
@@ -294,19 +296,19 @@ impl Queries<'_> {
             .colliders_of(object)
             .filter(|&collider| self.is_findable(collider))
         {
-            let own = self.world.class_of(collider);
+            let own = self.world.shared_of(collider);
             let blocks = |other: ColliderIndex| {
-                let (class, owner) = (
-                    self.world.class_of(other),
+                let (shared, owner) = (
+                    self.world.shared_of(other),
                     self.world.colliders[other].object,
                 );
                 owner != object
-                    && own.masks.meet(&class.masks)
-                    && own.yields_to(class)
+                    && own.masks.meet(&shared.masks)
+                    && own.yields_to(shared)
                     && !self.world.are_ignored([object, owner])
             };
             let placed = Placed::of(self.world, collider);
-            placed.for_each_piece(&placed.outer_box(), 0.0, &mut |probe, _| {
+            placed.for_each_part(&placed.outer_box(), 0.0, &mut |probe, _| {
                 let cast = Cast {
                     probe: Probe {
                         center: probe.center + offset,
@@ -353,7 +355,7 @@ fn for_each_cast(
             translation,
             kind: CastKind::Ray,
         }),
-        Some(Ok(placed)) => placed.for_each_piece(&placed.outer_box(), 0.0, &mut |&probe, _| {
+        Some(Ok(placed)) => placed.for_each_part(&placed.outer_box(), 0.0, &mut |&probe, _| {
             visit(&Cast {
                 probe,
                 translation,

@@ -64,13 +64,13 @@ impl QueryFilter {
 
     #[inline]
     pub(super) fn accepts(&self, world: &World, collider: ColliderIndex) -> bool {
-        let class = world.class_of(collider);
+        let shared = world.shared_of(collider);
         let Some(excluded) = self.excluded.get(..usize::from(self.excluded_count)) else {
             return false;
         };
         self.layers
-            .is_none_or(|layers| layers & class.masks.layer != 0)
-            && !(self.skips_triggers && class.traits.is_trigger)
+            .is_none_or(|layers| layers & shared.masks.layer != 0)
+            && !(self.skips_triggers && shared.properties.is_trigger)
             && (excluded.is_empty() || !excluded.contains(&world.owner(collider).id))
     }
 }

@@ -49,8 +49,8 @@ impl Queries<'_> {
     /// Whether a row that an index gave is a collider that can be found.
     #[inline]
     pub(super) fn is_findable(&self, collider: ColliderIndex) -> bool {
-        self.world.colliders[collider].class != PropertiesIndex::NONE
-            && self.world.class_of(collider).traits.is_enabled
+        self.world.colliders[collider].shared != PropertiesIndex::NONE
+            && self.world.shared_of(collider).properties.is_enabled
     }
 
     /// The enabled colliders whose bounds may meet a rectangle, oldest first.
@@ -221,7 +221,7 @@ impl Queries<'_> {
         })
     }
 
-    /// Visits each face on which an object is in contact, and says whether one side is pushed.
+    /// Visits each cached contact of an object, and says whether one side is pushed.
     pub(crate) fn for_each_contact(
         &self,
         object: ObjectIndex,
@@ -234,7 +234,7 @@ impl Queries<'_> {
                 if self.has_moved_apart(collider, other, is_solid) {
                     continue;
                 }
-                for face in self.pairs.faces(row) {
+                for face in self.pairs.cached_contacts(row) {
                     let hit = self.pairs.hit(self.world, row, face);
                     visit(
                         if side == 0 { hit } else { hit.flipped() },
@@ -265,10 +265,10 @@ fn closest_within(placed: &Placed<'_>, point: Vec2, reach: f64) -> Option<Closes
     };
     let outer = placed.outer_box();
     let whole = ((outer.center - probe.center).abs() + outer.extent()).length();
-    let (obstacle, at) = probe.against(&outer);
+    let (difference, at) = probe.against(&outer);
     let mut growth = f64::from(map.cell_size().x.min(map.cell_size().y));
     loop {
-        let margin = obstacle.distance(at) + growth;
+        let margin = difference.distance(at) + growth;
         let closest = placed.closest_to(&probe, margin);
         if margin >= reach.min(whole)
             || closest.is_some_and(|closest| closest.separation.gap <= margin)

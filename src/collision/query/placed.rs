@@ -4,7 +4,7 @@ use crate::collision::filter::CollisionManager;
 use crate::error::Error;
 use crate::limits::{check_angle, check_point};
 use crate::math::{DVec2, Pose, Rect, Rotation, Vec2};
-use crate::shape::{Convex, Obstacle, Piece, Separation, Shape, Vertices};
+use crate::shape::{Convex, ConvexPart, MinkowskiDifference, Separation, Shape, Vertices};
 use crate::world::{ColliderIndex, World};
 
 /// How two shapes overlap. See [`CollisionManager::intersect`].
@@ -54,11 +54,11 @@ impl<'a> Probe<'a> {
         }
     }
 
-    /// The obstacle that `other` is to this, and where this is relative to it.
-    pub fn against(&self, other: &Probe<'a>) -> (Obstacle<'a>, DVec2) {
+    /// The Minkowski difference of the two, and where this is relative to it.
+    pub fn against(&self, other: &Probe<'a>) -> (MinkowskiDifference<'a>, DVec2) {
         (
-            Obstacle {
-                mover: self.convex,
+            MinkowskiDifference {
+                own: self.convex,
                 other: other.convex,
             },
             self.center - other.center,
@@ -86,7 +86,7 @@ impl<'a> Placed<'a> {
         Self {
             shape: &world.colliders[collider].shape,
             position: owner.position,
-            offset: rotation.apply(world.mount(collider).offset.wide()),
+            offset: rotation.apply(world.attachment(collider).offset.wide()),
             rotation,
             one_way: world.one_way_normal(collider),
         }
@@ -118,24 +118,24 @@ impl<'a> Placed<'a> {
     }
 
     /// Visits the convex parts that may come within `margin` of `near`.
-    pub fn for_each_piece(
+    pub fn for_each_part(
         &self,
         near: &Probe<'_>,
         margin: f64,
-        visit: &mut dyn FnMut(&Probe<'_>, &Piece),
+        visit: &mut dyn FnMut(&Probe<'_>, &ConvexPart),
     ) {
         let region = (
             near.center - self.position,
             near.extent() + DVec2::splat(margin),
         );
         self.shape
-            .for_each_piece(self.offset, self.rotation, region, &mut |piece, pool| {
+            .for_each_part(self.offset, self.rotation, region, &mut |part, pool| {
                 visit(
                     &Probe {
-                        convex: piece.hull.convex(pool),
-                        center: self.position + piece.hull.offset.wide(),
+                        convex: part.hull.convex(pool),
+                        center: self.position + part.hull.offset.wide(),
                     },
-                    &piece,
+                    &part,
                 );
             });
     }
@@ -143,15 +143,15 @@ impl<'a> Placed<'a> {
     /// The least gap between a probe and the parts within `margin` of it, and where that is.
     pub fn closest_to(&self, probe: &Probe<'_>, margin: f64) -> Option<Closest> {
         let mut best: Option<Closest> = None;
-        self.for_each_piece(probe, margin, &mut |other, piece| {
-            let (obstacle, at) = probe.against(other);
-            let separation = obstacle.true_separation(at);
+        self.for_each_part(probe, margin, &mut |other, part| {
+            let (difference, at) = probe.against(other);
+            let separation = difference.true_separation(at);
             if best.is_none_or(|best| separation.gap < best.separation.gap) {
-                let point = other.center + obstacle.contact_point(at, separation.normal);
+                let point = other.center + difference.contact_point(at, separation.normal);
                 best = Some(Closest {
                     separation,
                     point,
-                    cell: piece.cell,
+                    cell: part.cell,
                 });
             }
         });
@@ -161,7 +161,7 @@ impl<'a> Placed<'a> {
     /// The same between two whole shapes. The normal points at this one.
     pub fn closest_to_shape(&self, other: &Placed<'_>, margin: f64) -> Option<Closest> {
         let mut best: Option<Closest> = None;
-        self.for_each_piece(&other.outer_box(), margin, &mut |probe, _| {
+        self.for_each_part(&other.outer_box(), margin, &mut |probe, _| {
             let is_closer = |found: &Closest| {
                 best.is_none_or(|best| found.separation.gap < best.separation.gap)
             };

@@ -126,17 +126,17 @@ impl PhysicsManager {
         self.forces.drain(
             |id| world.find_object(id).is_some(),
             |object, force| {
-                let body = &mut self.bodies[object].rigidbody;
-                if body.is_dynamic() && !world.objects[object].is_held() {
-                    body.set_velocity(
-                        body.velocity.wide() + force * (seconds / f64::from(body.mass)),
+                let rigidbody = &mut self.rigidbodies[object].rigidbody;
+                if rigidbody.is_dynamic() && !world.objects[object].is_held() {
+                    rigidbody.set_velocity(
+                        rigidbody.velocity.wide() + force * (seconds / f64::from(rigidbody.mass)),
                     );
                     pushed.push(object);
                 }
             },
         );
         for &object in pushed.iter() {
-            self.bodies[object].rest = 0;
+            self.rigidbodies[object].rest = 0;
             collision.editor(world).wake(object);
         }
     }

@@ -1,107 +1,122 @@
 //! How each moving object sets off as a step begins.
 
 use super::rigidbody::RigidbodyType;
-use super::row::Body;
+use super::state::RigidbodyState;
 use crate::limits::MAX_SPEED;
 use crate::math::{DVec2, Vec2};
-use crate::physics::character::Walk;
+use crate::physics::character::CharacterMove;
 use crate::physics::island::MOVING;
 use crate::storage::{RowIndex, Rows};
-use crate::world::{BodyIndex, Launch, MoverFlags, ObjectIndex, ObjectRow};
+use crate::world::{BodyIndex, InitialMotion, MotionFlags, ObjectIndex, ObjectRow};
 
-pub(crate) struct Launcher<'a> {
-    pub bodies: &'a [Body],
+pub(crate) struct VelocityIntegrator<'a> {
+    pub rigidbodies: &'a [RigidbodyState],
     /// Where `move_to` has sent each object.
     pub targets: &'a Rows<ObjectIndex, Vec2>,
-    /// Gains a walk for each character.
-    pub walks: &'a mut Vec<Walk>,
+    /// Gains a move for each character.
+    pub movements: &'a mut Vec<CharacterMove>,
     /// In pixels a step, a step.
     pub gravity: DVec2,
     pub seconds: f64,
 }
 
-impl Launcher<'_> {
+impl VelocityIntegrator<'_> {
     #[inline(always)]
-    pub fn launch(&mut self, mover: BodyIndex, object: ObjectIndex, row: &ObjectRow) -> Launch {
-        let body = &self.bodies[object.get()];
+    pub fn integrate_velocity(
+        &mut self,
+        body: BodyIndex,
+        object: ObjectIndex,
+        row: &ObjectRow,
+    ) -> InitialMotion {
+        let state = &self.rigidbodies[object.get()];
         let is_plain = !(row.is_held() | row.is_sent())
-            & body.rigidbody.walker.is_none()
-            & (body.rigidbody.drag == 0.0);
+            & state.rigidbody.character_state.is_none()
+            & (state.rigidbody.drag == 0.0);
         if is_plain {
-            self.coast(body, 1.0)
+            self.coast(state, 1.0)
         } else {
-            self.launch_with_care(mover, object, row)
+            self.integrate_with_care(body, object, row)
         }
     }
 
     /// Out of line, so that its calls do not push the plain loop's values out of registers.
     #[cold]
     #[inline(never)]
-    fn launch_with_care(
+    fn integrate_with_care(
         &mut self,
-        mover: BodyIndex,
+        body: BodyIndex,
         object: ObjectIndex,
         row: &ObjectRow,
-    ) -> Launch {
-        let body = &self.bodies[object.get()];
+    ) -> InitialMotion {
+        let state = &self.rigidbodies[object.get()];
         if row.is_held() {
-            return Launch {
-                flags: body.response().1.pinned(),
-                ..Launch::default()
+            return InitialMotion {
+                flags: state.response().1.pinned(),
+                ..InitialMotion::default()
             };
         }
         if row.is_sent() {
             let target = self.targets.at(object).copied().unwrap_or_default();
-            return send(body, target.wide() - row.position);
+            return send(state, target.wide() - row.position);
         }
-        let rigidbody = &body.rigidbody;
-        let launch = self.coast(body, libm::exp(-f64::from(rigidbody.drag) * self.seconds));
-        let Some(walker) = rigidbody.walker.as_ref().filter(|_| rigidbody.is_dynamic()) else {
-            return launch;
+        let rigidbody = &state.rigidbody;
+        let initial = self.coast(state, libm::exp(-f64::from(rigidbody.drag) * self.seconds));
+        let Some(character_state) = rigidbody
+            .character_state
+            .as_ref()
+            .filter(|_| rigidbody.is_dynamic())
+        else {
+            return initial;
         };
-        let walk = Walk::new(mover, walker, rigidbody, launch.motion, self.gravity);
-        self.walks.push(walk);
-        Launch {
-            motion: launch.motion + walker.carried.wide() * self.seconds,
-            slack: walk.slack(),
-            ..launch
+        let movement = CharacterMove::new(
+            body,
+            character_state,
+            rigidbody,
+            initial.motion,
+            self.gravity,
+        );
+        self.movements.push(movement);
+        InitialMotion {
+            motion: initial.motion + character_state.carried.wide() * self.seconds,
+            slack: movement.slack(),
+            ..initial
         }
     }
 
     /// By its own velocity, of which drag leaves the share `kept`.
     #[inline(always)]
-    fn coast(&self, body: &Body, kept: f64) -> Launch {
-        let (rigidbody, (mobility, mut flags)) = (&body.rigidbody, body.response());
+    fn coast(&self, state: &RigidbodyState, kept: f64) -> InitialMotion {
+        let (rigidbody, (inverse_mass, mut flags)) = (&state.rigidbody, state.response());
         let mut motion = rigidbody.velocity.wide() * self.seconds;
         flags.set(
-            MoverFlags::RESTLESS,
-            (motion != DVec2::ZERO) & (body.rest <= MOVING),
+            MotionFlags::RESTLESS,
+            (motion != DVec2::ZERO) & (state.rest <= MOVING),
         );
-        flags.set(MoverFlags::DRIVEN, body.rest < MOVING);
+        flags.set(MotionFlags::DRIVEN, state.rest < MOVING);
         if rigidbody.is_dynamic() {
             motion = (motion * kept + self.gravity * f64::from(rigidbody.gravity_scale))
                 .clamp_length(f64::from(MAX_SPEED) * self.seconds);
         } else if rigidbody.body_type == RigidbodyType::Kinematic {
-            flags |= MoverFlags::KINEMATIC;
+            flags |= MotionFlags::KINEMATIC;
         }
-        Launch {
+        InitialMotion {
             motion,
-            mobility,
+            inverse_mass,
             flags,
             slack: 0.0,
         }
     }
 }
 
-fn send(body: &Body, motion: DVec2) -> Launch {
-    let (mobility, mut flags) = body.response();
+fn send(state: &RigidbodyState, motion: DVec2) -> InitialMotion {
+    let (inverse_mass, mut flags) = state.response();
     flags.set(
-        MoverFlags::RESTLESS | MoverFlags::DRIVEN,
+        MotionFlags::RESTLESS | MotionFlags::DRIVEN,
         motion != DVec2::ZERO,
     );
-    Launch {
+    InitialMotion {
         motion,
-        mobility,
+        inverse_mass,
         flags,
         slack: 0.0,
     }

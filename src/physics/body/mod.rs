@@ -4,10 +4,10 @@ mod forces;
 mod integrate_positions;
 mod integrate_velocities;
 mod rigidbody;
-mod row;
+mod state;
 
 pub(crate) use forces::Forces;
-pub(crate) use integrate_velocities::Launcher;
+pub(crate) use integrate_velocities::VelocityIntegrator;
 pub use rigidbody::{Rigidbody, RigidbodyType};
 pub(crate) use rigidbody::{check_drag, check_gravity_scale, check_mass, check_velocity};
-pub(crate) use row::{Body, up_for};
+pub(crate) use state::{RigidbodyState, up_for};

@@ -1,7 +1,7 @@
 use crate::error::Error;
 use crate::limits::{MAX_MAGNITUDE, MAX_MASS, MAX_SPEED, MIN_MASS, check_range, check_vector};
 use crate::math::{DVec2, Vec2};
-use crate::physics::character::{Character, Walker};
+use crate::physics::character::{Character, CharacterState};
 use crate::storage::clone_in_place;
 
 /// What moves a [`Rigidbody`].
@@ -33,7 +33,7 @@ pub struct Rigidbody {
     pub(crate) gravity_scale: f32,
     pub(crate) drag: f32,
     pub(crate) body_type: RigidbodyType,
-    pub(crate) walker: Option<Box<Walker>>,
+    pub(crate) character_state: Option<Box<CharacterState>>,
 }
 
 clone_in_place!(Rigidbody {
@@ -42,7 +42,7 @@ clone_in_place!(Rigidbody {
     gravity_scale,
     drag,
     body_type,
-    walker
+    character_state
 });
 
 impl Rigidbody {
@@ -54,7 +54,7 @@ impl Rigidbody {
             gravity_scale: 1.0,
             drag: 0.0,
             body_type,
-            walker: None,
+            character_state: None,
         }
     }
 
@@ -71,7 +71,7 @@ impl Rigidbody {
     /// A dynamic body that walks. See [`Character`].
     pub fn character(character: Character) -> Self {
         Self {
-            walker: Some(Box::new(Walker::new(character))),
+            character_state: Some(Box::new(CharacterState::new(character))),
             ..Self::dynamic()
         }
     }
@@ -129,7 +129,7 @@ impl Rigidbody {
 
     /// How it walks, if it is a character.
     pub fn as_character(&self) -> Option<Character> {
-        Some(self.walker.as_ref()?.character)
+        Some(self.character_state.as_ref()?.character)
     }
 
     pub(crate) fn validate(&self) -> Result<(), Error> {

@@ -5,6 +5,6 @@ mod plan;
 mod settings;
 mod shove;
 
-pub(crate) use movement::Walk;
+pub(crate) use movement::CharacterMove;
 pub use settings::Character;
-pub(crate) use settings::Walker;
+pub(crate) use settings::CharacterState;

@@ -122,7 +122,7 @@ impl Character {
 
 /// A character's settings, and what it remembers between steps.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Walker {
+pub(crate) struct CharacterState {
     pub character: Character,
     pub ground_cosine: f64,
     /// The velocity of what it rides. In the air, the sideways speed that is not its own.
@@ -130,7 +130,7 @@ pub(crate) struct Walker {
     pub is_grounded: bool,
 }
 
-impl Walker {
+impl CharacterState {
     pub fn new(character: Character) -> Self {
         Self {
             character,
@@ -140,7 +140,7 @@ impl Walker {
         }
     }
 
-    /// Keeps what an earlier walker knew of its ground.
+    /// Keeps what an earlier state knew of its ground.
     pub fn continuing(self, earlier: Option<&Self>) -> Self {
         earlier.map_or(
             self,

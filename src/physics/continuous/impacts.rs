@@ -16,13 +16,13 @@ use crate::tolerances::{
     BOUNCES_BETWEEN_BODIES, BOUNCES_OFF_WALL, FAST, GLANCING, IMPACTS_BETWEEN_BODIES,
     IMPACTS_ON_WALL, KEEP_TOUCH, NO_APPROACH, PARTING_GAP, SEAM_COSINE, TOUCH,
 };
-use crate::world::{BodyIndex, CandidateIndex, Frame, Link, Meeting};
+use crate::world::{BodyIndex, CandidateIndex, CandidatePair, PairGeometry, StepContext};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Forecast {
     /// The bits of positive floats sort as the floats do.
     time: u64,
-    link: CandidateIndex,
+    candidate: CandidateIndex,
     number: u16,
     normal: [u64; 2],
 }
@@ -37,9 +37,9 @@ pub(crate) struct Impacts {
     pub chain: Vec<BodyIndex>,
 }
 
-/// How often one link may be struck in a step. Without a limit, a tight crowd would never finish.
-fn max_impacts(link: &Link) -> u16 {
-    match (link.is_bouncy(), link.pushes_both()) {
+/// How often one pair may be struck in a step.
+fn max_impacts(candidate: &CandidatePair) -> u16 {
+    match (candidate.is_bouncy(), candidate.pushes_both()) {
         (true, false) => BOUNCES_OFF_WALL,
         (true, true) => BOUNCES_BETWEEN_BODIES,
         (false, false) => IMPACTS_ON_WALL,
@@ -48,19 +48,19 @@ fn max_impacts(link: &Link) -> u16 {
 }
 
 impl Step<'_> {
-    pub(in crate::physics) fn play_impacts(&mut self) {
+    pub fn play_impacts(&mut self) {
         self.note_gliding();
         let mut early = std::mem::take(&mut self.scratch.impacts.early);
         early.clear();
-        for place in 0..self.frame.pick_links(Link::may_cross) {
-            early.extend(self.forecast(self.frame.picked(place), 0.0));
+        for place in 0..self.context.pick_candidates(CandidatePair::may_cross) {
+            early.extend(self.forecast(self.context.picked(place), 0.0));
         }
         // Most forecasts are made now. Sorted, they tell which memory will be needed next.
         early.sort_unstable_by_key(|forecast| {
-            u128::from(forecast.time) << 64 | u128::from(forecast.link.0)
+            u128::from(forecast.time) << 64 | u128::from(forecast.candidate.0)
         });
         for (place, forecast) in early.iter().enumerate() {
-            if self.frame.is_large() {
+            if self.context.is_large() {
                 self.prefetch_surroundings(&early[place..]);
             }
             self.play_queue_until(Some(forecast));
@@ -72,48 +72,52 @@ impl Step<'_> {
 
     /// Spares the later stages the contacts that only rest or slide.
     fn note_gliding(&mut self) {
-        let Frame {
+        let StepContext {
             contacts,
-            movers,
-            links,
+            bodies,
+            candidates,
             ..
-        } = self.frame;
+        } = self.context;
         for contact in contacts.iter().filter(|contact| contact.is_resting()) {
-            let approach = (movers[contact.movers[1]].motion - movers[contact.movers[0]].motion)
+            let approach = (bodies[contact.bodies[1]].motion - bodies[contact.bodies[0]].motion)
                 .dot(contact.normal);
             if approach < NO_APPROACH && f64::from(contact.gap) >= -self.slop {
-                links[contact.link].set_gliding(true);
+                candidates[contact.candidate].set_gliding(true);
             }
         }
     }
 
-    /// Takes each of the next few impacts one hop further: from its link, to its bodies, to
-    /// their first other links, and to the bodies beyond those.
+    /// Takes each of the next few impacts one hop further: from its candidate pair, to its bodies,
+    /// to their first other candidate pairs, and to the bodies beyond those.
     #[inline(always)]
     fn prefetch_surroundings(&self, forecasts: &[Forecast]) {
         let Some(ahead) = forecasts.get(..=6) else {
             return;
         };
-        let (collision, frame) = (&*self.collision, &*self.frame);
-        let proxies = |lead: usize| frame.links[ahead[lead].link].proxies;
-        // The first link of each body, or its second if the first is the one that is struck.
+        let (collision, context) = (&*self.collision, &*self.context);
+        let proxies = |lead: usize| context.candidates[ahead[lead].candidate].proxies;
+        // The first candidate pair of each body, or its second if the first is the one that is
+        // struck.
         let others = |lead: usize| {
-            let struck = &frame.links[ahead[lead].link];
+            let struck = &context.candidates[ahead[lead].candidate];
             [0, 1].both(|side| {
-                let first = frame.movers[frame.proxies[struck.proxies[side]].mover].first_link;
+                let first =
+                    context.bodies[context.proxies[struck.proxies[side]].body].first_candidate;
                 let is_struck = first
                     .get()
-                    .is_some_and(|(link, _)| link == ahead[lead].link);
+                    .is_some_and(|(candidate, _)| candidate == ahead[lead].candidate);
                 let other = if is_struck { struck.next[side] } else { first };
-                other.get().map_or(ahead[lead].link, |(link, _)| link)
+                other
+                    .get()
+                    .map_or(ahead[lead].candidate, |(candidate, _)| candidate)
             })
         };
-        frame.links.prefetch(ahead[6].link);
-        frame.prefetch_records(proxies(5));
-        collision.prefetch_for_requery(frame, proxies(4));
-        others(3).both(|link| frame.links.prefetch(link));
-        others(2).both(|link| frame.prefetch_proxies(frame.links[link].proxies));
-        others(1).both(|link| frame.prefetch_movers(frame.links[link].proxies));
+        context.candidates.prefetch(ahead[6].candidate);
+        context.prefetch_records(proxies(5));
+        collision.prefetch_for_requery(context, proxies(4));
+        others(3).both(|candidate| context.candidates.prefetch(candidate));
+        others(2).both(|candidate| context.prefetch_proxies(context.candidates[candidate].proxies));
+        others(1).both(|candidate| context.prefetch_bodies(context.candidates[candidate].proxies));
     }
 
     #[inline]
@@ -132,36 +136,36 @@ impl Step<'_> {
 
     #[inline]
     fn play(&mut self, forecast: &Forecast) {
-        let link = &self.frame.links[forecast.link];
-        if link.forecast == forecast.number && link.blocks() {
+        let candidate = &self.context.candidates[forecast.candidate];
+        if candidate.forecast == forecast.number && candidate.blocks() {
             let [x, y] = forecast.normal.both(f64::from_bits);
             self.strike(
-                forecast.link,
+                forecast.candidate,
                 f64::from_bits(forecast.time),
                 DVec2::new(x, y),
             );
         }
     }
 
-    /// The next impact of a link. It voids any earlier forecast.
+    /// The next impact of a candidate pair. It voids any earlier forecast.
     #[inline(always)]
-    fn forecast(&mut self, link: CandidateIndex, now: f64) -> Option<Forecast> {
-        let row = &mut self.frame.links[link];
+    fn forecast(&mut self, candidate: CandidateIndex, now: f64) -> Option<Forecast> {
+        let row = &mut self.context.candidates[candidate];
         row.forecast = row.forecast.wrapping_add(1);
         let number = row.forecast;
         let mut is_clear = false;
-        let impact = self.frame.with_meeting(
-            link,
+        let impact = self.context.with_geometry(
+            candidate,
             #[inline(always)]
-            |meeting| self.next_impact(link, &meeting, now, &mut is_clear),
+            |geometry| self.next_impact(candidate, &geometry, now, &mut is_clear),
         );
         if is_clear {
-            self.frame.links[link].set_clear(true);
+            self.context.candidates[candidate].set_clear(true);
         }
         let Impact { time, normal } = impact?;
         Some(Forecast {
             time: (time + 0.0).to_bits(),
-            link,
+            candidate,
             number,
             normal: [normal.x.to_bits(), normal.y.to_bits()],
         })
@@ -170,23 +174,24 @@ impl Step<'_> {
     #[inline(always)]
     fn next_impact(
         &self,
-        link: CandidateIndex,
-        meeting: &Meeting<'_>,
+        candidate: CandidateIndex,
+        geometry: &PairGeometry<'_>,
         now: f64,
         is_clear: &mut bool,
     ) -> Option<Impact> {
-        let row = &self.frame.links[link];
-        let contact = self.frame.contacts.at(row.contact);
-        let (motion, is_bouncy) = (meeting.motion(), row.is_bouncy());
+        let row = &self.context.candidates[candidate];
+        let contact = self.context.contacts.at(row.contact);
+        let (motion, is_bouncy) = (geometry.motion(), row.is_bouncy());
         let is_gentle = !is_bouncy && row.pushes_both() && motion.length_squared() < FAST * FAST;
         if is_gentle
-            || contact.is_some_and(|contact| contact.was_crushed() && is_press(self.frame, contact))
+            || contact
+                .is_some_and(|contact| contact.was_crushed() && is_press(self.context, contact))
         {
             return None;
         }
 
-        let at = meeting.at(now) + contact.map_or(DVec2::ZERO, |contact| contact.lift());
-        let mut start = meeting.obstacle.separation(at);
+        let at = geometry.at(now) + contact.map_or(DVec2::ZERO, |contact| contact.lift());
+        let mut start = geometry.difference.separation(at);
         let rest = motion * (1.0 - now);
         if contact.is_none()
             && (start.gap > KEEP_TOUCH) & (start.gap + start.normal.dot(rest) > KEEP_TOUCH)
@@ -200,8 +205,8 @@ impl Step<'_> {
                 ..start
             };
         }
-        let mut impact = meeting
-            .obstacle
+        let mut impact = geometry
+            .difference
             .sweep(at, &start, rest)
             .filter(|impact| impact.time <= 1.0)?;
         if let Some(seam) = contact
@@ -211,7 +216,7 @@ impl Step<'_> {
         }
         let least_approach = match contact {
             _ if !is_bouncy => GLANCING,
-            Some(contact) if contact.bears_load() => self.gravity.length().max(GLANCING),
+            Some(contact) if contact.bears_impulse() => self.gravity.length().max(GLANCING),
             _ => NO_APPROACH,
         };
         (-impact.normal.dot(motion) > least_approach).then_some(Impact {
@@ -220,70 +225,75 @@ impl Step<'_> {
         })
     }
 
-    fn strike(&mut self, link: CandidateIndex, time: f64, normal: DVec2) {
-        let meeting = self.frame.meeting(link);
-        let (at, motion) = (meeting.at(time), meeting.motion());
-        if !blocks_along(self.world, self.frame, link, at, normal) {
-            return self.frame.let_pass(link);
+    fn strike(&mut self, candidate: CandidateIndex, time: f64, normal: DVec2) {
+        let geometry = self.context.geometry(candidate);
+        let (at, motion) = (geometry.at(time), geometry.motion());
+        if !blocks_along(self.world, self.context, candidate, at, normal) {
+            return self.context.let_pass(candidate);
         }
-        let (row, movers) = (&self.frame.links[link], self.frame.movers_of(link));
+        let (row, bodies) = (
+            &self.context.candidates[candidate],
+            self.context.bodies_of(candidate),
+        );
         let is_worn_out = self
-            .frame
+            .context
             .contacts
             .at(row.contact)
             .is_some_and(|contact| contact.impacts >= max_impacts(row));
-        if is_worn_out || meeting.movers.iter().any(|mover| mover.is_unchecked()) {
-            return self.leave_to_push_out(movers);
+        if is_worn_out || geometry.bodies.iter().any(|body| body.is_unchecked()) {
+            return self.leave_to_push_out(bodies);
         }
-        let touch = meeting.touch(at, meeting.movers[1].at(time), normal, 0.0, motion);
-        let contact = self.contact_of(link);
-        self.frame.note_touch(contact, time, touch);
-        self.frame.contacts[contact].impacts += 1;
+        let hit = geometry.hit_geometry(at, geometry.bodies[1].at(time), normal, 0.0, motion);
+        let contact = self.contact_of(candidate);
+        self.context.note_hit(contact, time, hit);
+        self.context.contacts[contact].impacts += 1;
 
-        let Some(changes) = self.respond(link, movers, time, normal, motion) else {
-            return self.leave_to_push_out(movers);
+        let Some(changes) = self.respond(candidate, bodies, time, normal, motion) else {
+            return self.leave_to_push_out(bodies);
         };
-        for (mover, change) in movers
+        for (body, change) in bodies
             .into_iter()
             .zip(changes)
             .filter(|(_, change)| *change != DVec2::ZERO)
         {
-            let motion = self.frame.movers[mover].motion + change;
-            self.frame.turn(mover, time, motion);
+            let motion = self.context.bodies[body].motion + change;
+            self.context.redirect(body, time, motion);
         }
-        for (mover, _) in movers
+        for (body, _) in bodies
             .into_iter()
             .zip(changes)
             .filter(|(_, change)| *change != DVec2::ZERO)
         {
-            let row = &self.frame.movers[mover];
-            self.cover(mover, row.at(time), row.end());
-            let mut entry = self.frame.movers[mover].first_link;
-            while let Some((other, _)) = self.frame.advance(&mut entry) {
+            let row = &self.context.bodies[body];
+            self.requery(body, row.at(time), row.end());
+            let mut entry = self.context.bodies[body].first_candidate;
+            while let Some((other, _)) = self.context.advance(&mut entry) {
                 // The two that have just met are parting, so only their old forecast must go.
-                self.frame.links[other].invalidate();
-                if other != link
-                    && self.frame.links[other].is_open()
+                self.context.candidates[other].invalidate();
+                if other != candidate
+                    && self.context.candidates[other].is_open()
                     && let Some(forecast) = self.forecast(other, time)
                 {
                     self.scratch.impacts.queue.push(Reverse(forecast));
                 }
             }
         }
-        let [first, second] = movers.both(|mover| self.frame.movers[mover].motion);
+        let [first, second] = bodies.both(|body| self.context.bodies[body].motion);
         let parting = (first - second).dot(normal) * (1.0 - time);
-        if parting > PARTING_GAP && self.frame.contacts[self.frame.links[link].contact].gap >= 0.0 {
-            self.frame.links[link].set_clear(true);
+        if parting > PARTING_GAP
+            && self.context.contacts[self.context.candidates[candidate].contact].gap >= 0.0
+        {
+            self.context.candidates[candidate].set_clear(true);
         }
     }
 
     /// Push-out keeps bodies on the side that they were on at their last bend, so two that go
     /// on into each other must not bend again.
-    fn leave_to_push_out(&mut self, movers: [BodyIndex; 2]) {
-        for mover in movers {
-            let mover = &mut self.frame.movers[mover];
-            if mover.mobility > 0.0 {
-                mover.set_unchecked(true);
+    fn leave_to_push_out(&mut self, bodies: [BodyIndex; 2]) {
+        for body in bodies {
+            let body = &mut self.context.bodies[body];
+            if body.inverse_mass > 0.0 {
+                body.set_unchecked(true);
             }
         }
     }

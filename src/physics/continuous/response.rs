@@ -1,4 +1,4 @@
-//! What one impact does to two bodies: bounce, friction, and the footing that braces them.
+//! What one impact does to two bodies: bounce, friction, and the support that anchors them.
 
 use crate::math::DVec2;
 use crate::physics::step::Step;
@@ -10,40 +10,40 @@ impl Step<'_> {
     /// The change in each side's motion, unless they are wedged.
     pub(super) fn respond(
         &mut self,
-        link: CandidateIndex,
-        movers: [BodyIndex; 2],
+        candidate: CandidateIndex,
+        bodies: [BodyIndex; 2],
         time: f64,
         normal: DVec2,
         motion: DVec2,
     ) -> Option<[DVec2; 2]> {
         let approach = -motion.dot(normal);
-        let wanted = approach + self.rebound(link, movers, time, normal, approach);
-        let mobilities = self.frame.mobilities(link, movers);
-        let braces = [0, 1].both(|side| {
+        let wanted = approach + self.rebound(candidate, bodies, time, normal, approach);
+        let inverse_masses = self.context.inverse_masses(candidate, bodies);
+        let supports = [0, 1].both(|side| {
             let push = toward(side, normal);
-            self.brace_of(movers[side], link)
-                .filter(|brace| brace.dot(push) < 0.0)
+            self.anchored_support_of(bodies[side], candidate)
+                .filter(|support| support.dot(push) < 0.0)
                 .unwrap_or_default()
         });
-        // A braced body can only slide along what it stands on.
+        // An anchored body can only slide along what it stands on.
         let yielded = |impulse: DVec2| {
-            [0, 1].both(|side| toward(side, impulse.across(braces[side])) * mobilities[side])
+            [0, 1].both(|side| toward(side, impulse.across(supports[side])) * inverse_masses[side])
         };
         let [first, second] = yielded(normal);
-        let mobility = (first - second).dot(normal);
-        let least = mobilities
+        let inverse_mass = (first - second).dot(normal);
+        let least = inverse_masses
             .into_iter()
-            .filter(|&mobility| mobility > 0.0)
+            .filter(|&inverse_mass| inverse_mass > 0.0)
             .fold(f64::MAX, f64::min);
-        if mobility < WEDGED * least {
+        if inverse_mass < WEDGED * least {
             return None;
         }
-        let (push, tangent) = (wanted / mobility, normal.perp());
+        let (push, tangent) = (wanted / inverse_mass, normal.perp());
         let mut changes = yielded(normal * push);
-        let limit = f64::from(self.frame.links[link].friction) * push;
+        let limit = f64::from(self.context.candidates[candidate].friction) * push;
         if limit > 0.0 {
             let slide = (motion + changes[0] - changes[1]).dot(tangent);
-            let grip = (-slide / (mobilities[0] + mobilities[1])).clamp(-limit, limit);
+            let grip = (-slide / (inverse_masses[0] + inverse_masses[1])).clamp(-limit, limit);
             let [first, second] = yielded(tangent * grip);
             changes = [changes[0] + first, changes[1] + second];
         }
@@ -56,21 +56,21 @@ impl Step<'_> {
     /// before the bounce and put back after it. Otherwise each bounce would gain or lose height.
     fn rebound(
         &self,
-        link: CandidateIndex,
-        movers: [BodyIndex; 2],
+        candidate: CandidateIndex,
+        bodies: [BodyIndex; 2],
         time: f64,
         normal: DVec2,
         approach: f64,
     ) -> f64 {
-        let restitution = self.restitution(link);
+        let restitution = self.restitution(candidate);
         if restitution == 0.0 {
             return 0.0;
         }
-        let [first, second] = movers.both(|mover| {
-            if self.frame.movers[mover].is_loaded() {
+        let [first, second] = bodies.both(|body| {
+            if self.context.bodies[body].is_supported() {
                 DVec2::ZERO
             } else {
-                self.fall(mover)
+                self.fall(body)
             }
         });
         let sag = -(first - second).dot(normal);
@@ -84,13 +84,13 @@ impl Step<'_> {
     }
 
     /// The normal of what a body stands on, if that rests on something that cannot move.
-    fn brace_of(&mut self, mover: BodyIndex, struck: CandidateIndex) -> Option<DVec2> {
-        if !self.frame.movers[mover].is_loaded() || self.gravity == DVec2::ZERO {
+    fn anchored_support_of(&mut self, body: BodyIndex, struck: CandidateIndex) -> Option<DVec2> {
+        if !self.context.bodies[body].is_supported() || self.gravity == DVec2::ZERO {
             return None;
         }
-        let (normal, mut below) = self.footing_of(mover, struck)?;
-        let movers = &self.frame.movers;
-        if (movers[mover].motion - movers[below].motion)
+        let (normal, mut below) = self.footing_of(body, struck)?;
+        let bodies = &self.context.bodies;
+        if (bodies[body].motion - bodies[below].motion)
             .dot(normal)
             .abs()
             > GLANCING
@@ -99,33 +99,33 @@ impl Step<'_> {
             return None;
         }
         self.scratch.impacts.chain.clear();
-        let is_braced = loop {
-            let row = &mut self.frame.movers[below];
-            if row.mobility == 0.0 || (row.is_braced() | row.is_not_braced()) {
-                break !row.is_not_braced();
+        let is_anchored = loop {
+            let row = &mut self.context.bodies[below];
+            if row.inverse_mass == 0.0 || (row.is_anchored() | row.is_unanchored()) {
+                break !row.is_unanchored();
             }
             // Marked at once, so that a ring of contacts ends the walk.
-            row.set_not_braced(true);
+            row.set_unanchored(true);
             self.scratch.impacts.chain.push(below);
             let Some((_, next)) = self.footing_of(below, struck) else {
                 break false;
             };
             below = next;
         };
-        for &mover in self.scratch.impacts.chain.iter().filter(|_| is_braced) {
-            self.frame.movers[mover].set_braced(true);
-            self.frame.movers[mover].set_not_braced(false);
+        for &body in self.scratch.impacts.chain.iter().filter(|_| is_anchored) {
+            self.context.bodies[body].set_anchored(true);
+            self.context.bodies[body].set_unanchored(false);
         }
-        is_braced.then_some(normal)
+        is_anchored.then_some(normal)
     }
 
-    /// The most level of a body's loaded contacts: its normal, and the mover under it.
-    fn footing_of(&self, mover: BodyIndex, struck: CandidateIndex) -> Option<(DVec2, BodyIndex)> {
+    /// The most level of the contacts that bear a body: its normal, and the body under it.
+    fn footing_of(&self, body: BodyIndex, struck: CandidateIndex) -> Option<(DVec2, BodyIndex)> {
         let (up, mut rise, mut best) = (-self.gravity.normalize_or_zero(), SUPPORT_COSINE, None);
-        for (contact, side) in self.frame.contacts_pushing(mover) {
+        for (contact, side) in self.context.contacts_pushing(body) {
             let normal = toward(side, contact.normal);
-            if contact.bears_load() && contact.link != struck && normal.dot(up) > rise {
-                (rise, best) = (normal.dot(up), Some((normal, contact.movers[1 - side])));
+            if contact.bears_impulse() && contact.candidate != struck && normal.dot(up) > rise {
+                (rise, best) = (normal.dot(up), Some((normal, contact.bodies[1 - side])));
             }
         }
         best

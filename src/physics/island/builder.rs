@@ -1,25 +1,26 @@
 //! Gathers bodies that push on each other, so that each group is solved alone.
 
 use crate::math::DVec2;
-use crate::physics::solver::{Row, Solver};
+use crate::physics::solver::{ExactConstraint, Solver};
 use crate::storage::{RowIndex, reserve_snugly};
-use crate::world::{BodyIndex, CandidateIndex, Frame};
+use crate::world::{BodyIndex, CandidateIndex, StepContext};
 
-/// What a link asks of its two movers: that their changes differ by `need` along the normal.
+/// What a candidate pair asks of its two bodies: that their changes differ by `need` along the
+/// normal.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Bond {
-    pub movers: [BodyIndex; 2],
+pub(crate) struct ContactConstraint {
+    pub bodies: [BodyIndex; 2],
     pub normal: DVec2,
     /// Along the normal at least, and across it as far as friction allows.
     pub need: DVec2,
     pub friction: f64,
-    pub load: [f32; 2],
+    pub impulse: [f32; 2],
 }
 
-impl Bond {
-    pub fn unloaded(movers: [BodyIndex; 2]) -> Self {
+impl ContactConstraint {
+    pub fn between(bodies: [BodyIndex; 2]) -> Self {
         Self {
-            movers,
+            bodies,
             ..Self::default()
         }
     }
@@ -28,95 +29,101 @@ impl Bond {
 #[derive(Debug, Default)]
 pub(crate) struct Island {
     pub solver: Solver,
-    /// Every mover that this pass has reached. The island under way is the tail.
+    /// Every body that this pass has reached. The island under way is the tail.
     reached: Vec<BodyIndex>,
     first: usize,
-    /// By mover: its place in `reached`, plus one.
+    /// By body: its place in `reached`, plus one.
     places: Vec<u32>,
 }
 
 impl Island {
-    /// Forgets which movers have been in an island.
-    pub fn begin_pass(&mut self, frame: &Frame) {
+    /// Forgets which bodies have been in an island.
+    pub fn begin_pass(&mut self, context: &StepContext) {
         self.reached
             .drain(..)
-            .for_each(|mover| self.places[mover.get()] = 0);
+            .for_each(|body| self.places[body.get()] = 0);
         self.first = 0;
-        self.fit(frame);
+        self.fit(context);
     }
 
-    fn fit(&mut self, frame: &Frame) {
-        if self.places.len() < frame.movers.len() {
-            reserve_snugly(&mut self.places, frame.movers.len());
+    fn fit(&mut self, context: &StepContext) {
+        if self.places.len() < context.bodies.len() {
+            reserve_snugly(&mut self.places, context.bodies.len());
             self.places.resize(self.places.capacity(), 0);
         }
     }
 
-    /// Fills the solver with all that is bonded to `seed`. Returns `false` if the seed cannot
-    /// move, or has been in an island of this pass.
+    /// Fills the solver with all that constraints join to `seed`. Returns `false` if the seed
+    /// cannot move, or has been in an island of this pass.
     #[inline(always)]
     pub fn grow(
         &mut self,
-        frame: &Frame,
+        context: &StepContext,
         seed: BodyIndex,
-        mut bond_of: impl FnMut(CandidateIndex) -> Option<Bond>,
+        mut constraint_of: impl FnMut(CandidateIndex) -> Option<ContactConstraint>,
     ) -> bool {
-        self.fit(frame);
-        if self.places[seed.get()] != 0 || !frame.movers[seed].is_free() {
+        self.fit(context);
+        if self.places[seed.get()] != 0 || !context.bodies[seed].is_free() {
             return false;
         }
         self.solver.clear();
         self.first = self.reached.len();
-        self.body_of(frame, seed);
+        self.slot_of(context, seed);
         let mut next = self.first;
-        while let Some(&mover) = self.reached.get(next) {
+        while let Some(&body) = self.reached.get(next) {
             next += 1;
-            for (link, side) in frame.links_of(mover) {
-                if !frame.links[link].threatens() {
+            for (candidate, side) in context.candidates_of(body) {
+                if !context.candidates[candidate].threatens() {
                     continue;
                 }
-                // The side that was reached first has offered this link already.
-                let other = frame.proxies[frame.links[link].proxies[1 - side]].mover;
+                // The side that was reached first has offered this candidate pair already.
+                let other = context.proxies[context.candidates[candidate].proxies[1 - side]].body;
                 if (1..next as u32).contains(&self.places[other.get()]) {
                     continue;
                 }
-                let Some(bond) = bond_of(link) else { continue };
-                // Both are zero if the only side that is pushed has been solved with a heap.
-                let mobilities = frame.mobilities(link, bond.movers);
-                if mobilities != [0.0; 2] {
-                    let bodies = [
-                        self.body_of(frame, bond.movers[0]),
-                        self.body_of(frame, bond.movers[1]),
+                let Some(constraint) = constraint_of(candidate) else {
+                    continue;
+                };
+                // Both are zero if the only side that is pushed has been solved with a large
+                // island.
+                let inverse_masses = context.inverse_masses(candidate, constraint.bodies);
+                if inverse_masses != [0.0; 2] {
+                    let slots = [
+                        self.slot_of(context, constraint.bodies[0]),
+                        self.slot_of(context, constraint.bodies[1]),
                     ];
-                    self.solver
-                        .rows
-                        .push(Row::new(link, bodies, mobilities, &bond));
+                    self.solver.constraints.push(ExactConstraint::new(
+                        candidate,
+                        slots,
+                        inverse_masses,
+                        &constraint,
+                    ));
                 }
             }
         }
         true
     }
 
-    /// The solver's body 0 stands for everything that cannot move.
+    /// The solver's slot 0 stands for everything that cannot move.
     #[inline(always)]
-    fn body_of(&mut self, frame: &Frame, mover: BodyIndex) -> u32 {
-        if !frame.movers[mover].is_free() {
+    fn slot_of(&mut self, context: &StepContext, body: BodyIndex) -> u32 {
+        if !context.bodies[body].is_free() {
             return 0;
         }
-        if self.places[mover.get()] == 0 {
-            self.reached.push(mover);
-            self.places[mover.get()] = self.reached.len() as u32;
+        if self.places[body.get()] == 0 {
+            self.reached.push(body);
+            self.places[body.get()] = self.reached.len() as u32;
             self.solver.changes.push(DVec2::ZERO);
         }
-        self.places[mover.get()] - self.first as u32
+        self.places[body.get()] - self.first as u32
     }
 
-    pub fn movers(&self) -> impl Iterator<Item = BodyIndex> {
+    pub fn bodies(&self) -> impl Iterator<Item = BodyIndex> {
         self.reached[self.first..].iter().copied()
     }
 
-    /// Each mover, with the change that the solver found for it.
+    /// Each body, with the change that the solver found for it.
     pub fn changes(&self) -> impl Iterator<Item = (BodyIndex, DVec2)> {
-        self.movers().zip(self.solver.changes[1..].iter().copied())
+        self.bodies().zip(self.solver.changes[1..].iter().copied())
     }
 }

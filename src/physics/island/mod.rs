@@ -4,6 +4,6 @@ mod builder;
 mod large;
 mod sleep;
 
-pub(crate) use builder::{Bond, Island};
+pub(crate) use builder::{ContactConstraint, Island};
 pub(crate) use large::Members;
 pub(crate) use sleep::MOVING;

@@ -1,27 +1,28 @@
 //! Takes bodies that are at rest out of the steps, a whole island at a time.
 
-use super::builder::Bond;
+use super::builder::ContactConstraint;
 use crate::math::{DVec2, Vec2};
-use crate::physics::body::Body;
+use crate::physics::body::RigidbodyState;
 use crate::physics::step::Step;
 use crate::tolerances::{
     FREE_MOTION, REST_STEPS, RESTING_MOTION, RESTING_SPEED_SQUARED, RETRY_STEPS,
 };
-use crate::world::Mover;
+use crate::world::BodyMotion;
 
-/// `Body::rest` of a body that moved in the last step. Below it, the game has just pushed it.
+/// `RigidbodyState::rest` of a body that moved in the last step. Below it, the game has just pushed
+/// it.
 pub(crate) const MOVING: u8 = 1;
 
-impl Body {
+impl RigidbodyState {
     /// Returns whether it is time to see if its island can sleep.
     #[inline(always)]
-    pub(in crate::physics) fn count_rest(&mut self, mover: &Mover, travel: DVec2) -> bool {
-        let limit = if mover.is_loaded() {
+    pub fn count_rest(&mut self, body: &BodyMotion, travel: DVec2) -> bool {
+        let limit = if body.is_supported() {
             RESTING_MOTION
         } else {
             FREE_MOTION
         };
-        let rests = travel.length_squared() + mover.motion.length_squared() < 2.0 * limit * limit
+        let rests = travel.length_squared() + body.motion.length_squared() < 2.0 * limit * limit
             && self.rigidbody.velocity.length_squared() < RESTING_SPEED_SQUARED
             && !self.is_dropping;
         self.rest = match self.rest {
@@ -34,42 +35,42 @@ impl Body {
 }
 
 impl Step<'_> {
-    /// Tries the islands of the movers in `seeds`.
-    pub(in crate::physics) fn fall_asleep(&mut self) {
+    /// Tries the islands of the bodies in `seeds`.
+    pub fn fall_asleep(&mut self) {
         let island = &mut self.scratch.island;
-        self.frame
-            .movers
+        self.context
+            .bodies
             .iter_mut()
-            .for_each(|mover| mover.set_heaped(false));
-        island.begin_pass(self.frame);
+            .for_each(|body| body.set_in_large_island(false));
+        island.begin_pass(self.context);
         for &seed in &self.scratch.seeds {
-            let (frame, mut is_calm) = (&*self.frame, true);
-            let is_new = island.grow(frame, seed, |link| {
-                let contact = frame
+            let (context, mut is_calm) = (&*self.context, true);
+            let is_new = island.grow(context, seed, |candidate| {
+                let contact = context
                     .contacts
-                    .at(frame.links[link].contact)
+                    .at(context.candidates[candidate].contact)
                     .filter(|contact| contact.is_closed())?;
-                let is_driven = |mover: &Mover| mover.mobility == 0.0 && mover.is_restless();
+                let is_driven = |body: &BodyMotion| body.inverse_mass == 0.0 && body.is_restless();
                 is_calm &= !contact
-                    .movers
+                    .bodies
                     .iter()
-                    .any(|&mover| is_driven(&frame.movers[mover]));
-                Some(Bond::unloaded(contact.movers))
+                    .any(|&body| is_driven(&context.bodies[body]));
+                Some(ContactConstraint::between(contact.bodies))
             });
-            let objects = island.movers().map(|mover| frame.movers[mover].object);
+            let objects = island.bodies().map(|body| context.bodies[body].object);
             if !(is_new
                 && is_calm
                 && objects
                     .into_iter()
-                    .all(|object| self.bodies[object].rest >= REST_STEPS))
+                    .all(|object| self.rigidbodies[object].rest >= REST_STEPS))
             {
                 continue;
             }
-            for mover in island.movers() {
-                let object = self.frame.movers[mover].object;
+            for body in island.bodies() {
+                let object = self.context.bodies[body].object;
                 (
-                    self.bodies[object].rest,
-                    self.bodies[object].rigidbody.velocity,
+                    self.rigidbodies[object].rest,
+                    self.rigidbodies[object].rigidbody.velocity,
                 ) = (MOVING, Vec2::ZERO);
                 self.collision.editor(self.world).put_to_sleep(object);
             }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::push_out::plane_of;
 use crate::ids::ObjectId;
 use crate::math::DVec2;
-use crate::physics::step::{CrushNotice, Step};
+use crate::physics::step::{QueuedCrush, Step};
 use crate::tolerances::{CRUSH_COSINE, CRUSH_DEPTH, CRUSH_VISITS, KEEP_TOUCH};
 use crate::world::{BodyIndex, CandidateIndex, toward};
 
@@ -23,53 +23,54 @@ pub struct Crush {
     pub depth: f32,
 }
 
-/// A link in a row of squeezed bodies. The mover on `side` is the further from where it starts.
+/// A candidate pair in a row of squeezed bodies. The body on `side` is the further from where it
+/// starts.
 #[derive(Clone, Copy)]
-struct Joint {
-    link: CandidateIndex,
+struct Squeeze {
+    candidate: CandidateIndex,
     side: usize,
     normal: DVec2,
-    /// The overlap of this link and of all before it.
+    /// The overlap of this candidate pair and of all before it.
     depth: f64,
     previous: Option<usize>,
 }
 
-type Joints = SmallVec<[Joint; CRUSH_VISITS]>;
+type Squeezes = SmallVec<[Squeeze; CRUSH_VISITS]>;
 
 impl Step<'_> {
-    pub(super) fn look_for_crush(&mut self, mover: BodyIndex) {
-        let mut entry = self.frame.movers[mover].first_link;
-        while let Some((link, side)) = self.frame.advance(&mut entry) {
-            let other = &self.frame.movers[self.frame.movers_of(link)[1 - side]];
-            if other.mobility > 0.0 || !self.frame.links[link].pushes(side) {
+    pub(super) fn look_for_crush(&mut self, body: BodyIndex) {
+        let mut entry = self.context.bodies[body].first_candidate;
+        while let Some((candidate, side)) = self.context.advance(&mut entry) {
+            let other = &self.context.bodies[self.context.bodies_of(candidate)[1 - side]];
+            if other.inverse_mass > 0.0 || !self.context.candidates[candidate].pushes(side) {
                 continue;
             }
             // Between still walls, a long row that overlaps is a pile that has yet to settle.
             let was_crushed = self
-                .frame
+                .context
                 .contacts
-                .at(self.frame.links[link].contact)
+                .at(self.context.candidates[candidate].contact)
                 .is_some_and(|contact| contact.was_crushed());
             let may_be_long = other.is_restless() || was_crushed;
-            let mut joints = Joints::new();
-            joints.extend(self.joint(link, side, None, 0.0));
-            if let Some(last) = self.find_far_side(&mut joints, may_be_long) {
-                self.crush_row(&joints, last);
+            let mut squeezes = Squeezes::new();
+            squeezes.extend(self.squeeze(candidate, side, None, 0.0));
+            if let Some(last) = self.find_far_side(&mut squeezes, may_be_long) {
+                self.crush_row(&squeezes, last);
             }
         }
     }
 
-    fn joint(
+    fn squeeze(
         &self,
-        link: CandidateIndex,
+        candidate: CandidateIndex,
         side: usize,
         previous: Option<usize>,
         depth: f64,
-    ) -> Option<Joint> {
-        let plane =
-            plane_of(self.world, self.frame, link).filter(|plane| plane.end <= KEEP_TOUCH)?;
-        Some(Joint {
-            link,
+    ) -> Option<Squeeze> {
+        let plane = plane_of(self.world, self.context, candidate)
+            .filter(|plane| plane.end <= KEEP_TOUCH)?;
+        Some(Squeeze {
+            candidate,
             side,
             normal: toward(side, plane.normal),
             depth: depth - plane.end,
@@ -77,35 +78,38 @@ impl Step<'_> {
         })
     }
 
-    fn mover_after(&self, joint: &Joint) -> BodyIndex {
-        self.frame.movers_of(joint.link)[joint.side]
+    fn body_after(&self, squeeze: &Squeeze) -> BodyIndex {
+        self.context.bodies_of(squeeze.candidate)[squeeze.side]
     }
 
     /// Searches breadth first along the squeeze, and returns the joint that ends it.
-    fn find_far_side(&self, joints: &mut Joints, may_be_long: bool) -> Option<usize> {
-        let (frame, direction) = (&*self.frame, joints.first()?.normal);
+    fn find_far_side(&self, squeezes: &mut Squeezes, may_be_long: bool) -> Option<usize> {
+        let (context, direction) = (&*self.context, squeezes.first()?.normal);
         let mut next = 0;
-        while let Some(&joint) = joints.get(next) {
-            for (link, side) in frame
-                .links_of(self.mover_after(&joint))
-                .filter(|&(link, side)| frame.links[link].pushes(side))
+        while let Some(&squeeze) = squeezes.get(next) {
+            for (candidate, side) in context
+                .candidates_of(self.body_after(&squeeze))
+                .filter(|&(candidate, side)| context.candidates[candidate].pushes(side))
             {
-                let Some(onward) = self.joint(link, 1 - side, Some(next), joint.depth) else {
+                let Some(onward) = self.squeeze(candidate, 1 - side, Some(next), squeeze.depth)
+                else {
                     continue;
                 };
-                let beyond = self.mover_after(&onward);
-                if onward.normal.dot(direction) < CRUSH_COSINE || joints.len() == CRUSH_VISITS {
+                let beyond = self.body_after(&onward);
+                if onward.normal.dot(direction) < CRUSH_COSINE || squeezes.len() == CRUSH_VISITS {
                     continue;
                 }
-                if frame.movers[beyond].mobility == 0.0 {
+                if context.bodies[beyond].inverse_mass == 0.0 {
                     if onward.depth > CRUSH_DEPTH.max(2.0 * self.slop) {
-                        joints.push(onward);
-                        return Some(joints.len() - 1);
+                        squeezes.push(onward);
+                        return Some(squeezes.len() - 1);
                     }
                 } else if may_be_long
-                    && joints.iter().all(|known| self.mover_after(known) != beyond)
+                    && squeezes
+                        .iter()
+                        .all(|known| self.body_after(known) != beyond)
                 {
-                    joints.push(onward);
+                    squeezes.push(onward);
                 }
             }
             next += 1;
@@ -113,46 +117,49 @@ impl Step<'_> {
         None
     }
 
-    fn crush_row(&mut self, joints: &Joints, last: usize) {
-        let frame = &*self.frame;
+    fn crush_row(&mut self, squeezes: &Squeezes, last: usize) {
+        let context = &*self.context;
         let mut ends = [
-            frame.movers_of(joints[0].link)[1 - joints[0].side],
-            self.mover_after(&joints[last]),
+            context.bodies_of(squeezes[0].candidate)[1 - squeezes[0].side],
+            self.body_after(&squeezes[last]),
         ]
-        .map(|mover| &frame.movers[mover]);
+        .map(|body| &context.bodies[body]);
         let objects = &self.world.objects;
         ends.sort_by_key(|end| (!end.is_restless(), objects[end.object].serial));
         let between = ends.map(|end| objects[end.object].id);
 
-        for place in std::iter::successors(Some(last), |&place| joints[place].previous) {
-            let joint = &joints[place];
-            let contact = self.contact_of(joint.link);
-            let contact = &mut self.frame.contacts[contact];
+        for place in std::iter::successors(Some(last), |&place| squeezes[place].previous) {
+            let squeeze = &squeezes[place];
+            let contact = self.contact_of(squeeze.candidate);
+            let contact = &mut self.context.contacts[contact];
             contact.set_crushed(true);
-            contact.normal = toward(joint.side, joint.normal);
+            contact.normal = toward(squeeze.side, squeeze.normal);
             if place != last {
-                self.crush_body(joint, between, joints[last].depth);
+                self.crush_body(squeeze, between, squeezes[last].depth);
             }
         }
     }
 
-    fn crush_body(&mut self, joint: &Joint, between: [ObjectId; 2], depth: f64) {
-        let mover = self.mover_after(joint);
-        // A squeeze has no true load, and the solver's guess would throw the body once it ends.
-        let frame = &mut *self.frame;
-        let mut entry = frame.movers[mover].first_link;
-        while let Some((link, _)) = frame.advance(&mut entry) {
-            if let Some(contact) = frame.contacts.at_mut(frame.links[link].contact) {
-                contact.load = [0.0; 2];
+    fn crush_body(&mut self, squeeze: &Squeeze, between: [ObjectId; 2], depth: f64) {
+        let body = self.body_after(squeeze);
+        // A squeeze has no true impulse, and the solver's guess would throw the body once it ends.
+        let context = &mut *self.context;
+        let mut entry = context.bodies[body].first_candidate;
+        while let Some((candidate, _)) = context.advance(&mut entry) {
+            if let Some(contact) = context
+                .contacts
+                .at_mut(context.candidates[candidate].contact)
+            {
+                contact.impulse = [0.0; 2];
             }
         }
-        let mover = &mut frame.movers[mover];
-        let is_new = !mover.is_crushed() && !self.bodies[mover.object].is_crushed;
-        mover.set_crushed(true);
+        let body = &mut context.bodies[body];
+        let is_new = !body.is_crushed() && !self.rigidbodies[body.object].is_crushed;
+        body.set_crushed(true);
         if is_new {
-            let collider = self.frame.colliders_of_link(joint.link)[joint.side];
+            let collider = self.context.colliders_of_candidate(squeeze.candidate)[squeeze.side];
             let owner = self.world.owner(collider);
-            self.scratch.crushes.push(CrushNotice {
+            self.scratch.crushes.push(QueuedCrush {
                 crush: Crush {
                     object: owner.id,
                     tag: owner.tag,
@@ -160,7 +167,7 @@ impl Step<'_> {
                     depth: depth as f32,
                 },
                 collider: self.world.collider_id(collider),
-                profile: self.world.class_of(collider).traits.profile(),
+                profile: self.world.shared_of(collider).properties.profile(),
                 serial: owner.serial,
             });
         }

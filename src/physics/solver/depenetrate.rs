@@ -9,12 +9,12 @@ use smallvec::SmallVec;
 
 use crate::math::DVec2;
 use crate::physics::step::Step;
-use crate::shape::Obstacle;
+use crate::shape::MinkowskiDifference;
 use crate::tolerances::{
     DEPENETRATION_DIRECTIONS, DEPENETRATION_GROWTH, DEPENETRATION_PUSHES, DEPENETRATION_REACH,
     DEPENETRATION_TIE, GRAZE,
 };
-use crate::world::{BodyIndex, CandidateIndex, Contact, Meeting, toward};
+use crate::world::{BodyIndex, CandidateIndex, Contact, PairGeometry, toward};
 
 const COMPASS: [DVec2; 8] = [
     DVec2::new(0.0, -1.0),
@@ -28,18 +28,18 @@ const COMPASS: [DVec2; 8] = [
 ];
 
 impl Step<'_> {
-    pub(in crate::physics) fn escape_walls(&mut self) {
+    pub fn depenetrate_all(&mut self) {
         let mut trapped = std::mem::take(&mut self.scratch.seeds);
         trapped.clear();
         trapped.extend(
-            self.frame
+            self.context
                 .contacts
                 .iter()
                 .filter_map(|contact| self.trapped_by(contact)),
         );
         trapped.sort_unstable();
         trapped.dedup();
-        trapped.iter().for_each(|&mover| self.escape(mover));
+        trapped.iter().for_each(|&body| self.depenetrate(body));
         self.scratch.seeds = trapped;
     }
 
@@ -49,35 +49,36 @@ impl Step<'_> {
         if contact.gap >= -GRAZE as f32 || f64::from(contact.gap) >= -self.slop {
             return None;
         }
-        let side = (0..2).find(|&side| self.is_wall(contact.link, side))?;
-        let meeting = self.frame.meeting_from(contact.link, side);
-        let is_trapped = meeting.movers[0].is_placed() || holds_centre(&meeting);
-        let is_crushed = contact.was_crushed() && self.bodies[meeting.movers[0].object].is_crushed;
-        (is_trapped && !is_crushed).then_some(contact.movers[side])
+        let side = (0..2).find(|&side| self.is_wall(contact.candidate, side))?;
+        let geometry = self.context.geometry_from(contact.candidate, side);
+        let is_trapped = geometry.bodies[0].is_placed() || holds_centre(&geometry);
+        let is_crushed =
+            contact.was_crushed() && self.rigidbodies[geometry.bodies[0].object].is_crushed;
+        (is_trapped && !is_crushed).then_some(contact.bodies[side])
     }
 
-    fn is_wall(&self, link: CandidateIndex, side: usize) -> bool {
-        let (frame, row) = (&*self.frame, &self.frame.links[link]);
+    fn is_wall(&self, candidate: CandidateIndex, side: usize) -> bool {
+        let (context, row) = (&*self.context, &self.context.candidates[candidate]);
         row.pushes(side)
             && !row.is_one_way()
-            && frame.movers[frame.movers_of(link)[1 - side]].mobility == 0.0
+            && context.bodies[context.bodies_of(candidate)[1 - side]].inverse_mass == 0.0
     }
 
-    fn walls(&self, mover: BodyIndex) -> impl Iterator<Item = Meeting<'_>> {
+    fn walls(&self, body: BodyIndex) -> impl Iterator<Item = PairGeometry<'_>> {
         let walls = self
-            .frame
-            .links_of(mover)
-            .filter(|&(link, side)| self.is_wall(link, side));
-        walls.map(|(link, side)| self.frame.meeting_from(link, side))
+            .context
+            .candidates_of(body)
+            .filter(|&(candidate, side)| self.is_wall(candidate, side));
+        walls.map(|(candidate, side)| self.context.geometry_from(candidate, side))
     }
 
-    fn escape(&mut self, mover: BodyIndex) {
+    fn depenetrate(&mut self, body: BodyIndex) {
         let mut directions: SmallVec<[DVec2; 16]> = SmallVec::new();
         let (mut depth, mut size): (f64, f64) = (0.0, 0.0);
         for (contact, side) in self
-            .frame
-            .contacts_pushing(mover)
-            .filter(|(contact, side)| self.is_wall(contact.link, *side))
+            .context
+            .contacts_pushing(body)
+            .filter(|(contact, side)| self.is_wall(contact.candidate, *side))
         {
             let normal = toward(side, contact.normal);
             if contact.gap < -GRAZE as f32
@@ -86,14 +87,18 @@ impl Step<'_> {
             {
                 directions.push(normal);
             }
-            let own = self.frame.meeting_from(contact.link, side).obstacle.mover;
+            let own = self
+                .context
+                .geometry_from(contact.candidate, side)
+                .difference
+                .own;
             (depth, size) = (
                 depth.max((-contact.gap).into()),
                 size.max(own.half.length() + own.radius),
             );
         }
         directions.extend(COMPASS);
-        let is_buried = self.walls(mover).any(|wall| holds_centre(&wall));
+        let is_buried = self.walls(body).any(|wall| holds_centre(&wall));
         let limit = depth
             + if is_buried {
                 DEPENETRATION_REACH
@@ -101,20 +106,20 @@ impl Step<'_> {
                 2.0 * size
             };
 
-        let (origin, mut radius) = (self.frame.movers[mover].origin, depth + GRAZE);
+        let (origin, mut radius) = (self.context.bodies[body].origin, depth + GRAZE);
         let way_out = loop {
-            self.cover(
-                mover,
+            self.requery(
+                body,
                 origin - DVec2::splat(radius),
                 origin + DVec2::splat(radius),
             );
             let marches = directions
                 .iter()
-                .filter_map(|&direction| self.march(mover, direction, radius));
-            let ways = marches.chain(self.push_in_turn(mover, radius));
+                .filter_map(|&direction| self.march(body, direction, radius));
+            let ways = marches.chain(self.push_in_turn(body, radius));
             let allowed = ways.filter(|&way| {
                 !self
-                    .walls(mover)
+                    .walls(body)
                     .any(|wall| self.bars_way(&wall, way, is_buried))
             });
             if let Some(way) = allowed.reduce(|best, way| {
@@ -131,30 +136,30 @@ impl Step<'_> {
             }
             radius = (2.0 * radius + DEPENETRATION_GROWTH).min(limit);
         };
-        self.frame.movers[mover].origin += way_out;
-        self.repath(mover);
-        self.narrow_phase().measure_again(mover);
+        self.context.bodies[body].origin += way_out;
+        self.repath(body);
+        self.narrow_phase().measure_again(body);
     }
 
     /// A body passes through walls only if it was put among them, or they were built round it.
-    fn bars_way(&self, wall: &Meeting<'_>, way: DVec2, is_buried: bool) -> bool {
-        let [body, other] = wall.movers;
+    fn bars_way(&self, wall: &PairGeometry<'_>, way: DVec2, is_buried: bool) -> bool {
+        let [own, other] = wall.bodies;
         let is_new = other.is_placed() && self.world.objects[other.object].linger == 0;
-        let may_pass = is_buried && (body.is_placed() || is_new) || holds_centre(wall);
+        let may_pass = is_buried && (own.is_placed() || is_new) || holds_centre(wall);
         !may_pass
-            && Obstacle::to_point(wall.obstacle.other)
+            && MinkowskiDifference::to_point(wall.difference.other)
                 .ray(wall.at(0.0), way, 0.0)
                 .is_some_and(|impact| impact.time <= 1.0)
     }
 
     /// The first free place along a direction, within `radius`.
-    fn march(&self, mover: BodyIndex, direction: DVec2, radius: f64) -> Option<DVec2> {
+    fn march(&self, body: BodyIndex, direction: DVec2, radius: f64) -> Option<DVec2> {
         let mut distance = 0.0;
         while distance <= radius {
-            let exits = self.walls(mover).filter_map(|wall| {
+            let exits = self.walls(body).filter_map(|wall| {
                 let at = wall.at(0.0) + direction * distance;
-                (wall.obstacle.separation(at).gap < -GRAZE)
-                    .then(|| exit_distance(&wall.obstacle, at, direction))
+                (wall.difference.separation(at).gap < -GRAZE)
+                    .then(|| exit_distance(&wall.difference, at, direction))
             });
             let Some(exit) = exits.reduce(f64::max) else {
                 return Some(direction * distance);
@@ -165,12 +170,12 @@ impl Step<'_> {
     }
 
     /// Leaves the most squarely overlapped wall, and again, until the body is free.
-    fn push_in_turn(&self, mover: BodyIndex, radius: f64) -> Option<DVec2> {
+    fn push_in_turn(&self, body: BodyIndex, radius: f64) -> Option<DVec2> {
         let mut way = DVec2::ZERO;
         for _ in 0..DEPENETRATION_PUSHES {
             let overlaps = self
-                .walls(mover)
-                .map(|wall| wall.obstacle.separation(wall.at(0.0) + way));
+                .walls(body)
+                .map(|wall| wall.difference.separation(wall.at(0.0) + way));
             let Some(overlap) = overlaps
                 .filter(|overlap| overlap.gap < -GRAZE)
                 .max_by(|a, b| a.inset.total_cmp(&b.inset))
@@ -183,17 +188,17 @@ impl Step<'_> {
     }
 }
 
-fn holds_centre(wall: &Meeting<'_>) -> bool {
-    Obstacle::to_point(wall.obstacle.other)
+fn holds_centre(wall: &PairGeometry<'_>) -> bool {
+    MinkowskiDifference::to_point(wall.difference.other)
         .separation(wall.at(0.0))
         .gap
         <= 0.0
 }
 
 /// Found by a ray from beyond the far side.
-fn exit_distance(obstacle: &Obstacle<'_>, at: DVec2, direction: DVec2) -> f64 {
-    let beyond = 1.0 - obstacle.gap_along(at, direction);
-    obstacle
+fn exit_distance(difference: &MinkowskiDifference<'_>, at: DVec2, direction: DVec2) -> f64 {
+    let beyond = 1.0 - difference.gap_along(at, direction);
+    difference
         .ray(at + direction * beyond, -direction, 0.0)
         .map_or(0.0, |impact| beyond - impact.time)
 }

@@ -11,7 +11,7 @@ mod velocity;
 mod wide;
 
 pub use crush::Crush;
-pub(crate) use exact::{Row, Solver};
-pub(crate) use large_island::Heaps;
+pub(crate) use exact::{ExactConstraint, Solver};
+pub(crate) use large_island::LargeIslands;
 pub(crate) use push_out::Plane;
 pub(crate) use velocity::is_press;

@@ -8,8 +8,8 @@ use crate::ids::{ObjectId, RigidbodyId};
 use crate::limits::{MAX_MAGNITUDE, check_vector};
 use crate::math::{DVec2, Vec2};
 use crate::physics::{
-    Character, PhysicsManager, Rigidbody, RigidbodyType, Walker, check_drag, check_gravity_scale,
-    check_mass, check_velocity,
+    Character, CharacterState, PhysicsManager, Rigidbody, RigidbodyType, check_drag,
+    check_gravity_scale, check_mass, check_velocity,
 };
 use crate::scene::Scene;
 use crate::scene::error_log::ErrorLog;
@@ -70,7 +70,7 @@ impl<G> Scene<G> {
 
     /// A rigidbody, by its own key or its object's.
     pub fn rigidbody(&self, key: impl Into<RigidbodyKey>) -> Option<&Rigidbody> {
-        Some(&self.physics.bodies[self.find_body(key.into())?].rigidbody)
+        Some(&self.physics.rigidbodies[self.find_body(key.into())?].rigidbody)
     }
 
     /// Changes a rigidbody, by its own key or its object's.
@@ -97,8 +97,8 @@ impl<G> Scene<G> {
     /// Lets a body fall through the one-way colliders that it stands on.
     pub fn drop_through(&mut self, object: ObjectId) {
         self.edit(object, |scene, row| {
-            scene.physics.bodies[row].is_dropping =
-                scene.physics.bodies[row].rigidbody.is_dynamic();
+            scene.physics.rigidbodies[row].is_dropping =
+                scene.physics.rigidbodies[row].rigidbody.is_dynamic();
             scene.editor().wake_if_asleep(row);
             Ok(())
         });
@@ -133,7 +133,7 @@ impl Deref for RigidbodyMut<'_> {
     type Target = Rigidbody;
     #[inline]
     fn deref(&self) -> &Rigidbody {
-        &self.physics.bodies[self.row].rigidbody
+        &self.physics.rigidbodies[self.row].rigidbody
     }
 }
 
@@ -194,7 +194,7 @@ impl RigidbodyMut<'_> {
 
     /// Changes what moves it. It keeps its velocity, unless it becomes static.
     pub fn set_type(&mut self, body_type: RigidbodyType) {
-        let body = &mut self.physics.bodies[self.row];
+        let body = &mut self.physics.rigidbodies[self.row];
         if body.rigidbody.body_type != body_type {
             body.rigidbody.body_type = body_type;
             body.rigidbody.set_velocity(body.rigidbody.velocity.wide());
@@ -209,9 +209,10 @@ impl RigidbodyMut<'_> {
         if !self.errors.accept(checked) || self.as_character() == character {
             return;
         }
-        let walker = &mut self.physics.bodies[self.row].rigidbody.walker;
-        *walker = character
-            .map(|character| Box::new(Walker::new(character).continuing(walker.as_deref())));
+        let character_state = &mut self.physics.rigidbodies[self.row].rigidbody.character_state;
+        *character_state = character.map(|character| {
+            Box::new(CharacterState::new(character).continuing(character_state.as_deref()))
+        });
         self.collision.editor(self.world).wake_if_asleep(self.row);
     }
 
@@ -222,15 +223,17 @@ impl RigidbodyMut<'_> {
         field: impl FnOnce(&mut Rigidbody) -> &mut f32,
     ) {
         if self.errors.accept(checked)
-            && std::mem::replace(field(&mut self.physics.bodies[self.row].rigidbody), value)
-                != value
+            && std::mem::replace(
+                field(&mut self.physics.rigidbodies[self.row].rigidbody),
+                value,
+            ) != value
         {
             self.collision.editor(self.world).wake_if_asleep(self.row);
         }
     }
 
     fn change_velocity(&mut self, velocity: DVec2) {
-        let body = &mut self.physics.bodies[self.row];
+        let body = &mut self.physics.rigidbodies[self.row];
         let before = body.rigidbody.velocity;
         body.rigidbody.set_velocity(velocity);
         if body.rigidbody.velocity != before {

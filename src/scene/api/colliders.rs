@@ -8,7 +8,7 @@ use crate::math::{Pose, Rect, Vec2};
 use crate::scene::Scene;
 use crate::scene::error_log::ErrorLog;
 use crate::shape::{Shape, Tile, TileMap};
-use crate::world::{ColliderIndex, Filter, ProfileId, Traits, World};
+use crate::world::{ColliderIndex, ColliderProperties, Filter, ProfileId, World};
 
 impl<G> Scene<G> {
     /// Gives an object one more collider.
@@ -125,7 +125,7 @@ impl<'a> ColliderRef<'a> {
 
     /// Its offset from the object's position, before turning.
     pub fn offset(&self) -> Vec2 {
-        self.world.mount(self.row).offset
+        self.world.attachment(self.row).offset
     }
 
     /// Where its shape is in the world.
@@ -144,41 +144,41 @@ impl<'a> ColliderRef<'a> {
 
     /// Its profile, unless it filters by layers.
     pub fn profile(&self) -> Option<ProfileId> {
-        self.traits().profile()
+        self.properties().profile()
     }
 
     /// The channels that it is on, one bit for each.
     pub fn layer(&self) -> u64 {
-        self.world.class_of(self.row).masks.layer
+        self.world.shared_of(self.row).masks.layer
     }
 
     /// Whether it only gives events.
     pub fn is_trigger(&self) -> bool {
-        self.traits().is_trigger
+        self.properties().is_trigger
     }
 
     /// Whether it meets anything.
     pub fn is_enabled(&self) -> bool {
-        self.traits().is_enabled
+        self.properties().is_enabled
     }
 
     /// Its bounce.
     pub fn restitution(&self) -> f32 {
-        self.traits().restitution
+        self.properties().restitution
     }
 
     /// Its friction, if that was set.
     pub fn friction(&self) -> Option<f32> {
-        self.traits().friction
+        self.properties().friction
     }
 
     /// The normal of the only side that blocks, before turning.
     pub fn one_way(&self) -> Option<Vec2> {
-        self.traits().one_way
+        self.properties().one_way
     }
 
-    fn traits(&self) -> Traits {
-        self.world.class_of(self.row).traits
+    fn properties(&self) -> ColliderProperties {
+        self.world.shared_of(self.row).properties
     }
 }
 
@@ -208,7 +208,7 @@ impl ColliderMut<'_> {
     /// Gives it another shape.
     pub fn set_shape(&mut self, shape: Shape) {
         if self.errors.accept(shape.validate()) {
-            let offset = self.world.mount(self.row).offset;
+            let offset = self.world.attachment(self.row).offset;
             self.collision
                 .editor(self.world)
                 .reshape(self.row, shape, offset);
@@ -229,46 +229,49 @@ impl ColliderMut<'_> {
     /// See [`Collider::with_profile`]. A pair that touches already stays with the old profile's
     /// handlers until its Exit.
     pub fn set_profile(&mut self, profile: ProfileId) {
-        self.change(|traits| traits.filter = Filter::Profile(profile));
+        self.change(|properties| properties.filter = Filter::Profile(profile));
     }
 
     /// See [`Collider::with_layers`].
     pub fn set_layers(&mut self, layer: u64, mask: u64) {
-        self.change(|traits| traits.filter = Filter::Layers { layer, mask });
+        self.change(|properties| properties.filter = Filter::Layers { layer, mask });
     }
 
     /// Turns it on or off. Turning it off gives an Exit for each of its contacts.
     pub fn set_enabled(&mut self, enabled: bool) {
-        self.change(|traits| traits.is_enabled = enabled);
+        self.change(|properties| properties.is_enabled = enabled);
     }
 
     /// See [`Collider::trigger`].
     pub fn set_trigger(&mut self, is_trigger: bool) {
-        self.change(|traits| traits.is_trigger = is_trigger);
+        self.change(|properties| properties.is_trigger = is_trigger);
     }
 
     /// See [`Collider::with_restitution`].
     pub fn set_restitution(&mut self, restitution: f32) {
-        self.change(|traits| traits.restitution = restitution);
+        self.change(|properties| properties.restitution = restitution);
     }
 
     /// See [`Collider::with_friction`]. With `None` it leaves friction to the other side.
     pub fn set_friction(&mut self, friction: impl Into<Option<f32>>) {
-        self.change(|traits| traits.friction = friction.into());
+        self.change(|properties| properties.friction = friction.into());
     }
 
     /// See [`Collider::one_way`]. With `None` it blocks from all sides.
     pub fn set_one_way(&mut self, normal: Option<Vec2>) {
-        self.change(|traits| traits.one_way = normal);
+        self.change(|properties| properties.one_way = normal);
     }
 
-    fn change(&mut self, edit: impl FnOnce(&mut Traits)) {
-        let mut traits = self.world.class_of(self.row).traits;
-        edit(&mut traits);
-        if self.errors.accept(self.manager.check_traits(&traits)) {
+    fn change(&mut self, edit: impl FnOnce(&mut ColliderProperties)) {
+        let mut properties = self.world.shared_of(self.row).properties;
+        edit(&mut properties);
+        if self
+            .errors
+            .accept(self.manager.check_properties(&properties))
+        {
             self.collision
                 .editor(self.world)
-                .set_traits(self.row, traits, self.manager);
+                .set_properties(self.row, properties, self.manager);
         }
     }
 }

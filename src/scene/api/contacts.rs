@@ -62,7 +62,7 @@ fn surroundings(
     collision
         .queries(world)
         .for_each_contact(object, |hit, [own, other], is_solid| {
-            if is_solid && world.class_of(own).yields_to(world.class_of(other)) {
+            if is_solid && world.shared_of(own).yields_to(world.shared_of(other)) {
                 match hit.normal.wide().dot(up) {
                     rise if rise >= level => found.ground = true,
                     rise if rise <= -level => found.ceiling = true,
@@ -72,11 +72,11 @@ fn surroundings(
             }
         });
     // A character with round feet can stand on the corner of a step.
-    let is_walking = physics.bodies[object]
+    let is_walking = physics.rigidbodies[object]
         .rigidbody
-        .walker
+        .character_state
         .as_ref()
-        .is_some_and(|walker| walker.is_grounded);
+        .is_some_and(|character_state| character_state.is_grounded);
     if has_steep_footing {
         *(if is_walking && !found.ground {
             &mut found.ground

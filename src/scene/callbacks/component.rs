@@ -1,6 +1,6 @@
 use std::any::Any;
 
-use super::listeners::Voice;
+use super::listeners::Callback;
 use crate::collision::Hit;
 use crate::error::Error;
 use crate::ids::ObjectId;
@@ -98,7 +98,7 @@ impl<G> Scene<G> {
         self.listen_to_object(
             row,
             None,
-            Voice::Component(std::any::TypeId::of::<C>(), Some(Box::new(component))),
+            Callback::Component(std::any::TypeId::of::<C>(), Some(Box::new(component))),
         );
         Ok(())
     }
@@ -111,8 +111,8 @@ impl<G> Scene<G> {
         self.listeners
             .of_object(object)
             .iter()
-            .find_map(|listener| match &listener.voice {
-                Voice::Component(_, Some(component)) => (**component).as_any().downcast_ref(),
+            .find_map(|listener| match &listener.callback {
+                Callback::Component(_, Some(component)) => (**component).as_any().downcast_ref(),
                 _ => None,
             })
     }
@@ -122,8 +122,10 @@ impl<G> Scene<G> {
         self.listeners
             .of_object_mut(object)
             .iter_mut()
-            .find_map(|listener| match &mut listener.voice {
-                Voice::Component(_, Some(component)) => (**component).as_any_mut().downcast_mut(),
+            .find_map(|listener| match &mut listener.callback {
+                Callback::Component(_, Some(component)) => {
+                    (**component).as_any_mut().downcast_mut()
+                }
                 _ => None,
             })
     }
@@ -132,10 +134,9 @@ impl<G> Scene<G> {
     /// whether there was one.
     pub fn remove_component<C: Component<G> + 'static>(&mut self, object: ObjectId) -> bool {
         let wanted = std::any::TypeId::of::<C>();
-        let found =
-            self.listeners.of_object(object).iter().find(
-                |listener| matches!(listener.voice, Voice::Component(kind, _) if kind == wanted),
-            );
+        let found = self.listeners.of_object(object).iter().find(
+            |listener| matches!(listener.callback, Callback::Component(kind, _) if kind == wanted),
+        );
         found
             .map(|listener| listener.serial)
             .is_some_and(|serial| self.stop_listening_to_object(object, serial))

@@ -4,11 +4,11 @@ use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use super::component::Stored;
-use super::listeners::{Listener, Telling, Voice};
+use super::listeners::{Callback, Listener, Telling};
 use super::stepping::Hold;
 use crate::collision::{Announcement, Event, Hit, Phase};
 use crate::ids::{ColliderId, ObjectId};
-use crate::physics::{Crush, CrushNotice};
+use crate::physics::{Crush, QueuedCrush};
 use crate::scene::Scene;
 use crate::world::ProfileId;
 
@@ -95,7 +95,7 @@ impl<'a, G> Dispatch<'a, G> {
     pub fn tell_events(&mut self) {
         self.tell_contacts();
         while self.goes_on()
-            && let Some(CrushNotice {
+            && let Some(QueuedCrush {
                 crush,
                 collider,
                 profile,
@@ -205,12 +205,12 @@ impl<'a, G> Dispatch<'a, G> {
                 return;
             };
             last = listener.serial;
-            match (&listener.voice, message) {
-                (Voice::Contact(_, handler), Message::Contact(_, &hit)) => {
+            match (&listener.callback, message) {
+                (Callback::Contact(_, handler), Message::Contact(_, &hit)) => {
                     let handler = handler.clone();
                     self.guard(last, message, |scene, game| handler(scene, game, hit));
                 }
-                (Voice::Crush(handler), Message::Crush(&crush)) => {
+                (Callback::Crush(handler), Message::Crush(&crush)) => {
                     let handler = handler.clone();
                     self.guard(last, message, |scene, game| handler(scene, game, crush));
                 }
@@ -247,8 +247,8 @@ impl<'a, G> Dispatch<'a, G> {
         let place = listeners
             .binary_search_by_key(&serial, |listener| listener.serial)
             .ok()?;
-        match &mut listeners[place].voice {
-            Voice::Component(_, slot) => Some(slot),
+        match &mut listeners[place].callback {
+            Callback::Component(_, slot) => Some(slot),
             _ => None,
         }
     }
@@ -271,9 +271,9 @@ impl<'a, G> Dispatch<'a, G> {
 
 #[inline]
 fn hears<G>(listener: &Listener<G>, receiver: Receiver, message: Message<'_>) -> bool {
-    let is_its_kind = match (&listener.voice, message) {
-        (Voice::Contact(wanted, _), Message::Contact(phase, _)) => *wanted == phase,
-        (Voice::Crush(_), Message::Crush(_)) | (Voice::Component(..), _) => true,
+    let is_its_kind = match (&listener.callback, message) {
+        (Callback::Contact(wanted, _), Message::Contact(phase, _)) => *wanted == phase,
+        (Callback::Crush(_), Message::Crush(_)) | (Callback::Component(..), _) => true,
         _ => false,
     };
     is_its_kind && (listener.collider.is_none() || listener.collider == receiver.collider)

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::listeners::Voice;
+use super::listeners::Callback;
 use crate::collision::{Hit, Phase};
 use crate::error::Error;
 use crate::ids::{ColliderId, ObjectId};
@@ -61,7 +61,7 @@ impl<G> Scene<G> {
     ) -> HandlerId {
         self.listen(
             target.into(),
-            Voice::Contact(Phase::Enter, Arc::new(handler)),
+            Callback::Contact(Phase::Enter, Arc::new(handler)),
         )
     }
 
@@ -73,7 +73,7 @@ impl<G> Scene<G> {
     ) -> HandlerId {
         self.listen(
             target.into(),
-            Voice::Contact(Phase::Stay, Arc::new(handler)),
+            Callback::Contact(Phase::Stay, Arc::new(handler)),
         )
     }
 
@@ -85,7 +85,7 @@ impl<G> Scene<G> {
     ) -> HandlerId {
         self.listen(
             target.into(),
-            Voice::Contact(Phase::Exit, Arc::new(handler)),
+            Callback::Contact(Phase::Exit, Arc::new(handler)),
         )
     }
 
@@ -97,7 +97,7 @@ impl<G> Scene<G> {
         target: impl Into<Target>,
         handler: impl Fn(&mut Self, &mut G, Crush) + Send + Sync + 'static,
     ) -> HandlerId {
-        self.listen(target.into(), Voice::Crush(Arc::new(handler)))
+        self.listen(target.into(), Callback::Crush(Arc::new(handler)))
     }
 
     /// Removes a handler, and returns whether it was there.
@@ -108,22 +108,26 @@ impl<G> Scene<G> {
         }
     }
 
-    fn listen(&mut self, target: Target, voice: Voice<G>) -> HandlerId {
+    fn listen(&mut self, target: Target, callback: Callback<G>) -> HandlerId {
         let outcome = match target {
             Target::Object(object) => self
                 .object_row(object)
-                .map(|row| self.listen_to_object(row, None, voice)),
+                .map(|row| self.listen_to_object(row, None, callback)),
             Target::Collider(collider) => self
                 .find_collider(collider)
                 .ok_or_else(|| Error::not_found(collider))
                 .map(|row| {
-                    self.listen_to_object(self.world.colliders[row].object, Some(collider), voice)
+                    self.listen_to_object(
+                        self.world.colliders[row].object,
+                        Some(collider),
+                        callback,
+                    )
                 }),
             Target::Profile(profile) => self.manager.check_profile(profile).map(|()| {
-                if voice.hears_stay() {
+                if callback.hears_stay() {
                     self.editor().list_all_pairs();
                 }
-                self.listeners.add_to_profile(profile, voice);
+                self.listeners.add_to_profile(profile, callback);
                 HandlerId {
                     profile: Some(profile),
                     serial: self.listeners.newest,
@@ -140,15 +144,15 @@ impl<G> Scene<G> {
         &mut self,
         row: ObjectIndex,
         collider: Option<ColliderId>,
-        voice: Voice<G>,
+        callback: Callback<G>,
     ) -> HandlerId {
-        if voice.hears_stay() {
+        if callback.hears_stay() {
             self.world.objects[row].set_hears_stay(true);
             self.editor().list_pairs_of(row);
         }
         let owner = &self.world.objects[row];
         self.listeners
-            .add_to_object(owner.id, owner.serial, collider, voice);
+            .add_to_object(owner.id, owner.serial, collider, callback);
         HandlerId {
             object: owner.id,
             profile: None,
@@ -165,7 +169,7 @@ impl<G> Scene<G> {
                 .listeners
                 .of_object(object)
                 .iter()
-                .any(|listener| listener.voice.hears_stay());
+                .any(|listener| listener.callback.hears_stay());
             self.world.objects[row].set_hears_stay(hears_stay);
         }
         was_there

@@ -13,20 +13,20 @@ use crate::world::ProfileId;
 
 pub(crate) type Handler<G, E> = Arc<dyn Fn(&mut Scene<G>, &mut G, E) + Send + Sync>;
 
-pub(crate) enum Voice<G> {
+pub(crate) enum Callback<G> {
     Contact(Phase, Handler<G, Hit>),
     Crush(Handler<G, Crush>),
     /// Empty while the component runs.
     Component(TypeId, Option<Box<dyn Stored<G>>>),
 }
 
-impl<G> Voice<G> {
+impl<G> Callback<G> {
     pub fn hears_stay(&self) -> bool {
         matches!(self, Self::Contact(Phase::Stay, _) | Self::Component(..))
     }
 }
 
-impl<G> Clone for Voice<G> {
+impl<G> Clone for Callback<G> {
     fn clone(&self) -> Self {
         match self {
             Self::Contact(phase, handler) => Self::Contact(*phase, handler.clone()),
@@ -58,10 +58,10 @@ pub(crate) struct Listener<G> {
     pub serial: u64,
     /// The only collider of its object that it hears.
     pub collider: Option<ColliderId>,
-    pub voice: Voice<G>,
+    pub callback: Callback<G>,
 }
 
-clone_in_place!(Listener<G> { serial, collider, voice });
+clone_in_place!(Listener<G> { serial, collider, callback });
 
 index_types! {
     /// A row of `Listeners::audiences`.
@@ -131,7 +131,7 @@ impl<G> Listeners<G> {
     pub fn profile_hears_stay(&self, profile: ProfileId) -> bool {
         self.of_profile(Some(profile))
             .iter()
-            .any(|listener| listener.voice.hears_stay())
+            .any(|listener| listener.callback.hears_stay())
     }
 
     #[inline]
@@ -155,13 +155,13 @@ impl<G> Listeners<G> {
             .map_or(&[], |listeners| listeners)
     }
 
-    fn number(&mut self, collider: Option<ColliderId>, voice: Voice<G>) -> Listener<G> {
+    fn number(&mut self, collider: Option<ColliderId>, callback: Callback<G>) -> Listener<G> {
         self.newest += 1;
-        self.stay_count += usize::from(voice.hears_stay());
+        self.stay_count += usize::from(callback.hears_stay());
         Listener {
             serial: self.newest,
             collider,
-            voice,
+            callback,
         }
     }
 
@@ -170,9 +170,9 @@ impl<G> Listeners<G> {
         object: ObjectId,
         serial: u64,
         collider: Option<ColliderId>,
-        voice: Voice<G>,
+        callback: Callback<G>,
     ) {
-        let listener = self.number(collider, voice);
+        let listener = self.number(collider, callback);
         let row = *self.by_object.entry(object).or_insert_with(|| {
             self.audiences.insert(Audience {
                 listeners: Vec::new(),
@@ -184,8 +184,8 @@ impl<G> Listeners<G> {
         self.resume(object);
     }
 
-    pub fn add_to_profile(&mut self, profile: ProfileId, voice: Voice<G>) {
-        let (listener, index) = (self.number(None, voice), usize::from(profile.0));
+    pub fn add_to_profile(&mut self, profile: ProfileId, callback: Callback<G>) {
+        let (listener, index) = (self.number(None, callback), usize::from(profile.0));
         if index >= self.by_profile.len() {
             self.by_profile.resize_with(index + 1, Vec::new);
         }
@@ -227,7 +227,7 @@ impl<G> Listeners<G> {
             && audience
                 .listeners
                 .iter()
-                .any(|listener| matches!(listener.voice, Voice::Component(..)))
+                .any(|listener| matches!(listener.callback, Callback::Component(..)))
         {
             audience.is_updating = true;
             self.updating.push((audience.serial, object));
@@ -281,7 +281,7 @@ fn remove<G>(
     let before = listeners.len();
     *stay_count -= listeners
         .iter()
-        .filter(|listener| is_doomed(listener) && listener.voice.hears_stay())
+        .filter(|listener| is_doomed(listener) && listener.callback.hears_stay())
         .count();
     listeners.retain(|listener| !is_doomed(listener));
     listeners.len() < before

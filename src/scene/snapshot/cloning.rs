@@ -2,7 +2,7 @@
 
 use crate::collision::SceneCollision;
 use crate::scene::Scene;
-use crate::world::Frame;
+use crate::world::StepContext;
 
 impl<G> Clone for Scene<G> {
     fn clone(&self) -> Self {
@@ -40,7 +40,7 @@ impl<G> Scene<G> {
         self.collision = collision;
         self.world = self.world.clone();
         self.queue = self.queue.clone();
-        self.frame = Frame::default();
+        self.context = StepContext::default();
         self.physics.shrink_to_fit();
         self.events.shrink_to_fit();
     }

@@ -75,7 +75,10 @@ fn state_hash(world: &World, collision: &SceneCollision, physics: &PhysicsManage
     let mut hash = Fingerprint::default();
     hash.points(0, &[physics.gravity]);
     for object in world.objects_in_order() {
-        let (row, body) = (&world.objects[object], &physics.bodies[object].rigidbody);
+        let (row, body) = (
+            &world.objects[object],
+            &physics.rigidbodies[object].rigidbody,
+        );
         hash.numbers([row.position.x, row.position.y]);
         hash.numbers([
             row.angle,
@@ -88,17 +91,20 @@ fn state_hash(world: &World, collision: &SceneCollision, physics: &PhysicsManage
         hash.word(row.tag);
         hash.word((body.body_type as u64) << 1 | u64::from(row.is_asleep()));
         for collider in world.colliders_of(object) {
-            let (row, traits) = (&world.colliders[collider], &world.class_of(collider).traits);
+            let (row, properties) = (
+                &world.colliders[collider],
+                &world.shared_of(collider).properties,
+            );
             hash.shape(&row.shape);
             hash.points(
-                u64::from(traits.is_enabled) << 1 | u64::from(traits.is_trigger),
+                u64::from(properties.is_enabled) << 1 | u64::from(properties.is_trigger),
                 &[
-                    world.mount(collider).offset,
-                    traits.one_way.unwrap_or_default(),
+                    world.attachment(collider).offset,
+                    properties.one_way.unwrap_or_default(),
                 ],
             );
-            hash.numbers([traits.restitution, traits.friction.unwrap_or(-1.0)]);
-            match traits.filter {
+            hash.numbers([properties.restitution, properties.friction.unwrap_or(-1.0)]);
+            match properties.filter {
                 Filter::Profile(profile) => hash.word(profile.0.into()),
                 Filter::Layers { layer, mask } => {
                     [layer, mask].into_iter().for_each(|bits| hash.word(bits))

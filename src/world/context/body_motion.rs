@@ -5,7 +5,7 @@ use crate::world::indices::{CandidateIndex, ObjectIndex, SegmentIndex};
 use crate::world::object::ObjectRow;
 
 named_flags! {
-    pub(crate) struct MoverFlags: u32, in Mover {
+    pub(crate) struct MotionFlags: u32, in BodyMotion {
         /// Contacts push it.
         PUSHABLE = 0, get is_pushable;
         FROZEN = 1, get is_frozen;
@@ -21,27 +21,27 @@ named_flags! {
         /// A face that it touches overlaps it.
         EMBEDDED = 8, get is_embedded, set set_embedded;
         /// A contact bears some of its weight.
-        LOADED = 9, get is_loaded, set set_loaded;
+        SUPPORTED = 9, get is_supported, set set_supported;
         /// Its weight rests, through other bodies perhaps, on something that cannot move.
-        BRACED = 10, get is_braced, set set_braced;
-        NOT_BRACED = 11, get is_not_braced, set set_not_braced;
+        ANCHORED = 10, get is_anchored, set set_anchored;
+        UNANCHORED = 11, get is_unanchored, set set_unanchored;
         CRUSHED = 12, get is_crushed, set set_crushed;
-        /// It is linked with something that pushes it and is not pushed back.
+        /// It is near something that pushes it and is not pushed back.
         NEAR_FIXED = 13, get is_near_fixed;
         /// It is a character that refuses to be shoved.
         STUBBORN = 14, get is_stubborn;
         /// It has met something without being stopped, so its path may bend no more.
         UNCHECKED = 15, get is_unchecked, set set_unchecked;
-        /// It is in a heap that has been solved, so nothing more pushes it in this step.
-        HEAPED = 16, get is_heaped, set set_heaped;
-        /// It has one proxy, which is in all of its links.
+        /// It is in a large island that has been solved, so nothing more pushes it in this step.
+        IN_LARGE_ISLAND = 16, get is_in_large_island, set set_in_large_island;
+        /// It has one proxy, which is in all of its candidate pairs.
         SINGLE = 17, get is_single, set set_single;
         /// It was moved in no time as the step began.
         JUMPED = 18, get is_jumped, set set_jumped;
         /// The game has just changed its velocity.
         DRIVEN = 19, get is_driven;
-        /// One of its links has a turned shape or a polygon in it.
-        NEAR_TURNED = 20, get is_near_turned;
+        /// One of its candidate pairs has a turned shape or a polygon in it.
+        NEAR_ROTATED = 20, get is_near_rotated;
         /// Contacts would push it, if it were not frozen or stranded.
         PINNED = 21, get is_pinned;
         /// One of its colliders is a tile map.
@@ -53,7 +53,7 @@ named_flags! {
     }
 }
 
-impl MoverFlags {
+impl MotionFlags {
     /// The flags of the same body while it is held where it is.
     #[inline]
     pub fn pinned(self) -> Self {
@@ -68,39 +68,43 @@ impl MoverFlags {
 /// An object in the step. From `since` on, it is at `origin + motion * time`.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
-pub(crate) struct Mover {
+pub(crate) struct BodyMotion {
     pub origin: DVec2,
     pub motion: DVec2,
     /// Push-out, which moves the end of the path and adds no speed.
     pub shift: Vec2,
     pub since: f32,
     /// One over the mass. Zero if nothing can push it.
-    pub mobility: f32,
+    pub inverse_mass: f32,
     pub object: ObjectIndex,
-    /// The head of its list of links. Kept if it can be pushed.
-    pub first_link: Edge<CandidateIndex>,
-    /// The leg of its path that ended at `since`.
-    pub last_leg: SegmentIndex,
-    flags: MoverFlags,
+    /// The head of its list of candidate pairs. Kept if it can be pushed.
+    pub first_candidate: Edge<CandidateIndex>,
+    /// The segment of its path that ended at `since`.
+    pub last_segment: SegmentIndex,
+    flags: MotionFlags,
 }
 
-impl Mover {
+impl BodyMotion {
     /// An object that takes part in the step from its start.
     #[inline(always)]
-    pub fn moving(object: ObjectIndex, row: &ObjectRow, launch: &Launch) -> Self {
+    pub fn moving(
+        object: ObjectIndex,
+        row: &ObjectRow,
+        integrate_velocity: &InitialMotion,
+    ) -> Self {
         Self::new(
             object,
             row.position,
-            launch.motion,
-            launch.mobility,
-            launch.flags | row.motion_flags(),
+            integrate_velocity.motion,
+            integrate_velocity.inverse_mass,
+            integrate_velocity.flags | row.motion_flags(),
         )
     }
 
     /// A still object that something has come near.
     #[inline]
     pub fn still(object: ObjectIndex, row: &ObjectRow, describe: Describe<'_>) -> Self {
-        let (mobility, flags) = if row.is_held() {
+        let (inverse_mass, flags) = if row.is_held() {
             (0.0, describe(object).1.pinned())
         } else if row.is_asleep() {
             describe(object)
@@ -112,7 +116,7 @@ impl Mover {
             object,
             row.position,
             DVec2::ZERO,
-            mobility,
+            inverse_mass,
             flags | row.motion_flags(),
         )
     }
@@ -120,13 +124,13 @@ impl Mover {
     /// Whether anything can push it.
     #[inline(always)]
     pub fn is_movable(&self) -> bool {
-        self.mobility > 0.0
+        self.inverse_mass > 0.0
     }
 
     /// Whether it has kept one course since the step began.
     #[inline(always)]
     pub fn is_straight(&self) -> bool {
-        self.last_leg == SegmentIndex::NONE
+        self.last_segment == SegmentIndex::NONE
     }
 
     /// Whether its candidate pairs take more than its colliders' filters to decide.
@@ -135,16 +139,16 @@ impl Mover {
         self.is_frozen()
             | self.is_pinned()
             | self.has_ignored_pairs()
-            | self.is_heaped()
+            | self.is_in_large_island()
             | self.is_tiled()
     }
 
     /// Notes what a new candidate pair has in it. A note is never taken back.
     #[inline(always)]
-    pub fn note_neighbour(&mut self, is_turned: bool, is_fixed: bool) {
-        let mut news = MoverFlags::empty();
-        news.set(MoverFlags::NEAR_TURNED, is_turned);
-        news.set(MoverFlags::NEAR_FIXED, is_fixed);
+    pub fn note_neighbour(&mut self, is_rotated: bool, is_fixed: bool) {
+        let mut news = MotionFlags::empty();
+        news.set(MotionFlags::NEAR_ROTATED, is_rotated);
+        news.set(MotionFlags::NEAR_FIXED, is_fixed);
         self.flags |= news;
     }
 
@@ -153,18 +157,18 @@ impl Mover {
         object: ObjectIndex,
         origin: DVec2,
         motion: DVec2,
-        mobility: f32,
-        flags: MoverFlags,
+        inverse_mass: f32,
+        flags: MotionFlags,
     ) -> Self {
         Self {
             origin,
             motion,
             shift: Vec2::ZERO,
             since: 0.0,
-            mobility,
+            inverse_mass,
             object,
-            first_link: Edge::NONE,
-            last_leg: SegmentIndex::NONE,
+            first_candidate: Edge::NONE,
+            last_segment: SegmentIndex::NONE,
             flags,
         }
     }
@@ -172,7 +176,7 @@ impl Mover {
     /// Whether a contact can still move it in this step.
     #[inline(always)]
     pub fn is_free(&self) -> bool {
-        (self.mobility > 0.0) & !self.is_heaped()
+        (self.inverse_mass > 0.0) & !self.is_in_large_island()
     }
 
     #[inline(always)]
@@ -202,33 +206,33 @@ impl Mover {
     }
 }
 
-/// An earlier straight part of a mover's path.
+/// An earlier straight part of a body's path.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Leg {
+pub(crate) struct PathSegment {
     pub start: DVec2,
     pub since: f32,
     pub previous: SegmentIndex,
 }
 
-/// Says how a still body would respond to a push: its mobility and flags.
-pub(crate) type Describe<'a> = &'a dyn Fn(ObjectIndex) -> (f32, MoverFlags);
+/// Says how a still body would respond to a push: its inverse mass and flags.
+pub(crate) type Describe<'a> = &'a dyn Fn(ObjectIndex) -> (f32, MotionFlags);
 
 /// How an object sets off.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Launch {
+pub(crate) struct InitialMotion {
     pub motion: DVec2,
-    pub mobility: f32,
-    pub flags: MoverFlags,
+    pub inverse_mass: f32,
+    pub flags: MotionFlags,
     /// How far it may go beyond its motion, in pixels.
     pub slack: f32,
 }
 
-impl Launch {
+impl InitialMotion {
     /// How far round its path the broad phase looks, in pixels.
     #[inline(always)]
     pub fn margin(&self) -> f32 {
         self.slack
-            + if self.mobility > 0.0 {
+            + if self.inverse_mass > 0.0 {
                 MARGIN
             } else {
                 KEEP_TOUCH as f32

@@ -3,29 +3,29 @@ use crate::tolerances::KEEP_TOUCH;
 use crate::world::indices::{CandidateIndex, ContactIndex, ProxyIndex};
 
 named_flags! {
-    pub(crate) struct LinkFlags: u16, in Link {
+    pub(crate) struct CandidateFlags: u16, in CandidatePair {
         PUSHES_FIRST = 0;
         PUSHES_SECOND = 1;
         /// It would block, but the side that it would push is frozen.
         HELD = 2, get is_held;
         BOUNCY = 3, get is_bouncy;
         ONE_WAY = 4, get is_one_way;
-        /// The mover starts behind the plane of a one-way collider.
+        /// The body starts behind the plane of a one-way collider.
         BEHIND = 5, get is_behind, set set_behind;
-        /// The mover is going through a one-way collider, so the link counts for nothing.
+        /// The body is going through a one-way collider, so the candidate pair counts for nothing.
         PASSING = 6, get is_passing, set set_passing;
         /// On their present paths the two stay well apart, so no stage need look at them.
         CLEAR = 7, get is_clear, set set_clear;
-        /// It was solved with a heap.
-        HEAPED = 8, get is_heaped, set set_heaped;
+        /// It was solved with a large island.
+        IN_LARGE_ISLAND = 8, get is_in_large_island, set set_in_large_island;
         /// The two touch, and on their present paths they get no closer.
         GLIDING = 9, set set_gliding;
         /// Its contact is up to date for the end of the step.
-        SURVEYED = 10, get is_surveyed, set set_surveyed;
+        FINAL = 10, get is_final, set set_final;
     }
 }
 
-impl LinkFlags {
+impl CandidateFlags {
     pub const BLOCKS: Self = Self::PUSHES_FIRST.union(Self::PUSHES_SECOND);
 
     /// What is known only of the present paths.
@@ -40,7 +40,7 @@ impl LinkFlags {
 /// Two proxies that may meet in this step. Normals point at the first.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(align(32))]
-pub(crate) struct Link {
+pub(crate) struct CandidatePair {
     pub proxies: [ProxyIndex; 2],
     /// The rest of each body's list.
     pub next: [Edge<CandidateIndex>; 2],
@@ -49,18 +49,18 @@ pub(crate) struct Link {
     pub friction: f32,
     /// The gap when it was last measured.
     pub gap: f32,
-    flags: LinkFlags,
+    flags: CandidateFlags,
     /// Counts the predictions of its impact, so that old ones can be told.
     pub forecast: u16,
 }
 
-impl Link {
+impl CandidatePair {
     /// One that has yet to be measured.
     #[inline(always)]
     pub fn new(
         proxies: [ProxyIndex; 2],
         next: [Edge<CandidateIndex>; 2],
-        flags: LinkFlags,
+        flags: CandidateFlags,
         friction: f32,
     ) -> Self {
         Self {
@@ -76,35 +76,35 @@ impl Link {
 
     #[inline(always)]
     pub fn pushes_both(&self) -> bool {
-        self.flags.contains(LinkFlags::BLOCKS)
+        self.flags.contains(CandidateFlags::BLOCKS)
     }
 
     #[inline(always)]
     pub fn stop_pushing(&mut self, side: usize) {
-        self.flags -= LinkFlags::pushes(side);
+        self.flags -= CandidateFlags::pushes(side);
     }
 
     /// Forgets what was known only of the present paths.
     #[inline(always)]
     pub fn invalidate(&mut self) {
-        self.flags -= LinkFlags::FORESEEN;
+        self.flags -= CandidateFlags::FORESEEN;
     }
 
     #[inline(always)]
     pub fn blocks(&self) -> bool {
-        self.flags.intersects(LinkFlags::BLOCKS)
+        self.flags.intersects(CandidateFlags::BLOCKS)
     }
 
     #[inline(always)]
     pub fn note_apart(&mut self, gap: f64, end_gap: f64) {
         self.gap = gap as f32;
-        self.flags.set(LinkFlags::CLEAR, end_gap > KEEP_TOUCH);
+        self.flags.set(CandidateFlags::CLEAR, end_gap > KEEP_TOUCH);
     }
 
     /// Whether it blocks, and the two may touch in this step.
     #[inline(always)]
     pub fn threatens(&self) -> bool {
-        self.blocks() & !self.flags.intersects(LinkFlags::CLEAR)
+        self.blocks() & !self.flags.intersects(CandidateFlags::CLEAR)
     }
 
     /// Whether the two may overlap, and are told of it.
@@ -112,7 +112,7 @@ impl Link {
     pub fn overlaps(&self) -> bool {
         !self
             .flags
-            .intersects(LinkFlags::BLOCKS | LinkFlags::PASSING)
+            .intersects(CandidateFlags::BLOCKS | CandidateFlags::PASSING)
     }
 
     /// Whether it is open, and its paths may cross.
@@ -121,17 +121,20 @@ impl Link {
         self.blocks()
             & !self
                 .flags
-                .intersects(LinkFlags::FORESEEN | LinkFlags::HEAPED)
+                .intersects(CandidateFlags::FORESEEN | CandidateFlags::IN_LARGE_ISLAND)
     }
 
     /// Whether it threatens, and is still to be solved.
     #[inline(always)]
     pub fn is_open(&self) -> bool {
-        self.blocks() & !self.flags.intersects(LinkFlags::CLEAR | LinkFlags::HEAPED)
+        self.blocks()
+            & !self
+                .flags
+                .intersects(CandidateFlags::CLEAR | CandidateFlags::IN_LARGE_ISLAND)
     }
 
     #[inline(always)]
     pub fn pushes(&self, side: usize) -> bool {
-        self.flags.intersects(LinkFlags::pushes(side))
+        self.flags.intersects(CandidateFlags::pushes(side))
     }
 }

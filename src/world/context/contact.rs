@@ -5,9 +5,9 @@ use crate::world::indices::{BodyIndex, CandidateIndex, PairIndex};
 
 named_flags! {
     struct ContactFlags: u16, in Contact {
-        /// The two touch: at the start of the step, and once it is surveyed at the end.
+        /// The two touch: at the start of the step, and once the bodies have moved, at its end.
         CLOSED = 0, get is_closed, set set_closed;
-        /// They touched at some moment, which `time` and `Frame::firsts` describe.
+        /// They touched at some moment, which `time` and `StepContext::first_hits` describe.
         TOUCHED = 1, get is_touched, set set_touched;
         /// They ended the last step in contact.
         OLD = 2, get is_old, set set_old;
@@ -23,18 +23,18 @@ named_flags! {
         PUSHED = 8, get is_pushed, set set_pushed;
         /// A character stands on it.
         UNDERFOOT = 9, get is_underfoot, set set_underfoot;
-        /// The first side of its link is the second of its pair.
+        /// The first side of its candidate pair is the second of its pair.
         FLIPPED = 10, get is_flipped, set set_flipped;
-        /// It is as the last step left it, but for its load.
+        /// It is as the last step left it, but for its impulse.
         UNCHANGED = 11, get is_unchanged, set set_unchanged;
         /// It is so far round a corner that no upright face could hide it.
         SLANTED = 12, get is_slanted, set set_slanted;
-        /// Its load has been found for this step.
+        /// Its impulse has been found for this step.
         BORNE = 13, get is_borne, set set_borne;
     }
 }
 
-/// A link whose two sides have come close.
+/// A candidate pair whose two sides have come close.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Contact {
     pub normal: DVec2,
@@ -42,9 +42,9 @@ pub(crate) struct Contact {
     /// How far they can slide before the normal changes.
     pub inset: f32,
     /// The impulses along and across the normal that hold them apart.
-    pub load: Impulse,
-    pub link: CandidateIndex,
-    pub movers: [BodyIndex; 2],
+    pub impulse: Impulse,
+    pub candidate: CandidateIndex,
+    pub bodies: [BodyIndex; 2],
     pub pair: PairIndex,
     pub time: f32,
     flags: ContactFlags,
@@ -53,14 +53,14 @@ pub(crate) struct Contact {
 
 impl Contact {
     #[inline(always)]
-    pub fn new(link: CandidateIndex, movers: [BodyIndex; 2]) -> Self {
+    pub fn new(candidate: CandidateIndex, bodies: [BodyIndex; 2]) -> Self {
         Self {
             normal: DVec2::ZERO,
             gap: f32::MAX,
             inset: -1.0,
-            load: [0.0; 2],
-            link,
-            movers,
+            impulse: [0.0; 2],
+            candidate,
+            bodies,
             pair: PairIndex::NONE,
             time: 0.0,
             flags: ContactFlags::empty(),
@@ -70,11 +70,11 @@ impl Contact {
 
     /// Whether the solver holds the two apart with some force.
     #[inline(always)]
-    pub fn bears_load(&self) -> bool {
-        self.load[0] > 0.0
+    pub fn bears_impulse(&self) -> bool {
+        self.impulse[0] > 0.0
     }
 
-    /// Which side of its link is the first side of its pair.
+    /// Which side of its candidate pair is the first side of its pair.
     #[inline(always)]
     pub fn older_side(&self) -> usize {
         usize::from(self.is_flipped())

@@ -9,15 +9,15 @@ pub(crate) type Cells = [[u32; 2]; 2];
 
 /// The geometry of a [`Hit`](crate::Hit), told from the first of two colliders.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Touch {
+pub(crate) struct HitGeometry {
     pub point: Vec2,
     pub normal: Vec2,
     pub depth: f32,
-    /// In pixels a step while it is in the frame, and in pixels a second once it is `told`.
+    /// In pixels a step while it is in the step context, and in pixels a second once it is `told`.
     pub speed: f32,
 }
 
-impl Touch {
+impl HitGeometry {
     #[inline(always)]
     pub fn without_point(normal: DVec2, gap: f64, motion: DVec2) -> Self {
         let positive = |value: f64| if value > 0.0 { value as f32 } else { 0.0 };
@@ -29,7 +29,7 @@ impl Touch {
         }
     }
 
-    /// As the collider on `side` of its link is told of it.
+    /// As the collider on `side` of its candidate pair is told of it.
     #[inline]
     pub fn told(self, side: usize, steps_a_second: f32) -> Self {
         Self {

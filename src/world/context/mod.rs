@@ -11,10 +11,10 @@ mod picking;
 mod proxy;
 mod tables;
 
-pub(crate) use body_motion::{Describe, Launch, Leg, Mover, MoverFlags};
-pub(crate) use candidate::{Link, LinkFlags};
+pub(crate) use body_motion::{BodyMotion, Describe, InitialMotion, MotionFlags, PathSegment};
+pub(crate) use candidate::{CandidateFlags, CandidatePair};
 pub(crate) use contact::Contact;
-pub(crate) use hit_geometry::{Cells, NO_CELL, Touch};
-pub(crate) use pair_geometry::Meeting;
-pub(crate) use proxy::{Detail, Extra, Identity, Proxy};
-pub(crate) use tables::{Frame, toward};
+pub(crate) use hit_geometry::{Cells, HitGeometry, NO_CELL};
+pub(crate) use pair_geometry::PairGeometry;
+pub(crate) use proxy::{Identity, Proxy, ProxyDetail, ProxyExtra};
+pub(crate) use tables::{StepContext, toward};

@@ -1,6 +1,6 @@
 use super::contact::Contact;
 use super::hit_geometry::{Cells, NO_CELL};
-use super::tables::Frame;
+use super::tables::StepContext;
 use crate::math::{DVec2, Rect, Vec2};
 use crate::shape::Hull;
 use crate::storage::Both;
@@ -8,20 +8,20 @@ use crate::world::indices::{
     BodyIndex, CandidateIndex, ColliderIndex, DetailIndex, PropertiesIndex, ProxyIndex,
 };
 
-/// A collider in the step, or one piece of a tile map.
+/// A collider in the step, or a tile proxy: one shape of one cell of a tile map.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(32))]
 pub(crate) struct Proxy {
     pub hull: Hull,
-    pub mover: BodyIndex,
-    pub class: PropertiesIndex,
+    pub body: BodyIndex,
+    pub shared: PropertiesIndex,
 }
 
 /// Most proxies need only their place in a tree, so the rest is kept aside.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Extra(u32);
+pub(crate) struct ProxyExtra(u32);
 
-impl Extra {
+impl ProxyExtra {
     const HAS_DETAIL: u32 = 1 << 31;
     /// A still collider, which has not looked for neighbours of its own.
     pub const NONE: Self = Self(Self::HAS_DETAIL - 1);
@@ -47,26 +47,26 @@ impl Extra {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Detail {
-    /// A whole collider that is linked with all that is within `bounds`.
+pub(crate) enum ProxyDetail {
+    /// A whole collider that is paired with all that is within `bounds`.
     Whole {
         bounds: Rect,
         is_tile_map: bool,
         is_crowded: bool,
     },
-    Piece {
+    Tile {
         cell: [u32; 2],
         part: u32,
         one_way: Vec2,
     },
 }
 
-/// Tells proxies apart: a collider, and the cell and part if it is a piece of a tile map.
+/// Tells proxies apart: a collider, and the cell and part of a tile proxy.
 pub(crate) type Identity = (ColliderIndex, [u32; 2], u32);
 
-impl Frame {
+impl StepContext {
     #[inline]
-    pub fn detail(&self, proxy: ProxyIndex) -> Option<&Detail> {
+    pub fn detail(&self, proxy: ProxyIndex) -> Option<&ProxyDetail> {
         Some(&self.details[self.extras[proxy].detail()?])
     }
 
@@ -74,46 +74,51 @@ impl Frame {
     pub fn is_tile_map(&self, proxy: ProxyIndex) -> bool {
         matches!(
             self.detail(proxy),
-            Some(Detail::Whole {
+            Some(ProxyDetail::Whole {
                 is_tile_map: true,
                 ..
             })
         )
     }
 
-    pub fn is_piece(&self, proxy: ProxyIndex) -> bool {
-        matches!(self.detail(proxy), Some(Detail::Piece { .. }))
+    pub fn is_tile_proxy(&self, proxy: ProxyIndex) -> bool {
+        matches!(self.detail(proxy), Some(ProxyDetail::Tile { .. }))
     }
 
     #[inline]
     pub fn identity(&self, proxy: ProxyIndex) -> Identity {
         match self.detail(proxy) {
-            Some(&Detail::Piece { cell, part, .. }) => (self.colliders[proxy], cell, part),
+            Some(&ProxyDetail::Tile { cell, part, .. }) => (self.colliders[proxy], cell, part),
             _ => (self.colliders[proxy], NO_CELL, 0),
         }
     }
 
     #[inline(always)]
-    pub fn piece_one_way(&self, proxy: ProxyIndex) -> Option<DVec2> {
+    pub fn tile_one_way(&self, proxy: ProxyIndex) -> Option<DVec2> {
         match self.detail(proxy) {
-            Some(Detail::Piece { one_way, .. }) if *one_way != Vec2::ZERO => Some(one_way.wide()),
+            Some(ProxyDetail::Tile { one_way, .. }) if *one_way != Vec2::ZERO => {
+                Some(one_way.wide())
+            }
             _ => None,
         }
     }
 
     #[inline(always)]
-    pub fn colliders_of_link(&self, link: CandidateIndex) -> [ColliderIndex; 2] {
-        let [first, second] = self.links[link].proxies;
+    pub fn colliders_of_candidate(&self, candidate: CandidateIndex) -> [ColliderIndex; 2] {
+        let [first, second] = self.candidates[candidate].proxies;
         [self.colliders[first], self.colliders[second]]
     }
 
     /// The cells that a contact touches, the older collider's first.
     #[inline(always)]
     pub fn cells_of(&self, contact: &Contact) -> Cells {
-        if !self.has_pieces {
+        if !self.has_tile_proxies {
             return [NO_CELL; 2];
         }
-        let (proxies, older) = (self.links[contact.link].proxies, contact.older_side());
+        let (proxies, older) = (
+            self.candidates[contact.candidate].proxies,
+            contact.older_side(),
+        );
         [older, 1 - older].both(|side| self.identity(proxies[side]).1)
     }
 }

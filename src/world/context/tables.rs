@@ -1,13 +1,13 @@
 //! The tables of a step, and the ways from one to another.
 
-use super::body_motion::{Leg, Mover};
-use super::candidate::Link;
+use super::body_motion::{BodyMotion, PathSegment};
+use super::candidate::CandidatePair;
 use super::contact::Contact;
-use super::hit_geometry::Touch;
-use super::pair_geometry::Meeting;
-use super::proxy::{Detail, Extra, Proxy};
+use super::hit_geometry::HitGeometry;
+use super::pair_geometry::PairGeometry;
+use super::proxy::{Proxy, ProxyDetail, ProxyExtra};
 use crate::math::DVec2;
-use crate::shape::{Obstacle, Vertices};
+use crate::shape::{MinkowskiDifference, Vertices};
 use crate::storage::{Edge, RowIndex, Rows, reserve_snugly};
 use crate::tolerances::KEEP_TOUCH;
 use crate::world::indices::{
@@ -15,158 +15,168 @@ use crate::world::indices::{
 };
 
 #[derive(Debug, Default)]
-pub(crate) struct Frame {
+pub(crate) struct StepContext {
     /// The objects of `Activity::moving` in order, then the still ones that they come near.
-    pub movers: Rows<BodyIndex, Mover>,
-    pub legs: Rows<SegmentIndex, Leg>,
+    pub bodies: Rows<BodyIndex, BodyMotion>,
+    pub segments: Rows<SegmentIndex, PathSegment>,
     pub proxies: Rows<ProxyIndex, Proxy>,
     /// The collider behind each proxy.
     pub colliders: Rows<ProxyIndex, ColliderIndex>,
     /// Stale unless that proxy points back to it.
     pub proxy_of: Rows<ColliderIndex, ProxyIndex>,
 
-    pub extras: Rows<ProxyIndex, Extra>,
-    pub details: Rows<DetailIndex, Detail>,
+    pub extras: Rows<ProxyIndex, ProxyExtra>,
+    pub details: Rows<DetailIndex, ProxyDetail>,
     pub vertices: Vertices,
-    pub links: Rows<CandidateIndex, Link>,
+    pub candidates: Rows<CandidateIndex, CandidatePair>,
     pub contacts: Rows<ContactIndex, Contact>,
     /// How each contact first touched, if it did.
-    pub firsts: Rows<ContactIndex, Touch>,
-    /// The links that the stage under way works on.
+    pub first_hits: Rows<ContactIndex, HitGeometry>,
+    /// The candidate pairs that the stage under way works on.
     pub picked: Vec<CandidateIndex>,
-    /// The first link that has not been measured.
+    /// The first candidate pair that has not been measured.
     pub measured: CandidateIndex,
-    /// One-way and crushed links, which cannot be measured without the pair map.
+    /// One-way and crushed candidate pairs, which cannot be measured without the pair map.
     pub special: Vec<CandidateIndex>,
-    /// Whether any proxy is a piece of a tile map.
-    pub has_pieces: bool,
+    /// Whether there is any tile proxy.
+    pub has_tile_proxies: bool,
 }
 
-impl Frame {
+impl StepContext {
     pub fn clear(&mut self) {
-        self.movers.clear();
-        self.legs.clear();
+        self.bodies.clear();
+        self.segments.clear();
         self.proxies.clear();
         self.colliders.clear();
         self.extras.clear();
         self.details.clear();
         self.vertices.clear();
-        self.links.clear();
+        self.candidates.clear();
         self.contacts.clear();
-        self.firsts.clear();
+        self.first_hits.clear();
         self.special.clear();
-        (self.measured, self.has_pieces) = (CandidateIndex(0), false);
+        (self.measured, self.has_tile_proxies) = (CandidateIndex(0), false);
     }
 
-    /// Like `meeting`, but `read` is compiled twice, and upright shapes get a copy of their own.
+    /// Like `geometry`, but `read` is compiled twice, and upright shapes get a copy of their own.
     #[inline(always)]
-    pub fn with_meeting<R>(&self, link: CandidateIndex, read: impl FnOnce(Meeting<'_>) -> R) -> R {
-        let meeting = self.meeting(link);
-        match meeting.obstacle.upright() {
-            Some(obstacle) => read(Meeting {
-                obstacle,
-                ..meeting
+    pub fn with_geometry<R>(
+        &self,
+        candidate: CandidateIndex,
+        read: impl FnOnce(PairGeometry<'_>) -> R,
+    ) -> R {
+        let geometry = self.geometry(candidate);
+        match geometry.difference.upright() {
+            Some(difference) => read(PairGeometry {
+                difference,
+                ..geometry
             }),
-            None => self.with_turned_meeting(link, read),
+            None => self.with_rotated_geometry(candidate, read),
         }
     }
 
     #[inline(never)]
-    fn with_turned_meeting<R>(
+    fn with_rotated_geometry<R>(
         &self,
-        link: CandidateIndex,
-        read: impl FnOnce(Meeting<'_>) -> R,
+        candidate: CandidateIndex,
+        read: impl FnOnce(PairGeometry<'_>) -> R,
     ) -> R {
-        read(self.meeting(link))
+        read(self.geometry(candidate))
     }
 
     #[inline(always)]
-    pub fn meeting(&self, link: CandidateIndex) -> Meeting<'_> {
-        let [first, second] = self.links[link].proxies;
-        self.meeting_of(first, second)
+    pub fn geometry(&self, candidate: CandidateIndex) -> PairGeometry<'_> {
+        let [first, second] = self.candidates[candidate].proxies;
+        self.geometry_of(first, second)
     }
 
-    /// The geometry of a link, with the proxy on `side` first.
+    /// The geometry of a candidate pair, with the proxy on `side` first.
     #[inline(always)]
-    pub fn meeting_from(&self, link: CandidateIndex, side: usize) -> Meeting<'_> {
-        let proxies = self.links[link].proxies;
-        self.meeting_of(proxies[side], proxies[1 - side])
+    pub fn geometry_from(&self, candidate: CandidateIndex, side: usize) -> PairGeometry<'_> {
+        let proxies = self.candidates[candidate].proxies;
+        self.geometry_of(proxies[side], proxies[1 - side])
     }
 
     #[inline(always)]
-    fn meeting_of(&self, first: ProxyIndex, second: ProxyIndex) -> Meeting<'_> {
+    fn geometry_of(&self, first: ProxyIndex, second: ProxyIndex) -> PairGeometry<'_> {
         let (first, second) = (&self.proxies[first], &self.proxies[second]);
-        Meeting {
-            obstacle: Obstacle {
-                mover: first.hull.convex(&self.vertices),
+        PairGeometry {
+            difference: MinkowskiDifference {
+                own: first.hull.convex(&self.vertices),
                 other: second.hull.convex(&self.vertices),
             },
-            movers: [&self.movers[first.mover], &self.movers[second.mover]],
+            bodies: [&self.bodies[first.body], &self.bodies[second.body]],
             offsets: [first.hull.offset.wide(), second.hull.offset.wide()],
         }
     }
 
     #[inline(always)]
-    pub fn movers_of(&self, link: CandidateIndex) -> [BodyIndex; 2] {
-        let [first, second] = self.links[link].proxies;
-        [self.proxies[first].mover, self.proxies[second].mover]
+    pub fn bodies_of(&self, candidate: CandidateIndex) -> [BodyIndex; 2] {
+        let [first, second] = self.candidates[candidate].proxies;
+        [self.proxies[first].body, self.proxies[second].body]
     }
 
-    /// A mover that an open link pushes.
+    /// A body that an open candidate pair pushes.
     #[inline(always)]
-    pub fn free_mover_of(&self, link: CandidateIndex) -> BodyIndex {
-        let movers = self.movers_of(link);
-        movers[usize::from(!(self.links[link].pushes(0) && self.movers[movers[0]].is_free()))]
+    pub fn free_body_of(&self, candidate: CandidateIndex) -> BodyIndex {
+        let bodies = self.bodies_of(candidate);
+        bodies[usize::from(
+            !(self.candidates[candidate].pushes(0) && self.bodies[bodies[0]].is_free()),
+        )]
     }
 
-    /// Steps along a mover's list. Gives a link, and which side of it the mover is.
+    /// Steps along a body's list. Gives a candidate pair, and which side of it the body is.
     #[inline(always)]
     pub fn advance(&self, entry: &mut Edge<CandidateIndex>) -> Option<(CandidateIndex, usize)> {
-        let (link, side) = entry.get()?;
-        *entry = self.links[link].next[side];
-        Some((link, side))
+        let (candidate, side) = entry.get()?;
+        *entry = self.candidates[candidate].next[side];
+        Some((candidate, side))
     }
 
     #[inline(always)]
-    pub fn links_of(&self, mover: BodyIndex) -> impl Iterator<Item = (CandidateIndex, usize)> {
-        let mut entry = self.movers[mover].first_link;
+    pub fn candidates_of(&self, body: BodyIndex) -> impl Iterator<Item = (CandidateIndex, usize)> {
+        let mut entry = self.bodies[body].first_candidate;
         std::iter::from_fn(move || self.advance(&mut entry))
     }
 
-    /// The contacts that can push a mover, each with the side that the mover is on.
+    /// The contacts that can push a body, each with the side that the body is on.
     #[inline(always)]
-    pub fn contacts_pushing(&self, mover: BodyIndex) -> impl Iterator<Item = (&Contact, usize)> {
-        self.links_of(mover).filter_map(|(link, side)| {
-            let link = &self.links[link];
+    pub fn contacts_pushing(&self, body: BodyIndex) -> impl Iterator<Item = (&Contact, usize)> {
+        self.candidates_of(body).filter_map(|(candidate, side)| {
+            let candidate = &self.candidates[candidate];
             self.contacts
-                .at(link.contact)
-                .filter(|_| link.pushes(side))
+                .at(candidate.contact)
+                .filter(|_| candidate.pushes(side))
                 .map(|contact| (contact, side))
         })
     }
 
-    /// Whether a mover that was told to drop has yet to get clear of the ledge's top.
-    pub fn is_still_dropping(&self, mover: BodyIndex) -> bool {
-        let is_on_top = |link: CandidateIndex| {
-            let meeting = self.meeting(link);
-            meeting.obstacle.separation(meeting.end()).gap.abs() <= KEEP_TOUCH
+    /// Whether a body that was told to drop has yet to get clear of the ledge's top.
+    pub fn is_still_dropping(&self, body: BodyIndex) -> bool {
+        let is_on_top = |candidate: CandidateIndex| {
+            let geometry = self.geometry(candidate);
+            geometry.difference.separation(geometry.end()).gap.abs() <= KEEP_TOUCH
         };
         let is_held = self
-            .contacts_pushing(mover)
-            .any(|(contact, _)| contact.bears_load() || contact.is_underfoot());
+            .contacts_pushing(body)
+            .any(|(contact, _)| contact.bears_impulse() || contact.is_underfoot());
         !is_held
-            && self
-                .links_of(mover)
-                .any(|(link, _)| self.links[link].is_passing() && is_on_top(link))
+            && self.candidates_of(body).any(|(candidate, _)| {
+                self.candidates[candidate].is_passing() && is_on_top(candidate)
+            })
     }
 
-    /// How far each side of a link yields to an impulse.
+    /// How far each side of a candidate pair yields to an impulse.
     #[inline(always)]
-    pub fn mobilities(&self, link: CandidateIndex, [first, second]: [BodyIndex; 2]) -> [f64; 2] {
-        let link = &self.links[link];
-        let of = |side: usize, mover: BodyIndex| {
-            if link.pushes(side) && self.movers[mover].is_free() {
-                self.movers[mover].mobility.into()
+    pub fn inverse_masses(
+        &self,
+        candidate: CandidateIndex,
+        [first, second]: [BodyIndex; 2],
+    ) -> [f64; 2] {
+        let candidate = &self.candidates[candidate];
+        let of = |side: usize, body: BodyIndex| {
+            if candidate.pushes(side) && self.bodies[body].is_free() {
+                self.bodies[body].inverse_mass.into()
             } else {
                 0.0
             }
@@ -174,9 +184,9 @@ impl Frame {
         [of(0, first), of(1, second)]
     }
 
-    /// Makes a link count for nothing for the rest of the step.
-    pub fn let_pass(&mut self, link: CandidateIndex) {
-        let row = &mut self.links[link];
+    /// Makes a candidate pair count for nothing for the rest of the step.
+    pub fn let_pass(&mut self, candidate: CandidateIndex) {
+        let row = &mut self.candidates[candidate];
         row.stop_pushing(0);
         row.stop_pushing(1);
         row.set_passing(true);
@@ -185,46 +195,47 @@ impl Frame {
         }
     }
 
-    /// Forgets what was foreseen for a mover's links, because its path has changed.
+    /// Forgets what was foreseen for a body's candidate pairs, because its path has changed.
     #[inline]
-    pub fn doubt_links(&mut self, mover: BodyIndex) {
-        let mut entry = self.movers[mover].first_link;
-        while let Some((link, _)) = self.advance(&mut entry) {
-            self.links[link].invalidate();
+    pub fn invalidate_candidates(&mut self, body: BodyIndex) {
+        let mut entry = self.bodies[body].first_candidate;
+        while let Some((candidate, _)) = self.advance(&mut entry) {
+            self.candidates[candidate].invalidate();
         }
     }
 
-    /// Gives each new contact its row in `firsts`.
+    /// Gives each new contact its row in `first_hits`.
     #[inline]
-    pub fn add_firsts(&mut self) {
-        reserve_snugly(&mut self.firsts, self.contacts.len());
-        self.firsts.resize(self.contacts.len(), Touch::default());
+    pub fn add_first_hits(&mut self) {
+        reserve_snugly(&mut self.first_hits, self.contacts.len());
+        self.first_hits
+            .resize(self.contacts.len(), HitGeometry::default());
     }
 
-    /// Keeps a contact's earliest touch.
+    /// Keeps a contact's earliest hit.
     #[inline(always)]
-    pub fn note_touch(&mut self, row: ContactIndex, time: f64, touch: Touch) {
+    pub fn note_hit(&mut self, row: ContactIndex, time: f64, hit: HitGeometry) {
         let contact = &mut self.contacts[row];
         if !contact.is_touched() {
             contact.set_touched(true);
-            (contact.time, self.firsts[row]) = (time as f32, touch);
+            (contact.time, self.first_hits[row]) = (time as f32, hit);
         }
     }
 
-    /// Changes a mover's course from `time` on.
+    /// Changes a body's course from `time` on.
     #[inline]
-    pub fn turn(&mut self, mover: BodyIndex, time: f64, motion: DVec2) {
-        let mover = &mut self.movers[mover];
-        if time as f32 > mover.since {
-            let leg = Leg {
-                start: mover.at(mover.since.into()),
-                since: mover.since,
-                previous: mover.last_leg,
+    pub fn redirect(&mut self, body: BodyIndex, time: f64, motion: DVec2) {
+        let body = &mut self.bodies[body];
+        if time as f32 > body.since {
+            let segment = PathSegment {
+                start: body.at(body.since.into()),
+                since: body.since,
+                previous: body.last_segment,
             };
-            (mover.last_leg, mover.since) = (self.legs.add(leg), time as f32);
+            (body.last_segment, body.since) = (self.segments.add(segment), time as f32);
         }
-        mover.origin += (mover.motion - motion) * time;
-        mover.motion = motion;
+        body.origin += (body.motion - motion) * time;
+        body.motion = motion;
     }
 }
 

@@ -5,13 +5,14 @@ use crate::tolerances::{CORNER_DELAY, GRAZE, GRAZE_SHARE, OTHER_FACE, RAY_ROUNDI
 
 /// Two convex shapes, seen as one point and one shape.
 ///
-/// Growing `other` by `mover` gives the set of places where the mover's centre may not be. Every
-/// method takes `at`, the mover's centre relative to the other's, and every normal points at the
-/// mover. Two upright shapes add up to a rounded box, which is solved here in closed form. The
-/// rest go to [`Outline`]. Methods take it by value, so that it can stay in registers.
+/// Growing `other` by `own`, the moving body's shape, gives the set of places where that body's
+/// centre may not be. Every method takes `at`, the body's centre relative to the other's, and every
+/// normal points at the body. Two upright shapes add up to a rounded box, which is solved here in
+/// closed form. The rest go to [`Outline`]. Methods take it by value, so that it can stay in
+/// registers.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Obstacle<'a> {
-    pub mover: Convex<'a>,
+pub(crate) struct MinkowskiDifference<'a> {
+    pub own: Convex<'a>,
     pub other: Convex<'a>,
 }
 
@@ -20,7 +21,7 @@ pub(crate) struct Separation {
     /// Negative when the shapes overlap.
     pub gap: f64,
     pub normal: DVec2,
-    /// How far the mover can slide before the normal changes. Negative at a corner.
+    /// How far the body can slide before the normal changes. Negative at a corner.
     pub inset: f64,
 }
 
@@ -31,26 +32,26 @@ pub(crate) struct Impact {
     pub normal: DVec2,
 }
 
-impl<'a> Obstacle<'a> {
-    /// The obstacle that `shape` is to a point.
+impl<'a> MinkowskiDifference<'a> {
+    /// The difference between a point and `shape`.
     pub fn to_point(shape: Convex<'a>) -> Self {
         Self {
-            mover: Convex::default(),
+            own: Convex::default(),
             other: shape,
         }
     }
 
     #[inline(always)]
     fn is_upright(self) -> bool {
-        self.mover.is_upright() & self.other.is_upright()
+        self.own.is_upright() & self.other.is_upright()
     }
 
-    /// The same obstacle, if it is upright, in a form from which the compiler can tell.
+    /// The same difference, if it is upright, in a form from which the compiler can tell.
     #[inline(always)]
     pub fn upright(self) -> Option<Self> {
         let plain = |convex: Convex<'_>| Convex::upright(convex.half, convex.radius);
         self.is_upright().then(|| Self {
-            mover: plain(self.mover),
+            own: plain(self.own),
             other: plain(self.other),
         })
     }
@@ -62,18 +63,18 @@ impl<'a> Obstacle<'a> {
 
     #[inline(always)]
     fn half(self) -> DVec2 {
-        self.mover.half + self.other.half
+        self.own.half + self.other.half
     }
 
     #[inline(always)]
     pub fn radius(self) -> f64 {
-        self.mover.radius + self.other.radius
+        self.own.radius + self.other.radius
     }
 
     /// The gap across the plane with this normal. It is never more than the true gap.
     #[inline(always)]
     pub fn gap_along(self, at: DVec2, normal: DVec2) -> f64 {
-        at.dot(normal) - self.other.support(normal) - self.mover.support(-normal)
+        at.dot(normal) - self.other.support(normal) - self.own.support(-normal)
     }
 
     /// The gap, or the least push that ends an overlap. Two boxes always part along an axis.
@@ -148,7 +149,7 @@ impl<'a> Obstacle<'a> {
                 || Outline::with(self, |outline| outline.is_sharp_at(at, separation.normal)))
     }
 
-    /// The plane along the line of motion, on the side where the mover has more room.
+    /// The plane along the line of motion, on the side where the body has more room.
     #[inline(always)]
     fn plane_alongside(self, at: DVec2, motion: DVec2) -> (f64, DVec2) {
         let normal = motion.perp().normalize_or_zero();
@@ -160,7 +161,7 @@ impl<'a> Obstacle<'a> {
         }
     }
 
-    /// Whether the line of motion at most grazes the obstacle.
+    /// Whether the line of motion at most grazes the difference.
     #[inline(always)]
     pub fn passes_by(self, at: DVec2, motion: DVec2) -> bool {
         let (gap, normal) = self.plane_alongside(at, motion);
@@ -168,7 +169,7 @@ impl<'a> Obstacle<'a> {
         gap >= 0.0 || gap >= -GRAZE.min(-GRAZE_SHARE * (gap + self.gap_along(at, -normal)))
     }
 
-    /// When a mover that starts with `start` is blocked. A graze does not block.
+    /// When a body that starts with `start` is blocked. A graze does not block.
     #[inline(always)]
     pub fn sweep(self, at: DVec2, start: &Separation, motion: DVec2) -> Option<Impact> {
         let approach = -start.normal.dot(motion);
@@ -192,7 +193,7 @@ impl<'a> Obstacle<'a> {
             }
             if let Some(normal) = kinder {
                 // A corner waits until it is more than grazed. If it is a seam, the neighbour's
-                // face is hit first and turns the mover away from it.
+                // face is hit first and turns the body away from it.
                 impact = Impact {
                     time: impact.time + CORNER_DELAY / approach,
                     normal,
@@ -227,7 +228,7 @@ impl<'a> Obstacle<'a> {
         best
     }
 
-    /// Where a ray from outside enters the obstacle shrunk by `inset`. Edges count.
+    /// Where a ray from outside enters the difference, shrunk by `inset`. Edges count.
     #[inline(always)]
     pub fn ray(self, at: DVec2, motion: DVec2, inset: f64) -> Option<Impact> {
         let radius = self.radius() - inset;
@@ -255,7 +256,7 @@ impl<'a> Obstacle<'a> {
         })
     }
 
-    /// A plane that the mover starts clear of, and that keeps it out of the obstacle.
+    /// A plane that the body starts clear of, and that keeps it out of the other shape.
     ///
     /// It is the plane of the impact if `motion` has one. Otherwise it is one that the whole motion
     /// stays clear of, so that a near miss deflects nothing.
@@ -285,13 +286,13 @@ impl<'a> Obstacle<'a> {
     /// Where the shapes meet, relative to the other's centre.
     #[inline(always)]
     pub fn contact_point(self, at: DVec2, normal: DVec2) -> DVec2 {
-        let (mover, other) = (&self.mover, &self.other);
-        match (mover.is_circle(), other.is_circle()) {
-            (true, true) => (at + normal * (other.radius - mover.radius)) * 0.5,
+        let (own, other) = (&self.own, &self.other);
+        match (own.is_circle(), other.is_circle()) {
+            (true, true) => (at + normal * (other.radius - own.radius)) * 0.5,
             (true, false) => at + normal * (other.support(normal) - at.dot(normal)),
-            (false, true) => normal * (at.dot(normal) - mover.support(-normal)),
+            (false, true) => normal * (at.dot(normal) - own.support(-normal)),
             _ if self.is_upright() && self.radius() == 0.0 => {
-                ((at - mover.half).max(-other.half) + (at + mover.half).min(other.half)) * 0.5
+                ((at - own.half).max(-other.half) + (at + own.half).min(other.half)) * 0.5
             }
             _ => self.middle_of_faces(at, normal),
         }
@@ -299,10 +300,10 @@ impl<'a> Obstacle<'a> {
 
     #[inline(never)]
     fn middle_of_faces(self, at: DVec2, normal: DVec2) -> DVec2 {
-        let (mover, other, gap) = (self.mover, self.other, self.gap_along(at, normal));
+        let (own, other, gap) = (self.own, self.other, self.gap_along(at, normal));
         let (tangent, depth) = (normal.perp(), GRAZE - gap.min(0.0));
         let (low, high) = other.far_side(normal, depth);
-        let (back_low, back_high) = mover.far_side(-normal, depth);
+        let (back_low, back_high) = own.far_side(-normal, depth);
         let along = at.dot(tangent);
         let middle = (low.max(along - back_high) + high.min(along - back_low)) * 0.5;
         tangent * middle + normal * (other.support(normal) + gap * 0.5)

@@ -5,10 +5,10 @@ use prefetch_index::prefetch_index;
 use super::rigidbody::{Rigidbody, RigidbodyType};
 use crate::math::DVec2;
 use crate::storage::{RowIndex, clone_in_place};
-use crate::world::{MoverFlags, ObjectIndex};
+use crate::world::{MotionFlags, ObjectIndex};
 
 #[derive(Debug)]
-pub(crate) struct Body {
+pub(crate) struct RigidbodyState {
     /// Static if the object has none.
     pub rigidbody: Rigidbody,
 
@@ -18,14 +18,14 @@ pub(crate) struct Body {
     pub is_crushed: bool,
 }
 
-clone_in_place!(Body {
+clone_in_place!(RigidbodyState {
     rigidbody,
     rest,
     is_dropping,
     is_crushed
 });
 
-impl Body {
+impl RigidbodyState {
     pub const ABSENT: Self = Self {
         rigidbody: Rigidbody::new(RigidbodyType::Static),
 
@@ -36,9 +36,9 @@ impl Body {
 
     /// A body may lie across two cache lines. The second is where the next body starts.
     #[inline(always)]
-    pub(in crate::physics) fn prefetch(bodies: &[Self], object: ObjectIndex) {
-        prefetch_index(bodies, object.get());
-        prefetch_index(bodies, object.get() + 1);
+    pub fn prefetch(rigidbodies: &[Self], object: ObjectIndex) {
+        prefetch_index(rigidbodies, object.get());
+        prefetch_index(rigidbodies, object.get() + 1);
     }
 
     pub fn new(rigidbody: Rigidbody) -> Self {
@@ -50,17 +50,20 @@ impl Body {
         row
     }
 
-    /// How it responds to a push: its mobility and flags.
+    /// How it responds to a push: its inverse mass and flags.
     #[inline(always)]
-    pub(in crate::physics) fn response(&self) -> (f32, MoverFlags) {
+    pub fn response(&self) -> (f32, MotionFlags) {
         if !self.rigidbody.is_dynamic() {
-            return (0.0, MoverFlags::empty());
+            return (0.0, MotionFlags::empty());
         }
-        let mut flags = MoverFlags::PUSHABLE;
-        flags.set(MoverFlags::DROPPING, self.is_dropping);
-        if let Some(walker) = &self.rigidbody.walker {
-            flags |= MoverFlags::CHARACTER;
-            flags.set(MoverFlags::STUBBORN, !walker.character.is_shovable());
+        let mut flags = MotionFlags::PUSHABLE;
+        flags.set(MotionFlags::DROPPING, self.is_dropping);
+        if let Some(character_state) = &self.rigidbody.character_state {
+            flags |= MotionFlags::CHARACTER;
+            flags.set(
+                MotionFlags::STUBBORN,
+                !character_state.character.is_shovable(),
+            );
         }
         (1.0 / self.rigidbody.mass, flags)
     }
