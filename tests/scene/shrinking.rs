@@ -77,6 +77,7 @@ fn shrinking_between_steps_or_in_a_callback_changes_no_result() {
     for name in NAMES {
         let [plain, shrunk] = [false, true].map(|shrinks| {
             let (mut play, mut log) = (Play::<Log>::new(name), Log::new());
+            let mut events = Vec::new();
             record(&mut play.scene, ProfileId::DEFAULT);
             play.scene
                 .on_collision_enter(ProfileId::DEFAULT, move |scene, log, _| {
@@ -86,12 +87,13 @@ fn shrinking_between_steps_or_in_a_callback_changes_no_result() {
                 });
             for step in 0..120 {
                 play.step(&mut log);
+                events.extend_from_slice(play.scene.events());
                 if shrinks && step % 3 == 0 {
                     play.scene.shrink_to_fit();
                 }
             }
-            assert!(!log.is_empty(), "{name}");
-            (play.scene.state_hash(), log)
+            assert!(!events.is_empty(), "{name}");
+            (play.scene.state_hash(), events, log)
         });
         assert!(plain == shrunk, "{name}");
     }
