@@ -4,7 +4,7 @@ use super::editor::Editor;
 use crate::ids::ObjectId;
 use crate::math::{Rect, Vec2};
 use crate::quadtree::Search;
-use crate::storage::{LEAD, RowIndex};
+use crate::storage::RowIndex;
 use crate::world::{ColliderIndex, ObjectIndex, Offscreen};
 
 /// While the view moves less than this in a step, only what is near its edges is reviewed. In
@@ -56,15 +56,7 @@ impl Editor<'_> {
         activity.inner_view = view.map(|view| view.grown(-EDGE));
         objects.sort_unstable();
         objects.dedup();
-        for (place, &object) in objects.iter().enumerate() {
-            if let Some(ahead) = objects.get(place..=place + LEAD) {
-                self.world.objects.prefetch(ahead[LEAD]);
-                self.world
-                    .colliders
-                    .prefetch(self.world.objects[ahead[LEAD / 2]].first_collider);
-            }
-            self.review(object);
-        }
+        objects.iter().for_each(|&object| self.review(object));
         objects.clear();
         self.world.activity.to_review = objects;
         self.world.admit_woken();

@@ -196,6 +196,11 @@ impl<I: RowIndex, T> Pool<I, T> {
     }
 
     #[inline(always)]
+    pub fn as_slice(&self) -> &[T] {
+        &self.rows
+    }
+
+    #[inline(always)]
     pub fn as_mut_slice(&mut self) -> &mut [T] {
         &mut self.rows
     }

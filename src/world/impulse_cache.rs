@@ -5,7 +5,7 @@
 use std::ops::{Index, IndexMut};
 
 use super::indices::{PairIndex, TilingIndex};
-use crate::storage::{RowIndex, Rows, clone_in_place};
+use crate::storage::{Rows, clone_in_place};
 use crate::tolerances::MAX_CACHED_CONTACTS;
 
 /// The impulses along and across a contact's normal.
@@ -27,12 +27,15 @@ pub(crate) struct ImpulseCache {
 clone_in_place!(ImpulseCache { first, further });
 
 impl ImpulseCache {
-    /// Gives a new pair empty slots. Only one with a tile map has a `tiling`.
+    /// Makes room for a new pair. Only one with a tile map has a `tiling`. Slots that were used
+    /// before are left as they are, since each is written when it gets its cached contact.
     #[inline]
     pub fn add_pair(&mut self, pair: PairIndex, tiling: TilingIndex) {
-        self.first.put(pair, Impulse::default());
-        if tiling != TilingIndex::NONE {
-            self.further.put(tiling, Default::default());
+        if pair == self.first.next_index() {
+            self.first.add_steadily(Impulse::default());
+        }
+        if tiling == self.further.next_index() {
+            self.further.add_steadily(Default::default());
         }
     }
 

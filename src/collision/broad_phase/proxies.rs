@@ -39,7 +39,10 @@ impl BroadPhase<'_> {
         let moving = std::mem::take(&mut self.world.activity.moving);
         for batch in moving.chunks(BATCH) {
             let (first, objects) = (self.context.bodies.len(), self.world.objects.as_mut_slice());
-            let (colliders, proxy_of) = (&self.world.colliders, &self.context.proxy_of);
+            let (colliders, proxy_of) = (
+                self.world.colliders.as_slice(),
+                self.context.proxy_of.as_slice(),
+            );
             let mut outsets = [Outset::default(); BATCH];
             let outsets = &mut outsets[..batch.len()];
             let numbered = (first..first + batch.len())
@@ -53,8 +56,8 @@ impl BroadPhase<'_> {
                         prefetch_rigidbody(later);
                     }
                     let (body, row) = (BodyIndex::new(place), &mut objects[object.get()]);
-                    colliders.prefetch(row.first_collider);
-                    proxy_of.prefetch(row.first_collider);
+                    prefetch_index(colliders, row.first_collider.get());
+                    prefetch_index(proxy_of, row.first_collider.get());
                     let initial = integrate_velocity(body, object, row);
                     *outset = Outset {
                         collider: if row.angle == 0.0 {

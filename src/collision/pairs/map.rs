@@ -80,7 +80,8 @@ pub(crate) struct PairMap {
     heads: Rows<ColliderIndex, Edge<PairIndex>>,
     neighbours: Rows<PairIndex, Neighbours>,
     /// The first pair of each bucket. The chains run through the pairs themselves, so a look-up
-    /// reads little that it would not need anyway, and can be prefetched.
+    /// reads little that it would not need anyway, and can be prefetched. `hashbrown`'s table allows
+    /// neither, which slows a step of a large pile by about 4%.
     buckets: Vec<PairIndex>,
     len: usize,
     pub(super) tilings: Pool<TilingIndex, Tiling>,

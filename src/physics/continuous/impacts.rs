@@ -11,7 +11,7 @@ use crate::math::DVec2;
 use crate::physics::solver::is_press;
 use crate::physics::step::Step;
 use crate::shape::{Impact, Separation};
-use crate::storage::Both;
+use crate::storage::{Both, Edge};
 use crate::tolerances::{
     BOUNCES_BETWEEN_BODIES, BOUNCES_OFF_WALL, FAST, GLANCING, IMPACTS_BETWEEN_BODIES,
     IMPACTS_ON_WALL, KEEP_TOUCH, NO_APPROACH, PARTING_GAP, SEAM_COSINE, TOUCH,
@@ -103,9 +103,7 @@ impl Step<'_> {
             [0, 1].both(|side| {
                 let first =
                     context.bodies[context.proxies[struck.proxies[side]].body].first_candidate;
-                let is_struck = first
-                    .get()
-                    .is_some_and(|(candidate, _)| candidate == ahead[lead].candidate);
+                let is_struck = first == Edge::new(ahead[lead].candidate, side);
                 let other = if is_struck { struck.next[side] } else { first };
                 other
                     .get()
