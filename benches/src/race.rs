@@ -170,7 +170,6 @@ impl<O> Race<O> {
         &self,
         title: String,
         ours: &Runs<O>,
-        goal: f64,
         check: Check,
         remark: impl Fn(&O) -> String,
     ) -> Row {
@@ -185,7 +184,6 @@ impl<O> Race<O> {
             seconds: ours.seconds(),
             peers,
             ratio: ratios.map(median),
-            goal,
             spike: Some(median(ours.laps.iter().map(Laps::spike))),
             check,
         }

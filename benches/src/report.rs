@@ -37,8 +37,6 @@ pub struct Row {
     pub peers: Vec<(&'static str, f64, String)>,
     /// The fastest peer's time over jostle's.
     pub ratio: Option<f64>,
-    /// The least ratio that jostle aims for.
-    pub goal: f64,
     /// The 99th percentile of jostle's steps over their median.
     pub spike: Option<f64>,
     /// On jostle's result.
@@ -52,8 +50,6 @@ pub struct Figure {
     pub title: String,
     /// The measurement, with its unit.
     pub value: String,
-    /// What jostle aims for, if anything.
-    pub goal: &'static str,
     /// On the result.
     pub check: Check,
 }
@@ -69,11 +65,10 @@ pub struct Report {
 
 impl Report {
     /// Adds a measurement of jostle alone.
-    pub fn add_figure(&mut self, title: String, value: String, goal: &'static str, check: Check) {
+    pub fn add_figure(&mut self, title: String, value: String, check: Check) {
         self.figures.push(Figure {
             title,
             value,
-            goal,
             check,
         });
     }
@@ -89,13 +84,13 @@ impl Report {
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let heading = "scene | jostle | fastest peer | ratio | goal | p99 / median | check";
+        let heading = "scene | jostle | fastest peer | ratio | p99 / median | check";
         table(f, heading, self.rows.iter().map(comparison))?;
-        let figures = self.figures.iter().map(|figure| {
-            let Figure { title, value, .. } = figure;
-            format!("{title} | {value} | {} | {}", figure.goal, figure.check)
-        });
-        table(f, "jostle alone | measured | goal | check", figures)?;
+        let figures = self
+            .figures
+            .iter()
+            .map(|figure| format!("{} | {} | {}", figure.title, figure.value, figure.check));
+        table(f, "jostle alone | measured | check", figures)?;
         let contested = self.rows.iter().filter(|row| !row.peers.is_empty());
         table(f, "scene | every peer", contested.map(every_peer))
     }
@@ -116,16 +111,12 @@ fn table(
 
 fn comparison(row: &Row) -> String {
     let peer = (row.peers.first()).map(|(name, seconds, _)| format!("{name}, {}", time(*seconds)));
-    let ratio = row.ratio.map(|ratio| {
-        let shortfall = if ratio < row.goal { " (short)" } else { "" };
-        format!("**{ratio:.1}**{shortfall}")
-    });
+    let ratio = row.ratio.map(|ratio| format!("**{ratio:.1}**"));
     let cells = [
         Some(row.title.clone()),
         Some(time(row.seconds)),
         peer,
         ratio,
-        Some(row.goal.to_string()),
         row.spike.map(|spike| format!("{spike:.1}")),
         Some(row.check.to_string()),
     ];

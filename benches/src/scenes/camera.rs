@@ -77,5 +77,5 @@ pub(super) fn run(options: &Options, report: &mut Report) {
         median(panned.iter().map(Laps::spike)),
     );
     let check = Check::new(passed, "what was in view moved, and nothing far from it");
-    report.add_figure(title, value, "1.5 times", check);
+    report.add_figure(title, value, check);
 }

@@ -63,7 +63,7 @@ pub(super) fn sleep(options: &Options, report: &mut Report) {
     });
     let check = Pile::judge(pile.worst_overlap(&asleep));
     let value = against(sleeping, waking, "an awake one");
-    report.add_figure(title, value, "0.05 times", check);
+    report.add_figure(title, value, check);
 }
 
 pub(super) fn scale(options: &Options, report: &mut Report) {
@@ -82,7 +82,7 @@ pub(super) fn scale(options: &Options, report: &mut Report) {
         .sum();
     let check = Check::new(escaped == 0, format!("{escaped} escaped"));
     let value = times.map(time).join(" / ");
-    report.add_figure(title, value, "at most doubling", check);
+    report.add_figure(title, value, check);
 }
 
 pub(super) fn small(options: &Options, report: &mut Report) {
@@ -94,7 +94,7 @@ pub(super) fn small(options: &Options, report: &mut Report) {
         ([step], swarm.escaped(&engine, 0..10) == 0)
     });
     let check = Check::new(passed, "none escaped");
-    report.add_figure(title, time(step), "microseconds", check);
+    report.add_figure(title, time(step), check);
 
     let (bytes, scene) = peak_bytes(|| {
         let mut scene: Box<Scene> = Box::new(Scene::new());
@@ -103,7 +103,7 @@ pub(super) fn small(options: &Options, report: &mut Report) {
     });
     let check = Check::new(scene.events().is_empty(), "no events");
     let title = "an empty scene, after a step".to_owned();
-    report.add_figure(title, format!("{bytes} bytes"), "next to nothing", check);
+    report.add_figure(title, format!("{bytes} bytes"), check);
 }
 
 pub(super) fn removal(options: &Options, report: &mut Report) {
@@ -133,7 +133,7 @@ pub(super) fn removal(options: &Options, report: &mut Report) {
     });
     let value = format!("{}, at worst {}", time(mean), time(worst));
     let check = Check::new(passed, "each found before, and not after");
-    report.add_figure(title, value, "cheap", check);
+    report.add_figure(title, value, check);
 }
 
 pub(super) fn spawn_and_query(options: &Options, report: &mut Report) {
@@ -159,12 +159,7 @@ pub(super) fn spawn_and_query(options: &Options, report: &mut Report) {
         (runs.map(|(seconds, _)| seconds / size as f64), passed)
     });
     let value = format!("{} if static, {} if dynamic", time(still), time(moving));
-    report.add_figure(
-        title,
-        value,
-        "cheap",
-        Check::new(passed, "each found at once"),
-    );
+    report.add_figure(title, value, Check::new(passed, "each found at once"));
 }
 
 /// The uniform boxes of the pairs scene as moving triggers, with and without one far away.
@@ -198,7 +193,7 @@ pub(super) fn stray(options: &Options, report: &mut Report) {
     });
     let value = against(with, without, "one without it");
     let check = Check::new(passed, "as many Enters in each step");
-    report.add_figure(title, value, "much the same", check);
+    report.add_figure(title, value, check);
 }
 
 pub(super) fn snapshot(options: &Options, report: &mut Report) {
@@ -222,5 +217,5 @@ pub(super) fn snapshot(options: &Options, report: &mut Report) {
     });
     let value = against(copying, stepping, "a step");
     let check = Check::new(passed, "each replayed step the same");
-    report.add_figure(title, value, "under a step", check);
+    report.add_figure(title, value, check);
 }

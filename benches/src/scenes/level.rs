@@ -89,8 +89,8 @@ fn play(make: MakeEngine, as_map: bool, level: &Level) -> (Laps, Outcome) {
         });
     }
     let arrived = level.walkers.iter().enumerate().filter(|(number, walker)| {
-        let goal = walker.position + walker.velocity * (STEP * (STEPS + 1) as f32);
-        (engine.position(*number) - goal).length() < STUCK
+        let end = walker.position + walker.velocity * (STEP * (STEPS + 1) as f32);
+        (engine.position(*number) - end).length() < STUCK
     });
     let outcome = Outcome {
         stuck: level.walkers.len() - arrived.count(),
@@ -124,7 +124,7 @@ pub(super) fn run(options: &Options, report: &mut Report) {
         play(make, as_map, &level)
     });
     let describe = |stuck, seconds| format!("{stuck} stuck, built in {}", time(seconds));
-    for (ours, (kind, goal)) in race.ours.iter().zip([("boxes", 1.5), ("tile map", 2.0)]) {
+    for (ours, kind) in race.ours.iter().zip(["boxes", "tile map"]) {
         let stuck = ours
             .outcomes
             .iter()
@@ -132,7 +132,7 @@ pub(super) fn run(options: &Options, report: &mut Report) {
         let built = median(ours.outcomes.iter().map(|run| run.build_seconds));
         let check = Check::new(stuck == 0, describe(stuck, built));
         let remark = |run: &Outcome| describe(run.stuck, run.build_seconds);
-        let row = race.row(format!("{title}, {kind}"), ours, goal, check, remark);
+        let row = race.row(format!("{title}, {kind}"), ours, check, remark);
         report.rows.push(row);
     }
 }

@@ -163,7 +163,7 @@ pub(super) fn run(options: &Options, report: &mut Report) {
                 agreed,
                 format!("{mean} pairs a frame, {}", race.agreement()),
             );
-            let row = race.row(title, &race.ours[0], 2.0, check, |_| String::new());
+            let row = race.row(title, &race.ours[0], check, |_| String::new());
             report.rows.push(row);
         }
     }

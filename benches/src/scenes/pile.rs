@@ -129,7 +129,5 @@ pub(super) fn run(options: &Options, report: &mut Report) {
     let ours = &race.ours[0];
     let check = Pile::judge(ours.outcomes.iter().copied().fold(0.0, f32::max));
     let describe = |&overlap: &f32| Pile::judge(overlap).finding;
-    report
-        .rows
-        .push(race.row(title, ours, 3.0, check, describe));
+    report.rows.push(race.row(title, ours, check, describe));
 }

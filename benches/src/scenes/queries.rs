@@ -131,7 +131,7 @@ pub(super) fn run(options: &Options, report: &mut Report) {
             let hits = ours.iter().filter(found_something).count();
             let finding = format!("{}% hits, {}", 100 * hits / ours.len(), race.agreement());
             let check = Check::new(agreed && hits > 0, finding);
-            let row = race.row(title, &race.ours[0], 1.5, check, |_| String::new());
+            let row = race.row(title, &race.ours[0], check, |_| String::new());
             report.rows.push(Row { spike: None, ..row });
         }
     }

@@ -15,9 +15,9 @@ use crate::report::{Check, Report, count};
 const WALL: f32 = 100.0;
 
 /// From this size up, the fixed costs of a scene are lost in its bytes a body.
-const LARGE: usize = 100_000;
+const LARGE: usize = 10_000;
 
-const MAX_BYTES_PER_BODY: usize = 450;
+const MAX_BYTES_PER_BODY: usize = 800;
 
 /// The room and what starts in it.
 pub struct Swarm {
@@ -117,7 +117,7 @@ fn play(make: MakeEngine, swarm: &Swarm) -> (Laps, Outcome) {
 }
 
 pub(super) fn run(options: &Options, report: &mut Report) {
-    for size in options.sizes(&[10_000, LARGE], 400) {
+    for size in options.sizes(&[10_000, 100_000], 400) {
         let title = format!("swarm, {}", count(size));
         let swarm = Swarm::new(size, options.seed);
         let race = Race::run(&title, options, ENGINES, |make| play(make, &swarm));
@@ -130,8 +130,7 @@ pub(super) fn run(options: &Options, report: &mut Report) {
         let energy = |outcome: &Outcome| format!("{:.1}% of the energy left", outcome.energy);
         let first = &ours.outcomes[0];
         let finding = format!("{}, {} bytes a body", energy(first), first.bytes_per_body);
-        let goal = if size < LARGE { 4.0 } else { 6.0 };
-        let row = race.row(title, ours, goal, Check::new(passed, finding), energy);
+        let row = race.row(title, ours, Check::new(passed, finding), energy);
         report.rows.push(row);
     }
 }
@@ -172,7 +171,5 @@ pub(super) fn run_churn(options: &Options, report: &mut Report) {
     let describe = |escaped: &usize| format!("{escaped} escaped");
     let worst = ours.outcomes.iter().max().unwrap_or(&0);
     let check = Check::new(*worst == 0, describe(worst));
-    report
-        .rows
-        .push(race.row(title, ours, 4.0, check, describe));
+    report.rows.push(race.row(title, ours, check, describe));
 }

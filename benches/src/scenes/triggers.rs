@@ -70,11 +70,7 @@ fn play(make: MakeEngine, mut bodies: Vec<Body>, steps: usize) -> (Laps, f64) {
 
 pub(super) fn run(options: &Options, report: &mut Report) {
     for size in options.sizes(&[20_000, 100_000], 1000) {
-        let (steps, goal) = if size > 20_000 {
-            (30, 10.0)
-        } else {
-            (120, 5.0)
-        };
+        let steps = if size > 20_000 { 30 } else { 120 };
         let title = format!("triggers, {}", count(size));
         let bodies = bodies(size, &mut Random(options.seed));
         let race = Race::run(&title, options, ENGINES, |make| {
@@ -85,8 +81,6 @@ pub(super) fn run(options: &Options, report: &mut Report) {
         let agreed = (race.outcomes()).all(|other| (enters - other).abs() <= TOLERANCE * other);
         let describe = |enters: &f64| format!("{enters:.1} Enters a step");
         let check = Check::new(agreed && enters > 0.0, describe(&enters));
-        report
-            .rows
-            .push(race.row(title, ours, goal, check, describe));
+        report.rows.push(race.row(title, ours, check, describe));
     }
 }
