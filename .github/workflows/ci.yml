@@ -27,6 +27,9 @@ jobs:
       # Windows would check the scripts out with CRLF.
       - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
+        with:
+          # .ci/run compares the public API with that of the release's commit.
+          fetch-depth: 0
       - run: rustup toolchain install stable --profile default && rustup default stable
       - run: bash ${{ matrix.script }}
 
