@@ -12,6 +12,8 @@
 mod collision;
 mod error;
 mod ids;
+#[cfg(any(feature = "tiled", feature = "ldtk"))]
+pub mod level;
 pub mod limits;
 mod math;
 mod physics;

@@ -1,5 +1,8 @@
 //! Loads maps made with the [Tiled](https://www.mapeditor.org) editor. Needs the feature `tiled`.
 //!
+//! Here every shape collides unless the map says otherwise. To say what collides in the map's own
+//! terms, use a [`Loader`].
+//!
 //! ```no_run
 //! # use jostle::Scene;
 //! # let mut scene: Scene = Scene::new();
@@ -34,48 +37,21 @@
 //! They may be set on the map, a group, a layer, a tileset, a tile, one of a tile's shapes or an
 //! object, and the last of these wins. The exception is that no tile collides in a layer whose
 //! `collision` is false, so that a backdrop can reuse solid tiles.
-
-mod cells;
-mod convex;
-mod files;
-mod grids;
-mod layers;
-mod level;
-mod objects;
-mod outline;
-mod properties;
-mod screen;
-mod settings;
-mod tiles;
+//!
+//! [`Level::warnings`] lists the layers that a [`Loader`] with no rule would load differently.
 
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-pub use level::{Grid, Layer, Level, MapObject};
-pub use properties::{Properties, Property};
-
+use crate::level::Loader;
+pub use crate::level::{
+    Grid, Layer, Level, MAX_BYTES, MAX_CELLS, MAX_POINTS, MAX_SHAPES, MAX_TILESET_TILES, MapObject,
+    Properties, Property,
+};
 use crate::{Error, Scene};
 
-/// The most bytes in a map's files together.
-pub const MAX_BYTES: usize = 1 << 27;
-
-/// The most cells in a map's tile layers together.
-pub const MAX_CELLS: usize = 1 << 24;
-
-/// The most tiles in a map's tilesets together.
-pub const MAX_TILESET_TILES: usize = 1 << 18;
-
-/// The most points in one polygon or polyline.
-pub const MAX_POINTS: usize = 4_096;
-
-/// The most colliders and tile shapes that one map may give.
-pub const MAX_SHAPES: usize = 1 << 20;
-
-/// What is wrong with a file. Each caller puts in front of it where that is.
-type Cause = String;
-
-/// Adds a TMX map to a scene, with the map's top-left corner on the origin.
+/// Adds a map in XML or JSON to a scene, with the map's top-left corner on the origin.
 ///
 /// # Errors
 /// [`Error::Load`], if a file is missing, damaged or beyond this module's limits, or holds what a
@@ -111,48 +87,5 @@ pub fn load_with<G, R: Read>(
     path: impl AsRef<Path>,
     open: impl FnMut(&Path) -> io::Result<R>,
 ) -> Result<Level, Error> {
-    let path = path.as_ref();
-    let map = files::read_map(path, open)?;
-    let plan = layers::plan(&map, scene.manager()).map_err(|cause| refuse(path, cause))?;
-    let level = plan.spawn(scene)?;
-    let has_grids = level.layers.iter().any(|layer| !layer.grids.is_empty());
-    if !has_grids && level.objects().all(|object| object.colliders.is_empty()) {
-        log::warn!(
-            "nothing in {} collides: give its tiles collision shapes, or a layer the property collision = true",
-            path.display()
-        );
-    }
-    Ok(level)
-}
-
-fn refuse(file: &Path, cause: impl ToString) -> Error {
-    Error::Load {
-        file: file.into(),
-        cause: cause.to_string(),
-    }
-}
-
-/// Counts something that a file could otherwise ask for without end.
-struct Budget {
-    what: &'static str,
-    limit: usize,
-    left: usize,
-}
-
-impl Budget {
-    fn new(what: &'static str, limit: usize) -> Self {
-        Self {
-            what,
-            limit,
-            left: limit,
-        }
-    }
-
-    fn spend(&mut self, amount: u64) -> Result<(), Cause> {
-        self.left = usize::try_from(amount)
-            .ok()
-            .and_then(|amount| self.left.checked_sub(amount))
-            .ok_or_else(|| format!("the map has more than {} {}", self.limit, self.what))?;
-        Ok(())
-    }
+    Loader::with_every_shape().load_with(scene, path, open)
 }

@@ -1,23 +1,28 @@
-use super::Properties;
+//! What a game is told of a level that it has loaded.
+
+use super::select::is_same_name;
+use super::{Properties, Warning};
 use crate::{ColliderId, ObjectId, Rect, Scene, Vec2};
 
-/// What [`load`](super::load) added to a scene. Dropping it leaves the scene alone.
+/// What loading a file added to a scene. Dropping it leaves the scene alone.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Level {
-    /// The map's rectangle in pixels. For an infinite map, the rectangle round its tiles.
+    /// The map's rectangle in pixels. For an infinite map it is the rectangle round its tiles, and
+    /// for LDtk that round the levels that were loaded.
     pub bounds: Rect,
-    /// The width and height of one cell.
+    /// The width and height of one cell. For LDtk, the project's default.
     pub tile_size: Vec2,
     /// The map's class.
     pub class: String,
-    /// The map's custom properties.
+    /// The map's custom properties. For LDtk, the level's fields if only one was loaded.
     pub properties: Properties,
     /// Every layer from the bottom up. A group comes before the layers in it.
     pub layers: Vec<Layer>,
+    pub(super) warnings: Vec<Warning>,
 }
 
-/// A tile layer, an object layer, an image layer or a group.
+/// A tile layer, an object layer, an image layer or a group. An LDtk level is a group.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Layer {
@@ -29,6 +34,8 @@ pub struct Layer {
     pub properties: Properties,
     /// The index in [`Level::layers`] of the group that it is in.
     pub group: Option<usize>,
+    /// Its rectangle in the world, if it is an LDtk level.
+    pub bounds: Option<Rect>,
     /// The object that holds its tiles, if any of them collides.
     pub object: Option<ObjectId>,
     /// That object's tile maps. There are several where tiles differ in `trigger`, `profile`,
@@ -48,17 +55,22 @@ pub struct Grid {
     pub origin: [i32; 2],
 }
 
-/// One object of an object layer, as it was loaded.
+/// One object of an object layer, or one LDtk entity, as it was loaded.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct MapObject {
     /// Its number in Tiled, by which a [`Property::Object`](super::Property::Object) names it.
+    /// It is 0 for an entity.
     pub id: u32,
-    /// Its name.
+    /// An entity's unique name, by which a field of another names it. It is empty for Tiled.
+    pub iid: String,
+    /// Its name, or an entity's identifier.
     pub name: String,
-    /// Its class, or failing that its tile's.
+    /// Its class, or failing that its tile's, or an entity's identifier.
     pub class: String,
-    /// Its custom properties, with those of its template and its tile.
+    /// An entity's tags.
+    pub tags: Vec<String>,
+    /// Its custom properties, with those of its template and its tile, or an entity's fields.
     pub properties: Properties,
     /// The object that it became.
     pub object: ObjectId,
@@ -90,11 +102,29 @@ impl Level {
         self.objects().find(|object| object.name == name)
     }
 
+    /// What the game may not have meant, such as a rule that selects nothing. Each was also logged.
+    pub fn warnings(&self) -> impl Iterator<Item = &Warning> {
+        self.warnings.iter()
+    }
+
     /// Removes what is left of the level from the scene that it was loaded into.
     pub fn despawn<G>(&self, scene: &mut Scene<G>) {
-        let tiles = self.layers.iter().filter_map(|layer| layer.object);
-        for object in tiles.chain(self.objects().map(|loaded| loaded.object)) {
-            scene.despawn(object);
-        }
+        despawn(&self.layers, scene);
+    }
+
+    /// Removes one of several LDtk levels, and returns whether it was among those loaded.
+    pub fn despawn_level<G>(&self, scene: &mut Scene<G>, name: &str) -> bool {
+        let mut levels = self.layers.chunk_by(|_, next| next.group.is_some());
+        let is_named = |level: &Layer| level.bounds.is_some() && is_same_name(&level.name, name);
+        let level = levels.find(|layers| is_named(&layers[0]));
+        level.map(|layers| despawn(layers, scene)).is_some()
+    }
+}
+
+fn despawn<G>(layers: &[Layer], scene: &mut Scene<G>) {
+    let tiles = layers.iter().filter_map(|layer| layer.object);
+    let objects = layers.iter().flat_map(|layer| &layer.objects);
+    for object in tiles.chain(objects.map(|loaded| loaded.object)) {
+        scene.despawn(object);
     }
 }

@@ -2,23 +2,25 @@
 
 use std::collections::BTreeMap;
 
-use super::Cause;
 use crate::Vec2;
 use crate::limits::{MAX_POLYGON_POINTS, MIN_SIZE};
 
 type Point = [f64; 2];
 
-pub(super) fn split(mut corners: Vec<Vec2>) -> Result<Vec<Vec<Vec2>>, Cause> {
+/// Why an outline has no inside to fill.
+pub(super) enum Flaw {
+    CrossesItself,
+    NoArea,
+}
+
+pub(super) fn split(mut corners: Vec<Vec2>) -> Result<Vec<Vec<Vec2>>, Flaw> {
     corners.dedup();
     if corners.len() > 1 && corners.first() == corners.last() {
         corners.pop();
     }
     let points: Vec<Point> = corners.iter().map(|p| [p.x.into(), p.y.into()]).collect();
-    if let Some(edge) = crossing(&points) {
-        return Err(format!(
-            "the polygon crosses itself after its point {}",
-            edge + 1
-        ));
+    if crosses_itself(&points) {
+        return Err(Flaw::CrossesItself);
     }
 
     let mut indices: Vec<usize> = Vec::new();
@@ -33,7 +35,7 @@ pub(super) fn split(mut corners: Vec<Vec2>) -> Result<Vec<Vec<Vec2>>, Cause> {
     let whole = area(&(0..points.len()).collect::<Vec<_>>(), &points).abs();
     let covered: f64 = pieces.iter().map(|piece| area(piece, &points)).sum();
     if (covered - whole).abs() > 1e-6 * whole {
-        return Err("the polygon crosses itself".into());
+        return Err(Flaw::CrossesItself);
     }
     // No shape may be thinner than this, so nothing can get through where one is left out.
     pieces.retain(|piece| {
@@ -41,7 +43,7 @@ pub(super) fn split(mut corners: Vec<Vec2>) -> Result<Vec<Vec<Vec2>>, Cause> {
         area(piece, &points) / edges(piece).map(length).sum::<f64>() > f64::from(MIN_SIZE) / 4.0
     });
     if pieces.is_empty() {
-        return Err("the polygon has no area: draw it as a polyline".into());
+        return Err(Flaw::NoArea);
     }
     let place = |piece: Vec<usize>| piece.into_iter().map(|index| corners[index]).collect();
     Ok(pieces.into_iter().map(place).collect())
@@ -84,13 +86,19 @@ fn edges(piece: &[usize]) -> impl Iterator<Item = (usize, usize)> {
     piece.iter().copied().zip(next)
 }
 
-/// The first edge that passes through another. Edges may touch, as those round a hole do.
-fn crossing(points: &[Point]) -> Option<usize> {
-    let edge = |index: usize| [points[index], points[(index + 1) % points.len()]];
+/// Whether an edge passes through another. Edges may touch, as those round a hole do.
+fn crosses_itself(points: &[Point]) -> bool {
+    let ends = points.iter().zip(points.iter().cycle().skip(1));
+    let mut edges: Vec<[Point; 2]> = ends.map(|(&a, &b)| [a, b]).collect();
+    let left = |[a, b]: [Point; 2]| a[0].min(b[0]);
+    edges.sort_unstable_by(|&a, &b| left(a).total_cmp(&left(b)));
     let parts = |[a, b]: [Point; 2], [c, d]: [Point; 2]| turn(a, b, c) * turn(a, b, d) < 0.0;
-    (0..points.len()).find(|&first| {
-        (first + 2..points.len())
-            .any(|second| parts(edge(first), edge(second)) && parts(edge(second), edge(first)))
+    edges.iter().enumerate().any(|(index, &first)| {
+        // Only an edge that starts before this one ends can cross it.
+        let right = first[0][0].max(first[1][0]);
+        (edges[index + 1..].iter())
+            .take_while(|&&second| left(second) <= right)
+            .any(|&second| parts(first, second) && parts(second, first))
     })
 }
 

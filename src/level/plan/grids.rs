@@ -1,15 +1,18 @@
 //! One tile layer, as the fewest tile maps that can hold it.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
-use tiled::{ChunkData, LayerTileData, TileLayer, TileRenderSize};
 
-use super::Cause;
-use super::layers::Context;
+use super::marks::Marks;
 use super::outline::Part;
-use super::settings::{Material, Settings};
+use super::settings::Material;
 use super::tiles::Stamp;
+use super::{Context, Place};
+use crate::level::budget::MAX_TILESET_TILES;
+use crate::level::fault::Cause;
+use crate::level::model::{TileLayer, union};
 use crate::{Collider, Error, Rect, Shape, Tile, TileMap, TilePart, Vec2};
 
 /// An infinite layer is one tile map while that takes no more cells than this...
@@ -18,7 +21,7 @@ const WHOLE_CELLS: u64 = 1 << 22;
 /// ...and is otherwise cut into squares of this many cells a side, of which the empty cost nothing.
 const BLOCK: i32 = 256;
 
-/// A tile layer's colliders, each with the cell of Tiled's at which it starts.
+/// A tile layer's colliders, each with the cell of the layer's at which it starts.
 #[derive(Default)]
 pub(super) struct Grids {
     pub colliders: Vec<(Collider, [i32; 2])>,
@@ -38,20 +41,21 @@ struct Kind {
 type Cell = ([i32; 2], u32);
 
 pub(super) fn plan(
-    layer: &TileLayer<'_>,
-    settings: Settings,
+    layer: &TileLayer,
+    marks: &Marks,
     context: &mut Context<'_>,
 ) -> Result<Grids, Cause> {
     let mut palette = Palette::default();
     let mut cells: Vec<Vec<Cell>> = Vec::new();
     let mut extent = None;
-    for_each_tile(layer, |at, tile| {
-        let corner = scaled(at, context.cell_size);
-        let cell = Rect::from_corners(corner, corner + context.cell_size);
-        extent = Some(extent.map_or(cell, |extent: Rect| extent.union(cell)));
-        let kinds = palette.kinds_of(tile, settings, context);
-        for kind in kinds.map_err(|cause| format!("cell ({}, {}): {cause}", at[0], at[1]))? {
-            context.grid_cells.spend(1)?;
+    layer.try_for_each(|at, number| {
+        let corner = scaled(at, layer.cell_size);
+        let cell = Rect::from_corners(corner, corner + layer.cell_size);
+        extent = Some(extent.map_or(cell, |extent| union(extent, cell)));
+        context.place = Place::Cell(at);
+        let kinds = palette.kinds_of(number, layer, marks, context);
+        for kind in kinds.map_err(|cause| format!("{}: {cause}", context.place))? {
+            context.budgets.grid_cells.spend(1)?;
             cells.resize_with(palette.materials.len(), Vec::new);
             cells[palette.kinds[kind].material].push((at, kind as u32));
         }
@@ -60,45 +64,19 @@ pub(super) fn plan(
 
     let mut colliders = Vec::new();
     for (cells, material) in cells.into_iter().zip(&palette.materials) {
-        let regions = match layer.width().zip(layer.height()) {
-            Some(size) => vec![(([0, 0], size.into()), cells)],
+        let regions = match layer.size {
+            Some(size) => vec![(([0, 0], size), cells)],
             None => cut(cells),
         };
         for ((origin, size), cells) in regions {
-            context.grid_cells.spend(count(size) - cells.len() as u64)?;
-            let map = palette.fill((origin, size), &cells, context)?;
-            let collider = Collider::tiles(map).with_offset(scaled(origin, context.cell_size));
+            let empty = count(size).saturating_sub(cells.len() as u64);
+            context.budgets.grid_cells.spend(empty)?;
+            let map = palette.fill((origin, size), &cells, layer.cell_size, context)?;
+            let collider = Collider::tiles(map).with_offset(scaled(origin, layer.cell_size));
             colliders.push((material.apply(collider), origin));
         }
     }
     Ok(Grids { colliders, extent })
-}
-
-/// Visits a layer's tiles in an order that depends on the file alone.
-fn for_each_tile(
-    layer: &TileLayer<'_>,
-    mut visit: impl FnMut([i32; 2], &LayerTileData) -> Result<(), Cause>,
-) -> Result<(), Cause> {
-    let mut scan = |[left, top]: [i32; 2], [columns, rows]: [u32; 2]| {
-        for y in top..top + rows as i32 {
-            for x in left..left + columns as i32 {
-                if let Some(tile) = layer.get_tile(x, y) {
-                    visit([x, y], &tile)?;
-                }
-            }
-        }
-        Ok(())
-    };
-    match layer {
-        TileLayer::Finite(layer) => scan([0, 0], [layer.width(), layer.height()]),
-        TileLayer::Infinite(layer) => {
-            let size = [ChunkData::WIDTH, ChunkData::HEIGHT];
-            let mut chunks: Vec<_> = layer.chunks().map(|((x, y), _)| (y, x)).collect();
-            chunks.sort_unstable();
-            (chunks.into_iter())
-                .try_for_each(|(y, x)| scan([x * size[0] as i32, y * size[1] as i32], size))
-        }
-    }
 }
 
 /// The first column and row, and how many there are.
@@ -136,69 +114,74 @@ fn scaled([column, row]: [i32; 2], cell_size: Vec2) -> Vec2 {
 /// The different tiles that a layer uses.
 #[derive(Default)]
 struct Palette {
-    known: FxHashMap<(usize, u32, [bool; 3]), std::ops::Range<usize>>,
+    /// The kinds of each tile number.
+    known: FxHashMap<u32, Range<usize>>,
     kinds: Vec<Kind>,
     materials: Vec<Material>,
+    material_indices: FxHashMap<Material, usize>,
 }
 
 impl Palette {
     fn kinds_of(
         &mut self,
-        tile: &LayerTileData,
-        layer: Settings,
+        number: u32,
+        layer: &TileLayer,
+        marks: &Marks,
         context: &mut Context<'_>,
-    ) -> Result<std::ops::Range<usize>, Cause> {
-        let flips = [tile.flip_d, tile.flip_h, tile.flip_v];
-        let key = (tile.tileset_index(), tile.id(), flips);
-        if let Some(kinds) = self.known.get(&key) {
+    ) -> Result<Range<usize>, Cause> {
+        if let Some(kinds) = self.known.get(&number) {
             return Ok(kinds.clone());
         }
-        let tileset = &context.map.tilesets()[tile.tileset_index()];
-        let stamp = Stamp::new(tileset, tile.id(), flips, context.manager)?;
-        let size = match tileset.tile_render_size {
-            TileRenderSize::Tile => stamp.size(),
-            TileRenderSize::Grid => context.cell_size,
-        };
-        let corner = Vec2::Y * context.cell_size.y;
-        let parts = stamp.parts(
-            (corner, size),
-            [Settings::default(), layer],
-            context.manager,
-        )?;
-        context.shapes.spend(parts.len() as u64)?;
-
+        // A tile can be flipped in eight ways.
+        if self.known.len() == 8 * MAX_TILESET_TILES {
+            return Err(format!(
+                "it uses more than {MAX_TILESET_TILES} different tiles"
+            ));
+        }
         let first = self.kinds.len();
-        for part in parts {
-            let known = self.materials.iter().position(|m| *m == part.material);
-            let material = known.unwrap_or(self.materials.len());
-            self.materials
-                .extend(known.is_none().then_some(part.material));
-            match (self.kinds[first..].iter_mut()).find(|kind| kind.material == material) {
-                Some(kind) => kind.parts.push(part),
-                None => self.kinds.push(Kind {
-                    parts: vec![part],
-                    tag: stamp.settings.tag.unwrap_or(0),
-                    material,
-                }),
+        if let Some(tile) = layer.numbering.find(number)? {
+            let stamp = Stamp::new(tile, context);
+            let mut by_material = FxHashMap::default();
+            for part in stamp.parts_in_cell(layer.cell_size, marks, context)? {
+                let kind = *by_material.entry(part.material).or_insert_with(|| {
+                    let material = self.index_of(part.material);
+                    self.kinds.push(Kind {
+                        parts: Vec::new(),
+                        tag: stamp.tag().unwrap_or(0),
+                        material,
+                    });
+                    self.kinds.len() - 1
+                });
+                self.kinds[kind].parts.push(part);
             }
         }
-        self.known.insert(key, first..self.kinds.len());
+        self.known.insert(number, first..self.kinds.len());
         Ok(first..self.kinds.len())
+    }
+
+    fn index_of(&mut self, material: Material) -> usize {
+        *self.material_indices.entry(material).or_insert_with(|| {
+            self.materials.push(material);
+            self.materials.len() - 1
+        })
     }
 
     fn fill(
         &self,
         (origin, [columns, rows]): Region,
         cells: &[Cell],
+        cell_size: Vec2,
         context: &mut Context<'_>,
     ) -> Result<TileMap, Cause> {
-        let mut map = TileMap::new(context.cell_size, columns, rows).map_err(|e| e.to_string())?;
+        let mut map = TileMap::new(cell_size, columns, rows).map_err(|e| e.to_string())?;
         let mut tiles = FxHashMap::default();
         for &([x, y], index) in cells {
             let kind = &self.kinds[index as usize];
             let tile = match tiles.get(&index) {
                 Some(&tile) => tile,
                 None => {
+                    let weight = kind.parts.len() * size_of::<TilePart>();
+                    context.budgets.copies.spend(weight)?;
                     let made = create_tile(&mut map, &kind.parts);
                     let tile = made.map_err(|error| format!("cell ({x}, {y}): {error}"))?;
                     *tiles.entry(index).or_insert(tile)

@@ -1,11 +1,14 @@
-//! Turns the outlines that Tiled draws into convex shapes.
+//! Turns the outlines that an editor draws into convex shapes.
 
 use std::f32::consts::FRAC_PI_2;
 
-use tiled::ObjectShape;
-
-use super::settings::{Material, Settings};
-use super::{Cause, MAX_POINTS, convex};
+use super::Context;
+use super::convex::{self, Flaw};
+use super::settings::{Behaviour, Material, OneWay};
+use crate::level::budget::MAX_POINTS;
+use crate::level::fault::Cause;
+use crate::level::model::Outline;
+use crate::level::warning::Topic;
 use crate::limits::{MAX_POLYGON_POINTS, MIN_SIZE};
 use crate::{Pose, Shape, Vec2};
 
@@ -85,71 +88,85 @@ pub(super) struct Part {
 
 /// The parts of an outline whose own origin `frame` places. Points and text have none.
 pub(super) fn parts(
-    outline: &ObjectShape,
+    (outline, size): (&Outline, Vec2),
     frame: Frame,
-    settings: Settings,
+    behaviour: Behaviour,
+    context: &mut Context<'_>,
 ) -> Result<Vec<Part>, Cause> {
-    if settings.is_off() {
-        return Ok(Vec::new());
-    }
+    let shapes = match outline {
+        Outline::Point | Outline::Text => Vec::new(),
+        Outline::Polygon(_) => polygon(points(outline, frame)?, context)?,
+        Outline::Polyline(_) => segments(points(outline, frame)?),
+        _ => Vec::from_iter(solid(outline, size, frame)?),
+    };
+    context.budgets.shapes.spend(shapes.len())?;
     let part = |(shape, offset)| Part {
         shape,
         offset,
-        one_way: settings.is_one_way().then(|| frame.up()),
-        material: settings.material(),
+        one_way: behaviour.one_way.map(|side| match side {
+            OneWay::Up => -Vec2::Y,
+            OneWay::Turned => frame.up(),
+        }),
+        material: behaviour.material,
     };
-    Ok(shapes(outline, frame)?.into_iter().map(part).collect())
+    Ok(shapes.into_iter().map(part).collect())
 }
 
 /// The points of a polygon or a polyline.
-pub(super) fn points(outline: &ObjectShape, frame: Frame) -> Result<Vec<Vec2>, Cause> {
-    let (ObjectShape::Polygon { points } | ObjectShape::Polyline { points }) = outline else {
-        return Ok(Vec::new());
-    };
-    if points.len() > MAX_POINTS {
+pub(super) fn points(outline: &Outline, frame: Frame) -> Result<Vec<Vec2>, Cause> {
+    if outline.points().len() > MAX_POINTS {
         return Err(format!("it has more than {MAX_POINTS} points"));
     }
-    let place = |&(x, y): &(f32, f32)| {
-        Some(frame.point(Vec2::new(x, y)))
+    let place = |&point: &Vec2| {
+        Some(frame.point(point))
             .filter(|point| point.is_finite())
-            .ok_or_else(|| format!("its point ({x}, {y}) is not at a finite position"))
+            .ok_or_else(|| format!("its point {point} is not at a finite position"))
     };
-    points.iter().map(place).collect()
+    outline.points().iter().map(place).collect()
 }
 
-fn shapes(outline: &ObjectShape, frame: Frame) -> Result<Vec<(Shape, Vec2)>, Cause> {
-    let in_place = |shape| (shape, Vec2::ZERO);
-    let (size, corner) = match *outline {
-        ObjectShape::Point(..) | ObjectShape::Text { .. } => return Ok(Vec::new()),
-        ObjectShape::Polygon { .. } => {
-            let pieces = convex::split(points(outline, frame)?)?.into_iter();
-            return Ok(pieces.map(Shape::polygon).map(in_place).collect());
+fn polygon(mut corners: Vec<Vec2>, context: &mut Context<'_>) -> Result<Vec<(Shape, Vec2)>, Cause> {
+    context.budgets.corners.spend(corners.len())?;
+    let text = match convex::split(corners.clone()) {
+        Ok(pieces) => {
+            let in_place = |piece| (Shape::polygon(piece), Vec2::ZERO);
+            return Ok(pieces.into_iter().map(in_place).collect());
         }
-        ObjectShape::Polyline { .. } => {
-            let mut points = points(outline, frame)?;
-            points.dedup_by(|next, last| (*next - *last).length() < MIN_SIZE);
-            let segment = |ends: &[Vec2]| in_place(Shape::segment(ends[0], ends[1]));
-            return Ok(points.windows(2).map(segment).collect());
-        }
-        ObjectShape::Rect { width, height } => (Vec2::new(width, height), Vec2::ZERO),
-        ObjectShape::Ellipse { width, height } => {
-            (Vec2::new(width, height), Vec2::new(width, height) * 0.5)
-        }
-        ObjectShape::Capsule { width, height } => {
-            let radius = width.min(height) * 0.5;
-            (Vec2::new(width, height), Vec2::new(radius, radius))
+        Err(Flaw::NoArea) => "the polygon has no area, so it collides as a line",
+        Err(Flaw::CrossesItself) => {
+            corners.push(corners[0]);
+            "the polygon crosses itself, so only its edges collide"
         }
     };
-    if !(size.is_finite() && size.x >= 0.0 && size.y >= 0.0) {
-        return Err(format!(
-            "its size is {size}, but must be finite and from 0 up"
-        ));
+    context.warn(Topic::Polygon, || text.into());
+    Ok(segments(corners))
+}
+
+fn segments(mut points: Vec<Vec2>) -> Vec<(Shape, Vec2)> {
+    points.dedup_by(|next, last| (*next - *last).length() < MIN_SIZE);
+    let segment = |ends: &[Vec2]| (Shape::segment(ends[0], ends[1]), Vec2::ZERO);
+    points.windows(2).map(segment).collect()
+}
+
+/// A rectangle, an ellipse or a capsule.
+fn solid(outline: &Outline, size: Vec2, frame: Frame) -> Result<Option<(Shape, Vec2)>, Cause> {
+    if !size.is_finite() {
+        return Err(format!("its size is {size}, but must be finite"));
     }
-    // A click without a drag leaves an object of no size, which maps use as a marker.
-    Ok(match (size.x > 0.0, size.y > 0.0) {
-        (false, false) => Vec::new(),
-        (true, true) => vec![rounded_box(size, corner, frame)],
-        _ => vec![in_place(Shape::segment(frame.origin, frame.point(size)))],
+    // A negative size reaches left or up from the origin.
+    let frame = frame.around(Frame::at(Vec2::new(size.x.min(0.0), size.y.min(0.0))));
+    let size = Vec2::new(size.x.abs(), size.y.abs());
+    let (corner, least) = match outline {
+        Outline::Ellipse => (size * 0.5, 2.0 * MIN_SIZE),
+        Outline::Capsule => (Vec2::new(0.5, 0.5) * size.x.min(size.y), MIN_SIZE),
+        _ => (Vec2::ZERO, MIN_SIZE),
+    };
+    let is_thin = |side: Vec2| side.length() < least;
+    // A slip of the mouse leaves a side that is shorter than any shape's.
+    Ok(match [frame.x * size.x, frame.y * size.y].map(is_thin) {
+        [true, true] => None,
+        [false, false] => Some(rounded_box(size, corner, frame)),
+        _ => Some((Shape::segment(frame.origin, frame.point(size)), Vec2::ZERO)),
     })
 }
 

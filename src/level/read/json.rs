@@ -1,0 +1,224 @@
+//! Reads JSON within the limits. Every list of a file must be one of the types here.
+
+use std::cell::Cell;
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::Deserialize;
+use serde::de::{self, DeserializeOwned, Deserializer, MapAccess, SeqAccess, Visitor};
+
+use crate::level::budget::{Budget, Budgets, MAX_DEPTH, too_deep};
+use crate::level::fault::Cause;
+
+// Derived code has no way to pass these down.
+thread_local! {
+    static MEMORY: Cell<Option<Budget>> = const { Cell::new(None) };
+    static DEPTH: Cell<usize> = const { Cell::new(0) };
+}
+
+pub fn parse<T: DeserializeOwned>(text: &str, budgets: &mut Budgets) -> Result<T, Cause> {
+    if !text.trim_start().starts_with('{') {
+        let start: String = text.trim_start().chars().take(12).collect();
+        return Err(format!(
+            "it starts with {start:?}, so it is no file of Tiled's or LDtk's"
+        ));
+    }
+    MEMORY.set(Some(budgets.memory));
+    DEPTH.set(0);
+    let mut source = serde_json::Deserializer::from_str(text);
+    // Our own limit takes its place, and is the same as for XML.
+    source.disable_recursion_limit();
+    let parsed = serde_path_to_error::deserialize(&mut source);
+    budgets.memory = MEMORY.take().unwrap_or(budgets.memory);
+    let parsed = parsed.map_err(|error| match error.path().iter().len() {
+        1..=16 => format!("{}: {}", error.path(), describe(error.inner())),
+        _ => describe(error.inner()),
+    })?;
+    source.end().map_err(|error| describe(&error))?;
+    Ok(parsed)
+}
+
+fn describe(error: &serde_json::Error) -> Cause {
+    match error.classify() {
+        serde_json::error::Category::Eof => {
+            format!("the file is cut short at line {}", error.line())
+        }
+        serde_json::error::Category::Syntax => format!("bad JSON: {error}"),
+        _ => error.to_string(),
+    }
+}
+
+/// Collects items one level down, and counts their memory.
+fn collect<T, E: de::Error>(mut next: impl FnMut() -> Result<Option<T>, E>) -> Result<Vec<T>, E> {
+    let depth = DEPTH.get();
+    // A tile layer at the deepest level still has chunks, and those have data.
+    if depth > MAX_DEPTH {
+        return Err(E::custom(too_deep()));
+    }
+    DEPTH.set(depth + 1);
+    let mut items = Vec::new();
+    while let Some(item) = next()? {
+        if let Some(mut memory) = MEMORY.get() {
+            memory.spend(size_of::<T>()).map_err(E::custom)?;
+            MEMORY.set(Some(memory));
+        }
+        items.push(item);
+    }
+    DEPTH.set(depth);
+    // A list grows by four at first, which would be most of the memory of many short ones.
+    items.shrink_to_fit();
+    Ok(items)
+}
+
+/// An array. Null is an empty one.
+pub struct List<T>(pub Vec<T>);
+
+impl<T> Default for List<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<'de, T: Deserialize<'de>> Deserialize<'de> for List<T> {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        match Either::<T, de::IgnoredAny>::deserialize(source)? {
+            Either::List(items) => Ok(Self(items)),
+            Either::Map(_) => Err(de::Error::invalid_type(de::Unexpected::Map, &"an array")),
+            Either::Text(_) => Err(de::Error::custom("found text, expected an array")),
+        }
+    }
+}
+
+/// What different versions of a format write as an array of `A`, an object of `B`, or text.
+pub enum Either<A, B> {
+    List(Vec<A>),
+    Map(Vec<(String, B)>),
+    Text(String),
+}
+
+impl<A, B> Default for Either<A, B> {
+    fn default() -> Self {
+        Self::List(Vec::new())
+    }
+}
+
+impl<'de, A: Deserialize<'de>, B: Deserialize<'de>> Deserialize<'de> for Either<A, B> {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        source.deserialize_any(EitherVisitor(PhantomData))
+    }
+}
+
+struct EitherVisitor<A, B>(PhantomData<(A, B)>);
+
+impl<'de, A: Deserialize<'de>, B: Deserialize<'de>> Visitor<'de> for EitherVisitor<A, B> {
+    type Value = Either<A, B>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an array")
+    }
+
+    fn visit_unit<E>(self) -> Result<Self::Value, E> {
+        Ok(Either::default())
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
+        Ok(Either::Text(text.into()))
+    }
+
+    fn visit_seq<S: SeqAccess<'de>>(self, mut items: S) -> Result<Self::Value, S::Error> {
+        collect(|| items.next_element()).map(Either::List)
+    }
+
+    fn visit_map<M: MapAccess<'de>>(self, mut entries: M) -> Result<Self::Value, M::Error> {
+        collect(|| entries.next_entry()).map(Either::Map)
+    }
+}
+
+/// Any value, such as a property's.
+#[derive(Default)]
+pub enum Value {
+    #[default]
+    Null,
+    Bool(bool),
+    Int(i64),
+    Float(f64),
+    Text(String),
+    List(Vec<Value>),
+    Map(Vec<(String, Value)>),
+}
+
+impl Value {
+    /// Some exporters write numbers as text.
+    pub fn number(&self) -> Option<f64> {
+        match self {
+            Self::Int(value) => Some(*value as f64),
+            Self::Float(value) => Some(*value),
+            Self::Text(text) => text.trim().parse().ok(),
+            _ => None,
+        }
+    }
+
+    /// Moves one entry out of an object.
+    pub fn take(&mut self, key: &str) -> Self {
+        let Self::Map(entries) = self else {
+            return Self::Null;
+        };
+        let entry = entries.iter_mut().find(|(name, _)| name == key);
+        entry.map_or(Self::Null, |(_, value)| std::mem::take(value))
+    }
+
+    pub fn into_text(self) -> Option<String> {
+        match self {
+            Self::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Value {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        source.deserialize_any(ValueVisitor)
+    }
+}
+
+struct ValueVisitor;
+
+impl<'de> Visitor<'de> for ValueVisitor {
+    type Value = Value;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("any value")
+    }
+
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::Null)
+    }
+
+    fn visit_bool<E>(self, value: bool) -> Result<Value, E> {
+        Ok(Value::Bool(value))
+    }
+
+    fn visit_i64<E>(self, value: i64) -> Result<Value, E> {
+        Ok(Value::Int(value))
+    }
+
+    fn visit_u64<E>(self, value: u64) -> Result<Value, E> {
+        Ok(i64::try_from(value).map_or(Value::Float(value as f64), Value::Int))
+    }
+
+    fn visit_f64<E>(self, value: f64) -> Result<Value, E> {
+        Ok(Value::Float(value))
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Value, E> {
+        Ok(Value::Text(text.into()))
+    }
+
+    fn visit_seq<S: SeqAccess<'de>>(self, mut items: S) -> Result<Value, S::Error> {
+        collect(|| items.next_element()).map(Value::List)
+    }
+
+    fn visit_map<M: MapAccess<'de>>(self, mut entries: M) -> Result<Value, M::Error> {
+        collect(|| entries.next_entry()).map(Value::Map)
+    }
+}
