@@ -1,6 +1,7 @@
 //! A sandbox and three small games, written on jostle's public API alone.
 //!
-//! [`games`] and [`sandbox`] are the examples. The rest is the window that they run in.
+//! [`games`] and [`sandbox`] are the examples, and [`viewer`] shows a level of your own. The rest
+//! is the window that they run in.
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
 
@@ -14,3 +15,4 @@ pub mod script;
 pub mod shell;
 mod shuttle;
 pub mod stage;
+pub mod viewer;

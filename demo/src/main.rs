@@ -9,6 +9,7 @@ use clap::builder::{PossibleValue, PossibleValuesParser};
 use jostle_demo::catalog::ENTRIES;
 use jostle_demo::script::Script;
 use jostle_demo::shell::{self, Options};
+use jostle_demo::viewer::Source;
 
 /// How many frames a headless run plays unless it is told.
 const HEADLESS_STEPS: u64 = 480;
@@ -35,6 +36,8 @@ struct Arguments {
     /// Play input from a file of lines such as "10 mouse 400 200" and "11 tap MouseLeft"
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
+    #[command(flatten)]
+    source: Source,
 }
 
 fn scene_names() -> PossibleValuesParser {
@@ -45,14 +48,17 @@ fn scene_names() -> PossibleValuesParser {
 fn run(arguments: Arguments) -> Result<()> {
     let scene = ENTRIES.iter().position(|e| e.name == arguments.scene);
     let scene = scene.context("no such scene")?;
+    let level = arguments.source.level.is_some().then_some(arguments.source);
     let script = match &arguments.script {
         Some(path) => Some(Script::read(path)?),
+        None if arguments.headless && level.is_some() => Some("".parse()?),
         None if arguments.headless => Some(ENTRIES[scene].script.parse()?),
         None => None,
     };
     let default_steps = arguments.headless.then_some(HEADLESS_STEPS);
     let report = shell::run(Options {
         scene,
+        level,
         script,
         is_headless: arguments.headless,
         frames: arguments.steps.or(default_steps),

@@ -107,11 +107,48 @@ fn backspace_resets_and_escape_quits() {
     );
 }
 
+fn in_level(name: &str, arguments: &str) -> Command {
+    let levels = Path::new(env!("CARGO_MANIFEST_DIR")).join("../tests/level/maps");
+    let mut command = demo(&format!("--headless --steps 90 {arguments}--level"));
+    command.arg(levels.join(name));
+    command
+}
+
+#[test]
+fn a_character_lands_in_a_level_of_any_format() {
+    for name in ["cave.tmx", "cave.tmj", "world.ldtk"] {
+        let text = run(&mut in_level(name, "--screenshot level.png "), true);
+        expect(&text, "scene: level\n");
+        expect(&text, "grounded: true\n");
+        assert!(bright_pixels("level.png") > 20_000, "{name}");
+    }
+}
+
+#[test]
+fn a_levels_rules_are_followed_and_its_warnings_shown() {
+    // The font has no such letters, which must not stop the drawing.
+    let rules = "--solid layer=Ground,property=collides --trigger class=пещера ";
+    let text = run(&mut in_level("cave.tmx", rules), true);
+    expect(&text, "colliders: 1\nwarnings: 1\n");
+    expect(&text, "the rule trigger(class \"пещера\") matches nothing");
+
+    let text = run(
+        &mut in_level("world.ldtk", "--only Cellar --solid value=stone "),
+        true,
+    );
+    expect(&text, "colliders: 1\nwarnings: 0\n");
+}
+
 #[test]
 fn bad_input_names_its_cause() {
     let failures = [
         (demo("--scene nowhere"), "possible values: sandbox"),
         (demo("--headless --steps 0"), "--steps"),
+        (
+            demo("--headless --level absent.tmx"),
+            "cannot load absent.tmx",
+        ),
+        (in_level("cave.tmx", "--solid Ground "), "is none of layer="),
         (
             demo("--headless --script absent.txt"),
             "cannot read the script absent.txt",

@@ -86,6 +86,17 @@ impl Budget {
             .ok_or_else(|| format!("the map has more than {} {}", self.limit, self.what))?;
         Ok(())
     }
+
+    /// Adds to a list, and spends the item's bytes.
+    pub fn push<T>(&mut self, list: &mut Vec<T>, item: T) -> Result<(), Cause> {
+        self.spend(size_of::<T>())?;
+        // Left to itself, a list would start with room for four and double past the limit.
+        if list.len() == list.capacity() {
+            list.reserve_exact(list.len().min(self.left / size_of::<T>().max(1)) + 1);
+        }
+        list.push(item);
+        Ok(())
+    }
 }
 
 pub(super) fn too_deep() -> Cause {

@@ -3,6 +3,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod leniency;
 mod objects;
 mod refusals;
 mod saved;

@@ -115,8 +115,8 @@ impl Painter<'_> {
     fn tiles(&mut self, map: &TileMap, origin: Vec2, color: Color) {
         let (view, size) = (self.camera.view(), map.cell_size());
         let (first, last) = (view.min() - origin, view.max() - origin);
-        for row in (first.y / size.y) as u32..=(last.y / size.y) as u32 {
-            for column in (first.x / size.x) as u32..=(last.x / size.x) as u32 {
+        for row in (first.y / size.y) as u32..=map.rows().min((last.y / size.y) as u32) {
+            for column in (first.x / size.x) as u32..=map.columns().min((last.x / size.x) as u32) {
                 let corner = origin + Vec2::new(column as f32 * size.x, row as f32 * size.y);
                 for part in map.parts(column, row) {
                     let pose = Pose::new(corner + part.pose().position, part.pose().angle);
@@ -132,7 +132,8 @@ impl Painter<'_> {
         }
     }
 
-    fn bar(&mut self, [from, to]: [Vec2; 2], width: f32, color: Color) {
+    /// Fills a thick line of the world.
+    pub fn bar(&mut self, [from, to]: [Vec2; 2], width: f32, color: Color) {
         let side = (to - from).normalize_or_zero().perp() * (width * 0.5);
         self.polygon([from - side, to - side, to + side, from + side], color);
     }

@@ -11,12 +11,15 @@ use crate::catalog::ENTRIES;
 use crate::input::Input;
 use crate::paint::Painter;
 use crate::stage::{Rows, Stage};
+use crate::viewer::{Source, Viewer};
 
 pub struct App {
     pub frame_times: FrameTimes,
     input: Input,
     /// The current scene's place in the catalog.
     scene: usize,
+    /// The level that is shown in place of that scene, until the menu chooses one.
+    level: Option<Source>,
     stage: Box<dyn Stage>,
     menu: Option<Menu>,
     /// The stage's status at the last [`refresh`](Self::refresh).
@@ -25,12 +28,13 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(scene: usize) -> Result<Self> {
+    pub fn new(scene: usize, level: Option<Source>) -> Result<Self> {
         Ok(Self {
             frame_times: FrameTimes::default(),
             input: Input::default(),
             scene,
-            stage: start(scene)?,
+            stage: start(scene, level.as_ref())?,
+            level,
             menu: None,
             status: Rows::new(),
             has_quit: false,
@@ -54,11 +58,12 @@ impl App {
             self.menu = self.menu.is_none().then(|| Menu::new(self.scene));
         } else if let Some(menu) = &mut self.menu {
             if let Some(scene) = menu.choose(input) {
-                (self.scene, self.stage, self.menu) = (scene, start(scene)?, None);
+                (self.scene, self.stage, self.menu) = (scene, start(scene, None)?, None);
+                self.level = None;
                 input.release_all();
             }
         } else if input.was_pressed(Keycode::Backspace) {
-            self.stage = start(self.scene)?;
+            self.stage = start(self.scene, self.level.as_ref())?;
         } else {
             self.stage.update(input, seconds)?;
         }
@@ -76,10 +81,9 @@ impl App {
         if let Some(menu) = &self.menu {
             menu.draw(painter);
         }
-        let name = ENTRIES[self.scene].name;
         panel::draw(
             painter,
-            name,
+            self.name(),
             &self.status,
             &*self.stage,
             self.frame_times.mean(),
@@ -87,7 +91,7 @@ impl App {
     }
 
     pub fn title(&self) -> String {
-        let mut title = format!("jostle {}", ENTRIES[self.scene].name);
+        let mut title = format!("jostle {}", self.name());
         for (name, value) in self.status.iter().take(2) {
             title += &format!(", {name} {value}");
         }
@@ -95,16 +99,26 @@ impl App {
     }
 
     pub fn report(&self) -> Rows {
-        let mut rows = vec![("scene", ENTRIES[self.scene].name.to_owned())];
+        let mut rows = vec![("scene", self.name().to_owned())];
         rows.extend(self.stage.status());
         rows.push(("last step", milliseconds(self.stage.timings().total())));
         rows.push(("mean frame", milliseconds(self.frame_times.mean())));
         rows.push(("worst frame", milliseconds(self.frame_times.worst())));
         rows
     }
+
+    fn name(&self) -> &'static str {
+        match self.level {
+            Some(_) => "level",
+            None => ENTRIES[self.scene].name,
+        }
+    }
 }
 
-fn start(scene: usize) -> Result<Box<dyn Stage>> {
+fn start(scene: usize, level: Option<&Source>) -> Result<Box<dyn Stage>> {
+    if let Some(source) = level {
+        return Ok(Box::new(Viewer::start(source)?));
+    }
     let entry = &ENTRIES[scene];
     (entry.start)().with_context(|| format!("cannot start the scene {}", entry.name))
 }

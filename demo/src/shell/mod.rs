@@ -17,6 +17,7 @@ use sdl2::{EventPump, Sdl};
 use crate::paint::Painter;
 use crate::script::Script;
 use crate::stage::{Rows, STAGE_SIZE};
+use crate::viewer::Source;
 use app::App;
 
 /// A scripted frame is always one step, so that a script plays the same on every machine.
@@ -32,6 +33,8 @@ const FRAMES_PER_STATUS: u64 = 10;
 pub struct Options {
     /// The first scene's place in the catalog.
     pub scene: usize,
+    /// A level to start in, in place of that scene.
+    pub level: Option<Source>,
     /// Input to play.
     pub script: Option<Script>,
     /// Whether to open no window and run at full speed.
@@ -52,7 +55,7 @@ pub fn run(options: Options) -> Result<Rows> {
     let events = sdl.event_pump().map_err(Error::msg)?;
     let creator = canvas.texture_creator();
     let mut painter = Painter::new(canvas, &creator);
-    let mut app = App::new(options.scene)?;
+    let mut app = App::new(options.scene, options.level.clone())?;
     play(&mut app, &mut painter, events, &options)?;
     if let Some(path) = &options.screenshot {
         // What was presented can no longer be read back.

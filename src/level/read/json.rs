@@ -12,7 +12,7 @@ use crate::level::fault::Cause;
 
 // Derived code has no way to pass these down.
 thread_local! {
-    static MEMORY: Cell<Option<Budget>> = const { Cell::new(None) };
+    static MEMORY: Cell<Budget> = Cell::new(Budgets::new().memory);
     static DEPTH: Cell<usize> = const { Cell::new(0) };
 }
 
@@ -23,13 +23,13 @@ pub fn parse<T: DeserializeOwned>(text: &str, budgets: &mut Budgets) -> Result<T
             "it starts with {start:?}, so it is no file of Tiled's or LDtk's"
         ));
     }
-    MEMORY.set(Some(budgets.memory));
+    MEMORY.set(budgets.memory);
     DEPTH.set(0);
     let mut source = serde_json::Deserializer::from_str(text);
     // Our own limit takes its place, and is the same as for XML.
     source.disable_recursion_limit();
     let parsed = serde_path_to_error::deserialize(&mut source);
-    budgets.memory = MEMORY.take().unwrap_or(budgets.memory);
+    budgets.memory = MEMORY.get();
     let parsed = parsed.map_err(|error| match error.path().iter().len() {
         1..=16 => format!("{}: {}", error.path(), describe(error.inner())),
         _ => describe(error.inner()),
@@ -58,15 +58,11 @@ fn collect<T, E: de::Error>(mut next: impl FnMut() -> Result<Option<T>, E>) -> R
     DEPTH.set(depth + 1);
     let mut items = Vec::new();
     while let Some(item) = next()? {
-        if let Some(mut memory) = MEMORY.get() {
-            memory.spend(size_of::<T>()).map_err(E::custom)?;
-            MEMORY.set(Some(memory));
-        }
-        items.push(item);
+        let mut memory = MEMORY.get();
+        memory.push(&mut items, item).map_err(E::custom)?;
+        MEMORY.set(memory);
     }
     DEPTH.set(depth);
-    // A list grows by four at first, which would be most of the memory of many short ones.
-    items.shrink_to_fit();
     Ok(items)
 }
 

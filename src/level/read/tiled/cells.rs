@@ -25,8 +25,9 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 
 #[derive(Clone, Copy, PartialEq)]
 enum Encoding {
-    /// A JSON array, or an XML element for each cell.
-    Listed,
+    /// An XML element for each cell. Tiled lets these stop short.
+    Elements,
+    /// Text with commas, or a JSON array.
     Csv,
     Base64,
     Gzip,
@@ -123,8 +124,8 @@ impl Encoding {
         let [encoding, compression] =
             [&layer.encoding, &layer.compression].map(|name| name.as_deref().unwrap_or_default());
         Ok(match (encoding, compression) {
-            ("", _) => Self::Listed,
-            ("csv", _) => Self::Csv,
+            ("", _) if layer.line.is_some() => Self::Elements,
+            ("" | "csv", _) => Self::Csv,
             ("base64", "") => Self::Base64,
             ("base64", "gzip") => Self::Gzip,
             ("base64", "zlib") => Self::Zlib,
@@ -144,7 +145,9 @@ impl Encoding {
             _ if is_blank => Vec::new(),
             (Either::List(numbers), _) => numbers.into_iter().map(|number| number.0).collect(),
             (Either::Map(_), _) => return Err("the tile data must be an array or text".into()),
-            (Either::Text(_), Self::Listed) => return Err("the tile data names no encoding".into()),
+            (Either::Text(_), Self::Elements) => {
+                return Err("the tile data names no encoding".into());
+            }
             (Either::Text(text), Self::Csv) => (text.trim().split_terminator(',').take(count + 1))
                 .map(parse_number)
                 .collect::<Result<_, _>>()?,
@@ -154,7 +157,7 @@ impl Encoding {
         let Some(missing) = count.checked_sub(numbers.len()) else {
             return Err(format!("there is data for more than its {count} cells"));
         };
-        if missing > 0 && !is_blank && self != Self::Listed {
+        if missing > 0 && !is_blank && self != Self::Elements {
             let found = numbers.len();
             return Err(format!("there is data for {found} of its {count} cells"));
         }

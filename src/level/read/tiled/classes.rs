@@ -93,13 +93,13 @@ impl Classes {
         members: Members,
         copies: &mut Budget,
     ) -> Result<Properties, Cause> {
-        let members = match members {
-            Either::List(members) => members,
-            Either::Map(entries) => entries.into_iter().map(untyped).collect(),
+        let (typed, plain) = match members {
+            Either::List(members) => (members, Vec::new()),
+            Either::Map(entries) => (Vec::new(), entries),
             Either::Text(_) => return Err("its properties must be an array".into()),
         };
-        let mut list = Vec::with_capacity(members.len());
-        for mut member in members {
+        let mut list = Vec::with_capacity(typed.len() + plain.len());
+        for mut member in typed.into_iter().chain(plain.into_iter().map(untyped)) {
             let name = member.name.take().unwrap_or_default();
             let default = defaults.and_then(|defaults| defaults.get(&name));
             list.push((name, self.property(member, default, copies)?));
@@ -144,10 +144,14 @@ impl Classes {
                 return self.over(defaults, members, copies).map(Property::Class);
             }
             ("list", _) | (_, Value::List(_)) => {
-                if let Value::List(items) = value {
-                    member.nested = items.into_iter().map(item).collect();
-                }
-                let items = member.nested.into_iter();
+                let listed = match value {
+                    Value::List(items) => items,
+                    _ => Vec::new(),
+                };
+                let items = member
+                    .nested
+                    .into_iter()
+                    .chain(listed.into_iter().map(item));
                 let items = items.map(|item| self.property(item, None, copies));
                 return items.collect::<Result<_, _>>().map(Property::List);
             }

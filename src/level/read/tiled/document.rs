@@ -52,6 +52,7 @@ pub struct Layer {
     pub class: Option<String>,
     pub x: Real,
     pub y: Real,
+    pub opacity: Value,
     pub offsetx: Real,
     pub offsety: Real,
     pub parallaxx: Real,

@@ -204,6 +204,10 @@ impl Resolver<'_, '_> {
         shared: &Shared<'_>,
         depth: usize,
     ) -> Result<Layer, Fault> {
+        // It is not used, but one that is no number shows that the file is damaged.
+        if let (Value::Text(text), None) = (&source.opacity, source.opacity.number()) {
+            return Err(format!("opacity is {}, but must be a number", quote(text)).into());
+        }
         let mut offset = Vec2::new(or_zero(source.offsetx), or_zero(source.offsety));
         let content = match source.kind.as_deref().ok_or("its type is missing")? {
             "tilelayer" => {

@@ -94,8 +94,9 @@ impl Resolver<'_, '_> {
         let Some(defaults) = self.classes.defaults(&object.class, "object") else {
             return Ok(object);
         };
-        self.reader.budgets.copies.spend(defaults.weight())?;
         let tile = (object.tile).and_then(|tile| self.tilesets[tile.tileset].tiles.get(&tile.id));
+        let compared = tile.map_or(0, |tile| tile.properties.weight());
+        (self.reader.budgets.copies).spend(defaults.weight() + compared)?;
         let tile_defaults = tile.and_then(|tile| self.classes.defaults(&tile.class, "tile"));
         let is_left_unset = |(name, _): &(&str, &Property)| {
             tile.and_then(|tile| tile.properties.get(name))

@@ -53,12 +53,12 @@ impl Resolver<'_, '_> {
     }
 
     fn add_tileset(&mut self, mut source: document::Tileset, file: &Path) -> Result<usize, Fault> {
-        let size = [
-            required(source.tilewidth, "tilewidth")?,
-            required(source.tileheight, "tileheight")?,
-        ];
-        if source.image.is_some() && size.contains(&0) {
-            return Err("its tiles have a width or a height of 0".into());
+        let size = [source.tilewidth, source.tileheight].map(or_zero);
+        // In a collection of images, each tile has a size of its own.
+        for (side, name) in size.into_iter().zip(["tilewidth", "tileheight"]) {
+            if source.image.is_some() && side == 0 {
+                return Err(format!("its {name} is missing or 0").into());
+            }
         }
         let described = described(&mut source)?;
         let claimed = or_zero(source.tilecount) as usize;

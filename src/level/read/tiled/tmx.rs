@@ -42,13 +42,12 @@ fn add_layer(xml: &mut Xml<'_>, tag: &Element<'_>, layers: &mut Vec<Layer>) -> R
         kind @ ("objectgroup" | "imagelayer" | "group") => kind,
         _ => return Ok(()),
     };
-    // It is not used, but one that is no number shows that the file is damaged.
-    tag.number::<f32>("opacity")?;
     let mut layer = Layer {
         line: Some(xml.line()),
         kind: Some(kind.into()),
         name: tag.text("name")?,
         class: class_of(tag.text("type")?, tag.text("class")?),
+        opacity: tag.text("opacity")?.map_or(Value::Null, Value::Text),
         offsetx: tag.number("offsetx")?,
         offsety: tag.number("offsety")?,
         parallaxx: tag.number("parallaxx")?,

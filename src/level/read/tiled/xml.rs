@@ -69,13 +69,7 @@ impl<'a> Xml<'a> {
 
     /// Adds to a list, and counts the memory.
     pub fn keep<T>(&mut self, list: &mut Vec<T>, item: T) -> Result<(), Cause> {
-        self.memory.spend(size_of::<T>())?;
-        // A list grows by four at first, which would be most of the memory of many short ones.
-        if list.is_empty() {
-            list.reserve_exact(1);
-        }
-        list.push(item);
-        Ok(())
+        self.memory.push(list, item)
     }
 
     pub fn line(&mut self) -> u32 {
