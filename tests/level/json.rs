@@ -161,7 +161,10 @@ fn a_fault_is_named_with_its_file_and_its_place() {
             row_map(&ground(r#""data":[0,0,0]"#)),
             r#"layer "Ground": there is data for 3 of its 4"#,
         ),
-        (row_map("\n\"layers\":[],"), "trailing comma at line 2"),
+        (
+            row_map("\n\"layers\":[],"),
+            "row.json: bad JSON: trailing comma at line 2",
+        ),
         (
             row_map(r#""layers":[{"type":"fog"}]"#),
             r#"its type "fog" is unknown"#,

@@ -75,6 +75,48 @@ fn the_editors_own_tileset_has_no_file() {
     assert_eq!(row(&scene), [true, false, false, false]);
 }
 
+#[test]
+fn a_path_that_only_looks_built_in_is_opened() {
+    let text = map(&format!(
+        r#"<tileset firstgid="1" source=":/rocks.tsx"/>{}"#,
+        layer("", "2,0,0,0")
+    ));
+    let mut scene = Scene::new();
+    load_files(&mut scene, &[("cave.tmx", &text), (":/rocks.tsx", TILESET)]).unwrap();
+    assert_eq!(row(&scene), [true, false, false, false]);
+}
+
+#[test]
+fn a_templates_tile_counts_from_its_firstgid_and_at_least_from_1() {
+    for (first, gid) in [(0, 2), (1, 2), (7, 8)] {
+        let tileset = TILESET.replace(r#"firstgid="1""#, &format!(r#"firstgid="{first}""#));
+        let template = format!(r#"<template>{tileset}<object gid="{gid}"/></template>"#);
+        let text = map(r#"<objectgroup><object template="rock.tx" x="16" y="16"/></objectgroup>"#);
+        let mut scene = Scene::new();
+        load_files(&mut scene, &[("cave.tmx", &text), ("rock.tx", &template)]).unwrap();
+        assert_eq!(row(&scene), [false, true, false, false], "{first}");
+    }
+}
+
+#[test]
+fn only_the_attributes_that_are_read_must_be_well_formed() {
+    let (scene, _) = load(&after_ground("<note by=me urgent/>"));
+    assert_eq!(row(&scene), [true; 4]);
+    let twice = with_object(r#"x="1" x="2""#, "");
+    let error = load_files(&mut Scene::new(), &[("cave.tmx", &twice)]).unwrap_err();
+    assert!(
+        error.to_string().contains("duplicated attribute"),
+        "{error}"
+    );
+}
+
+#[test]
+fn text_may_have_references_comments_and_cdata() {
+    let sign = r#"<property name="sign">a &amp;<!-- or -->&#32;<![CDATA[<b>]]></property>"#;
+    let (_, level) = load(&map(&format!("<properties>{sign}</properties>")));
+    assert_eq!(level.properties.text("sign"), Some("a & <b>"));
+}
+
 /// Seen in Tiled 1.8.2's `tmxrasterizer`.
 #[test]
 fn x_and_y_shift_a_tile_layer_by_cells_and_no_other_layer() {

@@ -9,7 +9,7 @@ use super::{Painter, palette};
 /// A larger disc is this one stretched, which bounds the number of textures.
 const LARGEST_STENCIL: u32 = 256;
 
-/// How thick a segment is drawn, in pixels of the world.
+/// How thick a segment is drawn, in pixels of the world or of the screen, whichever is more.
 const SEGMENT_WIDTH: f32 = 2.0;
 
 impl Painter<'_> {
@@ -105,7 +105,10 @@ impl Painter<'_> {
                 }
             }
             ShapeKind::Polygon(corners) => self.polygon(corners.iter().copied().map(place), color),
-            ShapeKind::Segment(ends) => self.bar(ends.map(place), SEGMENT_WIDTH, color),
+            ShapeKind::Segment(ends) => {
+                let width = SEGMENT_WIDTH / self.camera.zoom().min(1.0);
+                self.bar(ends.map(place), width, color);
+            }
             ShapeKind::Tiles(map) => self.tiles(map, pose.position, color),
             _ => self.rect(shape.bounds(pose), color),
         }

@@ -4,7 +4,7 @@ use jostle::level::{Level, MapObject};
 use jostle::{ColliderId, Pose, Rect, Scene, Vec2};
 use sdl2::pixels::Color;
 
-use crate::paint::{LETTER_WIDTH, LINE_HEIGHT, Painter, palette};
+use crate::paint::{LETTER_WIDTH, LINE_HEIGHT, Painter, palette, width_of};
 use crate::stage::STAGE_SIZE;
 
 /// Warnings beyond this many lines are only in the terminal.
@@ -29,8 +29,9 @@ pub fn draw_level<G>(level: &Level, scene: &Scene<G>, painter: &mut Painter) {
         let reach = Rect::from_center(object.position, object.size).grown(1.0);
         object.colliders.is_empty() && view.overlaps(reach)
     };
+    let mut labels = Vec::new();
     for marker in level.objects().filter(is_shown) {
-        draw_marker(marker, painter);
+        draw_marker(marker, &mut labels, painter);
     }
 }
 
@@ -50,7 +51,8 @@ fn draw_collider<G>(collider: ColliderId, scene: &Scene<G>, painter: &mut Painte
     painter.shape(collider.shape(), collider.pose(), color);
 }
 
-fn draw_marker(marker: &MapObject, painter: &mut Painter) {
+/// Its label is left out where it would cover one of the `labels` drawn before.
+fn draw_marker(marker: &MapObject, labels: &mut Vec<Rect>, painter: &mut Painter) {
     let camera = painter.camera();
     if marker.points.is_empty() {
         let pose = Pose::new(marker.position, marker.angle);
@@ -68,7 +70,11 @@ fn draw_marker(marker: &MapObject, painter: &mut Painter) {
         &marker.name
     };
     let corner = camera.world_to_screen(marker.position) + Vec2::new(5.0, -LINE_HEIGHT);
-    write(painter, corner, label, palette::PURPLE);
+    let place = Rect::new(corner.x, corner.y, width_of(label), LINE_HEIGHT);
+    if !label.is_empty() && !labels.iter().any(|other| other.overlaps(place)) {
+        labels.push(place);
+        write(painter, corner, label, palette::PURPLE);
+    }
 }
 
 /// The lines that [`draw_warnings`] takes.

@@ -30,9 +30,15 @@ pub fn parse<T: DeserializeOwned>(text: &str, budgets: &mut Budgets) -> Result<T
     source.disable_recursion_limit();
     let parsed = serde_path_to_error::deserialize(&mut source);
     budgets.memory = MEMORY.get();
-    let parsed = parsed.map_err(|error| match error.path().iter().len() {
-        1..=16 => format!("{}: {}", error.path(), describe(error.inner())),
-        _ => describe(error.inner()),
+    let parsed = parsed.map_err(|error| {
+        // A key that could not be read is shown as a question mark.
+        let path = error.path().to_string();
+        match path.trim_end_matches(['.', '?']) {
+            path if (1..200).contains(&path.len()) => {
+                format!("{path}: {}", describe(error.inner()))
+            }
+            _ => describe(error.inner()),
+        }
     })?;
     source.end().map_err(|error| describe(&error))?;
     Ok(parsed)

@@ -10,7 +10,7 @@ use crate::level::fault::{Cause, Fault, quote};
 use crate::level::model::{Numbering, Object, Outline};
 use crate::level::read::beside;
 use crate::level::read::json::List;
-use crate::level::read::number::or_zero;
+use crate::level::read::number::{Number, or_zero};
 use crate::level::{Properties, Property};
 
 impl Resolver<'_, '_> {
@@ -82,7 +82,12 @@ impl Resolver<'_, '_> {
             let object = template
                 .object
                 .ok_or("it is not a template: it has no object")?;
-            let numbering = this.numbering(Vec::from_iter(template.tileset), file)?;
+            let mut tilesets = Vec::from_iter(template.tileset);
+            // A template has one tileset, and 0 is no tile.
+            for tileset in &mut tilesets {
+                tileset.firstgid = Some(Number(or_zero(tileset.firstgid).max(1)));
+            }
+            let numbering = this.numbering(tilesets, file)?;
             this.object(object, Some(&numbering), file)
         })?);
         self.templates.insert(file.into(), object.clone());

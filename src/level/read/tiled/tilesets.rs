@@ -34,7 +34,7 @@ impl Resolver<'_, '_> {
         let file = match reference.source.as_deref() {
             None | Some("") => return self.add_tileset(reference, file),
             // The tiles for automapping are built into the editor, and have no file.
-            Some(source) if source.starts_with(":/") || source.starts_with("qrc:") => {
+            Some(":/automap-tiles.tsx" | "qrc:/automap-tiles.tsx") => {
                 self.tilesets.push(Tileset::default());
                 return Ok(self.tilesets.len() - 1);
             }

@@ -1,5 +1,7 @@
 //! Walks an XML file from start to end, within the limits.
 
+use std::cell::Cell;
+
 use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
@@ -23,6 +25,8 @@ pub struct Element<'a> {
     tag: BytesStart<'a>,
     /// 1 for the root.
     depth: usize,
+    /// Attributes are checked when the first is read, so that a skipped element cannot fail.
+    is_checked: Cell<bool>,
 }
 
 /// Reads a file whose root must be `root`.
@@ -112,14 +116,13 @@ impl<'a> Xml<'a> {
         let element = Element {
             tag,
             depth: self.depth,
+            is_checked: Cell::new(false),
         };
         // A tile layer at the deepest level still has data, with chunks, with tiles.
         let is_data = matches!(element.name(), "data" | "chunk" | "tile");
         if self.depth > MAX_DEPTH + if is_data { 3 } else { 0 } {
             return Err(too_deep());
         }
-        let mut attributes = element.tag.attributes();
-        attributes.try_for_each(|attribute| attribute.map(drop).map_err(describe))?;
         Ok(element)
     }
 }
@@ -130,6 +133,10 @@ impl Element<'_> {
     }
 
     pub fn text(&self, name: &str) -> Result<Option<String>, Cause> {
+        if !self.is_checked.replace(true) {
+            let mut all = self.tag.attributes();
+            all.try_for_each(|attribute| attribute.map(drop).map_err(describe))?;
+        }
         let mut attributes = self.tag.attributes();
         let mut attributes = attributes.with_checks(false).flatten();
         let found = attributes.find(|found| found.key.local_name().into_inner() == name);
