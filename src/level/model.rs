@@ -12,9 +12,11 @@ use crate::{Rect, Vec2};
 /// diagonal, left to right, and top to bottom.
 const FLIPS: [u32; 3] = [1 << 29, 1 << 31, 1 << 30];
 
-/// The bits that say which tile it is. The one between turns a hexagonal tile, and Tiled leaves it
-/// set when a map's orientation is changed.
-pub(super) const TILE_BITS: u32 = (1 << 28) - 1;
+/// Turns a hexagonal tile. Tiled leaves it set when a map's orientation is changed.
+const HEXAGONAL_TURN: u32 = 1 << 28;
+
+/// The bits that say which tile it is.
+pub(super) const TILE_BITS: u32 = HEXAGONAL_TURN - 1;
 
 pub(super) struct Model {
     pub is_ldtk: bool,
@@ -86,7 +88,7 @@ impl TileLayer {
     ) -> Result<(), Cause> {
         let visit = |(at, number)| match number & TILE_BITS {
             0 => Ok(()),
-            _ => visit(at, number),
+            _ => visit(at, number & !HEXAGONAL_TURN),
         };
         match &self.cells {
             Cells::Blocks(blocks) => blocks.iter().flat_map(Block::cells).try_for_each(visit),

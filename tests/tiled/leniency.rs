@@ -117,6 +117,14 @@ fn text_may_have_references_comments_and_cdata() {
     assert_eq!(level.properties.text("sign"), Some("a & <b>"));
 }
 
+#[test]
+fn a_leftover_hexagonal_turn_makes_no_other_tile() {
+    let (scene, level) = load(&map(&(TILESET.to_owned() + &layer("", "3,268435459,0,0"))));
+    let cells = scene.tile_map(level.layers[0].grids[0].collider).unwrap();
+    assert!(!cells.parts(0, 0).is_empty());
+    assert_eq!(cells.get(0, 0), cells.get(1, 0));
+}
+
 /// Seen in Tiled 1.8.2's `tmxrasterizer`.
 #[test]
 fn x_and_y_shift_a_tile_layer_by_cells_and_no_other_layer() {
