@@ -146,6 +146,15 @@ fn lists_and_classes_read_as_they_do_in_xml() {
 }
 
 #[test]
+fn whole_numbers_have_64_bits_and_any_size_where_they_are_not_read() {
+    let (_, level) = load_row(
+        r#""seed":123456789012345678901234567890,
+           "properties":[{"name":"most","type":"int","value":9223372036854775807}]"#,
+    );
+    assert_eq!(level.properties.get("most"), Some(&Property::Int(i64::MAX)));
+}
+
+#[test]
 fn a_fault_is_named_with_its_file_and_its_place() {
     let plain = row_map(r#""layers":[]"#);
     for (map, cause) in [
@@ -170,6 +179,15 @@ fn a_fault_is_named_with_its_file_and_its_place() {
             r#"its type "fog" is unknown"#,
         ),
         (plain[..40].into(), "cut short"),
+        (
+            row_map("\n\n\"class\":7"),
+            "class: invalid type: integer `7`, expected a string at line 3 column 9",
+        ),
+        (
+            row_map(r#""infinite":9223372036854775808"#),
+            "infinite: bad JSON: number out of range at line 1",
+        ),
+        (plain.clone() + "\n}", "trailing characters at line 2"),
         (plain.replace("orthogonal", "hexagonal"), "hexagonal"),
         (
             plain.replace("tilewidth", "tilewide"),

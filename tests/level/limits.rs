@@ -190,6 +190,7 @@ fn nesting_is_limited_alike_in_every_format() {
             "nested",
             4,
         );
+        refuse(&json(&format!(r#""unread":{value}"#)), "nested", 4);
         let field = format!(r#""fieldInstances":[{{"__identifier":"Deep","__value":{value}}}]"#);
         refuse(
             &entities(&format!(r#"{{"__identifier":"Bat","px":[0,0],{field}}}"#)),

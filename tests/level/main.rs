@@ -7,6 +7,7 @@ mod classes;
 mod conventions;
 #[cfg(all(feature = "tiled", feature = "ldtk"))]
 mod damage;
+mod inference;
 #[cfg(feature = "tiled")]
 mod json;
 #[cfg(feature = "ldtk")]

@@ -4,6 +4,8 @@ use std::cell::Cell;
 use std::fmt;
 use std::marker::PhantomData;
 
+use jiter::JsonErrorType;
+use jiter::serde::{Error, JiterDeserializer};
 use serde::Deserialize;
 use serde::de::{self, DeserializeOwned, Deserializer, MapAccess, SeqAccess, Visitor};
 
@@ -25,32 +27,37 @@ pub fn parse<T: DeserializeOwned>(text: &str, budgets: &mut Budgets) -> Result<T
     }
     MEMORY.set(budgets.memory);
     DEPTH.set(0);
-    let mut source = serde_json::Deserializer::from_str(text);
     // Our own limit takes its place, and is the same as for XML.
-    source.disable_recursion_limit();
+    let mut source = JiterDeserializer::new(text.as_bytes()).disable_recursion_limit();
     let parsed = serde_path_to_error::deserialize(&mut source);
     budgets.memory = MEMORY.get();
     let parsed = parsed.map_err(|error| {
+        let cause = describe(error.inner(), text);
         // A key that could not be read is shown as a question mark.
-        let path = error.path().to_string();
-        match path.trim_end_matches(['.', '?']) {
-            path if (1..200).contains(&path.len()) => {
-                format!("{path}: {}", describe(error.inner()))
-            }
-            _ => describe(error.inner()),
+        match error.path().to_string().trim_end_matches(['.', '?']) {
+            path if (1..200).contains(&path.len()) => format!("{path}: {cause}"),
+            _ => cause,
         }
     })?;
-    source.end().map_err(|error| describe(&error))?;
+    source.finish().map_err(|error| describe(&error, text))?;
     Ok(parsed)
 }
 
-fn describe(error: &serde_json::Error) -> Cause {
-    match error.classify() {
-        serde_json::error::Category::Eof => {
-            format!("the file is cut short at line {}", error.line())
-        }
-        serde_json::error::Category::Syntax => format!("bad JSON: {error}"),
-        _ => error.to_string(),
+fn describe(error: &Error, text: &str) -> Cause {
+    use JsonErrorType::*;
+
+    let text = text.as_bytes();
+    let Error::Syntax(syntax) = error else {
+        return error.description(text);
+    };
+    let place = syntax.get_position(text);
+    match syntax.error_type {
+        EofWhileParsingList
+        | EofWhileParsingObject
+        | EofWhileParsingString
+        | EofWhileParsingValue => format!("the file is cut short at line {}", place.line),
+        RecursionLimitExceeded => format!("{} at {place}", too_deep()),
+        _ => format!("bad JSON: {}", error.description(text)),
     }
 }
 
@@ -202,10 +209,6 @@ impl<'de> Visitor<'de> for ValueVisitor {
 
     fn visit_i64<E>(self, value: i64) -> Result<Value, E> {
         Ok(Value::Int(value))
-    }
-
-    fn visit_u64<E>(self, value: u64) -> Result<Value, E> {
-        Ok(i64::try_from(value).map_or(Value::Float(value as f64), Value::Int))
     }
 
     fn visit_f64<E>(self, value: f64) -> Result<Value, E> {
