@@ -53,7 +53,7 @@ impl Budgets {
             ),
             copies: Budget::new(MAX_COPIES, "bytes copied from templates, tiles and classes"),
             shapes: Budget::new(MAX_SHAPES, "shapes"),
-            corners: Budget::new(MAX_CORNERS, "corners of polygons that collide"),
+            corners: Budget::new(MAX_CORNERS, "corners of large, flat or crossed polygons"),
             grid_cells: Budget::new(MAX_TILES, "cells in its tile maps"),
         }
     }

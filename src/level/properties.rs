@@ -1,6 +1,7 @@
 //! The values that a level's author attaches to things.
 
 use std::fmt;
+use std::sync::Arc;
 
 use crate::Vec2;
 
@@ -8,7 +9,10 @@ use crate::Vec2;
 ///
 /// The defaults of a custom class are here only if the loader was given Tiled's project file.
 #[derive(Clone, Default, PartialEq)]
-pub struct Properties(Vec<(String, Property)>);
+pub struct Properties(Vec<Entry>);
+
+/// A name and a value, shared by all the objects that take it from one template or tile.
+type Entry = Arc<(String, Property)>;
 
 /// The value of one custom property.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,9 +42,7 @@ pub enum Property {
 impl Properties {
     /// The property with this name.
     pub fn get(&self, name: &str) -> Option<&Property> {
-        let index = self
-            .0
-            .binary_search_by(|(known, _)| known.as_str().cmp(name));
+        let index = self.0.binary_search_by(|entry| entry.0.as_str().cmp(name));
         Some(&self.0[index.ok()?].1)
     }
 
@@ -71,24 +73,34 @@ impl Properties {
 
     /// Every name and value, in the order of the names.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &Property)> {
-        self.0.iter().map(|(name, value)| (name.as_str(), value))
+        self.0.iter().map(|entry| (entry.0.as_str(), &entry.1))
     }
 
-    /// Of two with one name, the later is kept.
-    pub(super) fn new(mut list: Vec<(String, Property)>) -> Self {
-        list.reverse();
-        list.sort_by(|(a, _), (b, _)| a.cmp(b));
-        list.dedup_by(|(a, _), (b, _)| a == b);
-        Self(list)
+    pub(super) fn new(list: Vec<(String, Property)>) -> Self {
+        Self::sorted(list.into_iter().map(Arc::new).collect())
     }
 
     /// These, with `defaults` for what they leave unset.
     pub(super) fn or(mut self, mut defaults: Self) -> Self {
         defaults.0.append(&mut self.0);
-        Self::new(defaults.0)
+        Self::sorted(defaults.0)
     }
 
-    /// The bytes that a copy takes.
+    /// Of two with one name, the later is kept.
+    fn sorted(mut list: Vec<Entry>) -> Self {
+        list.reverse();
+        list.sort_by(|a, b| a.0.cmp(&b.0));
+        list.dedup_by(|a, b| a.0 == b.0);
+        Self(list)
+    }
+
+    /// What one more user of them counts as, in bytes. It shares the values, but reads every name.
+    pub(super) fn shared_weight(&self) -> usize {
+        let entry = |(name, _): (&str, _)| size_of::<Entry>() + name.len();
+        self.iter().map(entry).sum()
+    }
+
+    /// The bytes that they would take if nothing were shared.
     pub(super) fn weight(&self) -> usize {
         let entry =
             |(name, value): (&str, &Property)| size_of::<String>() + name.len() + value.weight();

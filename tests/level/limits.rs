@@ -91,9 +91,9 @@ fn copies(count: usize, item: &str) -> String {
 }
 
 /// The corners of a circle, which few shapes cover.
-fn ring() -> String {
-    let corners = list(MAX_POINTS, |index| {
-        let (sin, cos) = (index as f64 * std::f64::consts::TAU / MAX_POINTS as f64).sin_cos();
+fn ring(count: usize) -> String {
+    let corners = list(count, |index| {
+        let (sin, cos) = (index as f64 * std::f64::consts::TAU / count as f64).sin_cos();
         format!(r#"{{"x":{},"y":{}}}"#, 9e3 * cos, 9e3 * sin)
     });
     format!("[{corners}]")
@@ -235,7 +235,7 @@ fn points_and_shapes_are_limited() {
         "more than 4096 points",
         1,
     );
-    let line = format!(r#"{{"object":{{"polyline":{}}}}}"#, ring());
+    let line = format!(r#"{{"object":{{"polyline":{}}}}}"#, ring(MAX_POINTS));
     let map = walls(&copies(
         MAX_SHAPES / MAX_POINTS + 1,
         r#"{"template":"line"}"#,
@@ -247,32 +247,52 @@ fn points_and_shapes_are_limited() {
     );
 }
 
+/// Checks 9,000 objects that take one property from a template, and as many that take it from a tile.
+#[track_caller]
+fn check_users(name: &str, value: &str, cause: Option<&str>, megabytes: u64) {
+    let properties = format!(r#""properties":[{{"name":"{name}","value":"{value}"}}]"#);
+    let template = format!(r#"{{"object":{{{properties}}}}}"#);
+    let map = walls(&copies(9_000, r#"{"template":"big"}"#));
+    check(&[("level", &map), ("big", &template)], cause, megabytes);
+
+    let tileset =
+        format!(r#"{{"firstgid":1,"tilewidth":1,"tileheight":1,"tiles":[{{{properties}}}]}}"#);
+    let objects = copies(9_000, r#"{"gid":1}"#);
+    let layer = format!(r#"{{"type":"objectgroup","objects":[{objects}]}}"#);
+    let map = json(&format!(r#""tilesets":[{tileset}],"layers":[{layer}]"#));
+    check(&[("level", &map)], cause, megabytes);
+}
+
+#[test]
+fn objects_share_the_long_text_of_their_template_or_tile() {
+    check_users("story", &"a".repeat(1 << 20), None, 30);
+    check_users("friction", &"0".repeat(1 << 20), None, 30);
+}
+
+#[test]
+fn a_forest_may_have_more_corners_than_large_polygons_may() {
+    let trunk = format!(r#"{{"polygon":{}}}"#, ring(64));
+    let tile = format!(r#"{{"objectgroup":{{"objects":[{trunk}]}}}}"#);
+    let tileset = format!(r#"{{"firstgid":1,"tilewidth":1,"tileheight":1,"tiles":[{tile}]}}"#);
+    let trees = copies(4 * MAX_SHAPES / 64 + 1, r#"{"gid":1}"#);
+    let layer = format!(r#"{{"type":"objectgroup","objects":[{trees}]}}"#);
+    let map = json(&format!(r#""tilesets":[{tileset}],"layers":[{layer}]"#));
+    check(&[("level", &map)], None, 400);
+}
+
 #[test]
 fn a_small_file_cannot_multiply_a_large_one() {
-    let story = format!(
-        r#""properties":[{{"name":"story","value":"{}"}}]"#,
-        "a".repeat(1 << 20)
-    );
-    let template = format!(r#"{{"object":{{{story}}}}}"#);
-    let map = walls(&copies(9_000, r#"{"template":"big"}"#));
+    check_users(&"a".repeat(1 << 20), "", Some("bytes copied"), 30);
+
+    let speck = format!(r#"{{"object":{{"polygon":[{}]}}}}"#, copies(64, "{}"));
+    let map = walls(&copies(70_000, r#"{"template":"speck"}"#));
     check(
-        &[("level", &map), ("big", &template)],
-        Some("bytes copied"),
+        &[("level", &map), ("speck", &speck)],
+        Some("4194304 corners"),
         300,
     );
 
-    let tileset = format!(r#"{{"firstgid":1,"tilewidth":1,"tileheight":1,"tiles":[{{{story}}}]}}"#);
-    let objects = format!(
-        r#"{{"type":"objectgroup","objects":[{}]}}"#,
-        copies(9_000, r#"{"gid":1}"#)
-    );
-    refuse(
-        &json(&format!(r#""tilesets":[{tileset}],"layers":[{objects}]"#)),
-        "bytes copied",
-        300,
-    );
-
-    let disc = format!(r#"{{"object":{{"polygon":{}}}}}"#, ring());
+    let disc = format!(r#"{{"object":{{"polygon":{}}}}}"#, ring(MAX_POINTS));
     let map = walls(&copies(4_000, r#"{"template":"disc"}"#));
     check(
         &[("level", &map), ("disc", &disc)],

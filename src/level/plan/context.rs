@@ -12,7 +12,7 @@ use crate::level::budget::Budgets;
 use crate::level::fault::Cause;
 use crate::level::model::Tileset;
 use crate::level::warning::Topic;
-use crate::{CollisionManager, Object, Scene};
+use crate::{CollisionManager, Object, Scene, Vec2};
 
 /// The trial scene is thrown away after this many objects, so that it stays small.
 const TRIALS_PER_SCENE: usize = 4_096;
@@ -43,7 +43,7 @@ pub(super) enum Place {
     /// Its number, and its name in quotes.
     Object(u32, String),
     /// Its identifier in quotes, and its corner in the level.
-    Entity(String, crate::Vec2),
+    Entity(String, Vec2),
 }
 
 impl fmt::Display for Place {

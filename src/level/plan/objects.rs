@@ -53,8 +53,8 @@ pub(super) fn plan(
         points: outline::points(&source.outline, anchor)?,
     };
     if let Some(tile) = stamp.and_then(|stamp| stamp.tile) {
-        let weight = tile.class.len() + tile.properties.weight() + tile.group_properties.weight();
-        context.budgets.copies.spend(weight)?;
+        let shared = tile.properties.shared_weight() + tile.group_properties.shared_weight();
+        context.budgets.copies.spend(tile.class.len() + shared)?;
         if record.class.is_empty() {
             record.class = tile.class.clone();
         }

@@ -126,8 +126,12 @@ pub(super) fn points(outline: &Outline, frame: Frame) -> Result<Vec<Vec2>, Cause
 }
 
 fn polygon(mut corners: Vec<Vec2>, context: &mut Context<'_>) -> Result<Vec<(Shape, Vec2)>, Cause> {
-    context.budgets.corners.spend(corners.len())?;
-    let text = match convex::split(corners.clone()) {
+    let split = convex::split(corners.clone());
+    // The limit on shapes already bounds the small polygons that give any.
+    if split.is_err() || corners.len() > MAX_POLYGON_POINTS {
+        context.budgets.corners.spend(corners.len())?;
+    }
+    let text = match split {
         Ok(pieces) => {
             let in_place = |piece| (Shape::polygon(piece), Vec2::ZERO);
             return Ok(pieces.into_iter().map(in_place).collect());

@@ -1,11 +1,11 @@
 //! The custom properties that choose how something collides.
 
 use std::hash::{Hash, Hasher};
+use std::str::FromStr;
 
 use crate::level::fault::{Cause, quote};
 use crate::level::select::is_same_name;
 use crate::level::{Properties, Property};
-
 use crate::{Collider, CollisionManager, ProfileId};
 
 /// The names that maps commonly give the layer that collides.
@@ -20,6 +20,9 @@ pub(super) const LAYER_NAMES: [&str; 6] = [
 
 /// The names that maps commonly use in place of `collision`.
 const OTHER_NAMES: [&str; 5] = ["collides", "collider", "collidable", "solid", "blocked"];
+
+/// Longer text is taken for no number, since each user of a template would read all of it.
+const MAX_DIGITS: usize = 256;
 
 /// Each is `None` until a property sets it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -74,8 +77,8 @@ impl Settings {
     /// Reads names in any letter case, and those that maps commonly use.
     pub fn conventional(properties: &Properties, manager: &CollisionManager) -> (Self, Unusable) {
         let find = |name: &str| {
-            let alike = properties.iter().find(|(key, _)| is_same_name(key, name));
-            alike.map(|(key, _)| properties.get(name).or(properties.get(key)))?
+            let (_, alike) = properties.iter().find(|(key, _)| is_same_name(key, name))?;
+            properties.get(name).or(Some(alike))
         };
         let (mut settings, unusable) = Self::read(find, false, manager);
         let others = OTHER_NAMES.iter().filter_map(|name| find(name)?.flag());
@@ -98,7 +101,7 @@ impl Settings {
                 let number = match value {
                     Property::Float(value) => *value,
                     Property::Int(value) => *value as f32,
-                    Property::Text(text) => text.parse().ok()?,
+                    Property::Text(text) => parse(text)?,
                     _ => return None,
                 };
                 let is_usable = is_exact && !number.is_nan() || (0.0..=most).contains(&number);
@@ -107,7 +110,7 @@ impl Settings {
         };
         let tag = |value: &Property| match value {
             Property::Int(value) => u64::try_from(*value).ok(),
-            Property::Text(text) => text.parse().ok(),
+            Property::Text(text) => parse(text),
             _ => None,
         };
         let profile = |value: &Property| match value {
@@ -171,6 +174,10 @@ impl Settings {
             },
         }
     }
+}
+
+fn parse<T: FromStr>(text: &str) -> Option<T> {
+    (text.len() <= MAX_DIGITS).then(|| text.parse().ok())?
 }
 
 struct Field<'a> {

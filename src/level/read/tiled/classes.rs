@@ -9,6 +9,9 @@ use crate::level::read::json::{Either, Value};
 use crate::level::read::number::Kind;
 use crate::level::{Properties, Property};
 
+/// Tiled knows nine kinds of user. A longer list would be searched for every object.
+const MAX_USES: usize = 16;
+
 #[derive(Default)]
 pub struct Classes(BTreeMap<String, Class>);
 
@@ -69,7 +72,7 @@ impl Classes {
     /// The defaults of a class, if the project lets a map, a layer or the like be of it.
     pub fn defaults(&self, class: &str, user: &str) -> Option<&Properties> {
         let class = self.0.get(class)?;
-        let allows = |uses: &Vec<String>| uses.iter().take(16).any(|name| name == user);
+        let allows = |uses: &Vec<String>| uses.iter().take(MAX_USES).any(|name| name == user);
         (class.uses.as_ref().is_none_or(allows)).then_some(&class.defaults)
     }
 

@@ -47,7 +47,8 @@ impl Resolver<'_, '_> {
                 let base = self.template(&beside(file, template))?;
                 // The path counts too, since a long one is slow to look up.
                 let texts = file.as_os_str().len() + base.name.len() + base.class.len();
-                let weight = texts + base.properties.weight() + size_of_val(base.outline.points());
+                let points = size_of_val(base.outline.points());
+                let weight = texts + points + base.properties.shared_weight();
                 self.reader.budgets.copies.spend(weight)?;
                 Object::clone(&base)
             }

@@ -6,6 +6,7 @@ use std::path::Path;
 use super::document::{self, Members, class_of};
 use super::{Resolver, check_kind, parse, required, tmx};
 use crate::Vec2;
+use crate::level::budget::MAX_TILESET_TILES;
 use crate::level::fault::{Cause, Fault, quote};
 use crate::level::model::{Numbering, Tile, Tileset};
 use crate::level::read::beside;
@@ -138,10 +139,7 @@ fn described(source: &mut document::Tileset) -> Result<BTreeMap<u32, document::T
     }
     if let Either::<_, Members>::Map(entries) = std::mem::take(&mut source.tileproperties) {
         // One more than may be is enough to be refused.
-        for (key, properties) in entries
-            .into_iter()
-            .take(crate::level::MAX_TILESET_TILES + 1)
-        {
+        for (key, properties) in entries.into_iter().take(MAX_TILESET_TILES + 1) {
             tiles.entry(id(&key)?).or_default().properties = properties;
         }
     }
