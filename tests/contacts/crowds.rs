@@ -1,22 +1,6 @@
-use jostle::{CollisionManager, ObjectId, QueryFilter, Vec2};
+use jostle::Vec2;
 
 use crate::stage::*;
-
-fn worst_overlap(stage: &Stage, bodies: &[ObjectId]) -> f32 {
-    let scene = &stage.scene;
-    let overlaps = bodies.iter().flat_map(|&body| {
-        let own = scene
-            .collider(scene.colliders_of(body).next().unwrap())
-            .unwrap();
-        scene
-            .query_rect(own.bounds(), QueryFilter::default().excluding(body))
-            .filter_map(move |other| {
-                let other = scene.collider(other).unwrap();
-                CollisionManager::intersect(own.shape(), own.pose(), other.shape(), other.pose())
-            })
-    });
-    overlaps.map(|overlap| overlap.depth).fold(0.0, f32::max)
-}
 
 #[test]
 fn a_pile_of_ten_thousand_is_firm_and_asleep_within_ten_seconds() {
@@ -46,7 +30,7 @@ fn a_pile_of_ten_thousand_is_firm_and_asleep_within_ten_seconds() {
     ];
     let ids = stage.spawn_all(bodies.chain(walls));
     (0..600).for_each(|_| stage.scene.step(&mut stage.log));
-    assert!(worst_overlap(&stage, &ids[..10_000]) <= 0.5);
+    assert!(stage.worst_overlap(&ids[..10_000]) <= 0.5);
     assert!(
         ids[..10_000]
             .iter()
@@ -84,8 +68,8 @@ fn a_crowd_driven_at_one_point_settles() {
     }
     let mean_move = moves.iter().sum::<f32>() / 2000.0;
     assert!(
-        worst_overlap(&stage, &ids) <= 1.0 && mean_move < 0.05,
+        stage.worst_overlap(&ids) <= 1.0 && mean_move < 0.05,
         "{} {mean_move}",
-        worst_overlap(&stage, &ids)
+        stage.worst_overlap(&ids)
     );
 }
