@@ -1,0 +1,44 @@
+//! Whole scenes from seeds, held in every step to seven rules:
+//!
+//! 1. Friction is the friction that was set, whatever the count of contacts.
+//! 2. Contacts add no energy, and free bodies keep their momentum.
+//! 3. Velocity tells the truth, and bodies never pass through each other.
+//! 4. What should rest does, and then sleeps. What should move is never held.
+//! 5. Overlap is within 0.25 px at rest, 2 px in motion, and 0.05 px against anything still.
+//! 6. A symmetric scene with few bodies stays symmetric.
+//! 7. However hard the scene, nothing leaves a closed room and no step breaks down.
+//!
+//! ```sh
+//! cargo test --test generated                                      # the quick form
+//! cargo test --release --test generated -- --ignored --nocapture   # 10,000 scenes
+//! JOSTLE_SEED=17 cargo test --test generated quick                 # one seed, or a range: 0..500
+//! JOSTLE_FAMILY=wedge cargo test --test generated quick            # one family of the seeds
+//! ```
+//!
+//! Pictures of failures go to `target/tmp`. Bodies at fault are red, those asleep are blue.
+
+mod coverage;
+mod families;
+mod geometry;
+mod layout;
+mod picture;
+mod plan;
+mod play;
+mod report;
+mod rules;
+mod runner;
+mod vector;
+
+const QUICK_SCENES: u64 = 160;
+const LONG_SCENES: u64 = 10_000;
+
+#[test]
+fn quick_scenes_keep_the_rules() {
+    runner::run(0..QUICK_SCENES);
+}
+
+#[test]
+#[ignore = "takes minutes, even in release"]
+fn ten_thousand_scenes_keep_the_rules() {
+    runner::run(0..LONG_SCENES);
+}

@@ -1,0 +1,190 @@
+//! Rule 2: contacts add no energy, and free bodies keep their momentum.
+
+use super::{Check, RESTING_OVERLAP, ROUNDING, Step};
+use crate::layout::TOUCH;
+use crate::plan::{Item, Plan, Role};
+use crate::play::State;
+use crate::vector::Vector;
+
+/// Rounding adds up over thousands of impacts, but not to this share of the energy or momentum.
+const DRIFT: f64 = 1e-3;
+
+pub struct Energy {
+    /// The least that the scene has had, with the game's work since then.
+    ceiling: f64,
+    /// The upper reading as the last step ended.
+    last: Option<f64>,
+    most_kinetic: f64,
+    friction: f64,
+    /// A character climbs slopes and steps by its own legs, whose work cannot be read.
+    has_characters: bool,
+    /// Scratch: the height of the lower one, the lower, the upper, and how far it has sunk.
+    supports: Vec<(f64, usize, usize, f64)>,
+    sunk: Vec<f64>,
+}
+
+#[derive(Default)]
+struct Reading {
+    lower: f64,
+    upper: f64,
+    kinetic: f64,
+    mass: f64,
+}
+
+/// A velocity is from up to half a step before its position, as whole steps or substeps of
+/// semi-implicit Euler leave it. So the energy is known only between two bounds.
+fn read(step: &Step, states: &[State]) -> Reading {
+    let (gravity, mut sum) = (step.plan.gravity, Reading::default());
+    let lag = gravity * (step.seconds / 2.0);
+    let spread = lag.dot(lag) / 2.0;
+    for (body, state) in step.bodies.iter().zip(states) {
+        if !state.is_gone {
+            let kinetic = state.velocity.dot(state.velocity) / 2.0;
+            let (energy, shift) = (
+                kinetic - gravity.dot(state.position),
+                state.velocity.dot(lag),
+            );
+            sum.lower += body.mass * (energy + shift.min(0.0));
+            sum.upper += body.mass * (energy + (shift + spread).max(0.0));
+            sum.kinetic += body.mass * kinetic;
+            sum.mass += body.mass;
+        }
+    }
+    sum
+}
+
+/// What contacts gave the bodies in the step, all told.
+fn contact_impulse(step: &Step) -> Vector {
+    let fall = step.plan.gravity * step.seconds;
+    step.present().fold(Vector::ZERO, |sum, body| {
+        let change = step.after[body].velocity - step.before[body].velocity;
+        sum + (change - fall) * step.bodies[body].mass
+    })
+}
+
+impl Energy {
+    pub fn new(plan: &Plan) -> Self {
+        Self {
+            ceiling: 0.0,
+            last: None,
+            most_kinetic: 0.0,
+            friction: plan.friction()[1],
+            has_characters: plan.items.iter().any(Item::is_character),
+            supports: Vec::new(),
+            sunk: Vec::new(),
+        }
+    }
+
+    pub fn check(&mut self, step: &mut Step) {
+        if self.has_characters {
+            return;
+        }
+        let (before, after) = (read(step, step.before), read(step, step.after));
+        // What changed between two steps was the game's doing.
+        self.ceiling += before.upper - self.last.unwrap_or(0.0) + self.pushers_work(step);
+        self.last = Some(after.upper);
+        self.most_kinetic = self.most_kinetic.max(before.kinetic).max(after.kinetic);
+        // The height of a body is promised no closer than its overlap at rest.
+        let weight = after.mass * step.plan.gravity.length();
+        let allowance = weight * RESTING_OVERLAP + DRIFT * self.most_kinetic + 1e-9;
+        let gain = (after.lower - self.ceiling) / allowance;
+        if gain > 1.0 {
+            let gained = |&body: &usize| {
+                let (from, to) = (step.before[body], step.after[body]);
+                let work = step.plan.gravity.dot(to.position - from.position);
+                let squares = to.velocity.dot(to.velocity) - from.velocity.dot(from.velocity);
+                step.bodies[body].mass * (squares / 2.0 - work)
+            };
+            let most = step
+                .present()
+                .max_by(|a, b| gained(a).total_cmp(&gained(b)));
+            step.require(Check::Energy, most.as_slice(), gain, 1.0);
+        }
+        if after.upper < self.ceiling {
+            self.ceiling = self.ceiling.min(after.upper + self.sunk_energy(step));
+        }
+    }
+
+    /// The most work that kinematic bodies can have done: their velocity times their impulse.
+    fn pushers_work(&self, step: &Step) -> f64 {
+        let scenery = &step.plan.items[step.bodies.len()..];
+        let Some(pusher) = scenery.iter().position(|item| item.role != Role::Still) else {
+            return 0.0;
+        };
+        let velocity = step.before[step.bodies.len() + pusher].velocity;
+        let impulse = contact_impulse(step);
+        if scenery.iter().all(|item| item.role != Role::Still) {
+            return velocity.dot(impulse);
+        }
+        // A wall also pays for the floor's friction, and its own friction can add to the floor's load.
+        let load = -impulse.dot(step.plan.gravity.unit());
+        let work = velocity.dot(impulse) + velocity.length() * self.friction * load;
+        work.max(0.0) / (1.0 - self.friction * self.friction)
+    }
+
+    /// What it takes to lift the bodies out of their overlaps, which rule 5 judges and this does not.
+    fn sunk_energy(&mut self, step: &Step) -> f64 {
+        let up = -step.plan.gravity.unit();
+        if up == Vector::ZERO {
+            return 0.0;
+        }
+        self.supports.clear();
+        for pair in step
+            .layout
+            .pairs
+            .iter()
+            .filter(|pair| pair.gap.distance < TOUCH)
+        {
+            let (rise, [first, second]) = (pair.gap.normal.dot(up), pair.items);
+            let [lower, upper] = if rise > 0.0 {
+                pair.items
+            } else {
+                [second, first]
+            };
+            if upper < step.bodies.len() && rise.abs() > 0.05 {
+                let is_body = lower < step.bodies.len();
+                let height = if is_body {
+                    step.after[lower].position.dot(up)
+                } else {
+                    f64::MIN
+                };
+                let sunk = -pair.gap.distance / rise.abs();
+                self.supports.push((height, lower, upper, sunk));
+            }
+        }
+        self.supports.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        self.sunk.clear();
+        self.sunk.resize(step.after.len(), 0.0);
+        for &(_, lower, upper, sunk) in &self.supports {
+            self.sunk[upper] = self.sunk[upper].max(self.sunk[lower] + sunk);
+        }
+        let lifts = step.bodies.iter().zip(&self.sunk);
+        lifts.map(|(body, sunk)| body.mass * sunk).sum::<f64>() * step.plan.gravity.length()
+    }
+}
+
+/// Counts from when the last of the scenery went.
+#[derive(Default)]
+pub struct Momentum {
+    change: Vector,
+    /// The most that the sizes of the bodies' momenta have added up to.
+    scale: f64,
+}
+
+impl Momentum {
+    pub fn check(&mut self, step: &mut Step) {
+        let scenery = &step.after[step.bodies.len()..];
+        if !scenery.iter().all(|state| state.is_gone) {
+            return;
+        }
+        let size = |body: usize| {
+            let speeds = [step.before, step.after].map(|states| states[body].velocity.length());
+            step.bodies[body].mass * speeds[0].max(speeds[1])
+        };
+        self.scale = self.scale.max(step.present().map(size).sum());
+        self.change += contact_impulse(step);
+        let share = self.change.length() / self.scale.max(self.change.length()).max(1e-9);
+        let limit = DRIFT + ROUNDING * f64::from(step.number);
+        step.require(Check::Momentum, &[], 100.0 * share, 100.0 * limit);
+    }
+}

@@ -1,0 +1,166 @@
+//! Rule 3: velocity tells the truth. Also the part of rule 4 that nothing holds a free body.
+
+use super::{Check, MOVING_OVERLAP, RESTING_OVERLAP, ROUNDING, Step};
+use crate::layout::TOUCH;
+use crate::plan::{Item, Plan};
+use crate::vector::Vector;
+
+/// A body that is struck and stopped again within a step goes at up to twice the striker's speed.
+const REBOUND: f64 = 2.0;
+
+/// A default character's snap and step-up, which move it with no speed, in pixels.
+const ASSIST: f64 = 8.0 + 4.0;
+
+/// A rattling body does not read speed in one direction for this many seconds on end.
+const RATTLE_SECONDS: f64 = 0.5;
+
+/// A run of steps in which a body has stayed put, and has read speed in one direction.
+#[derive(Clone, Copy, Default)]
+struct Stall {
+    place: Vector,
+    claimed: Vector,
+    seconds: f64,
+}
+
+pub struct Motion {
+    stalls: Vec<Stall>,
+    has_characters: bool,
+    top_speed: f64,
+    /// By item: whether its path in this step is known to be straight.
+    is_straight: Vec<bool>,
+    is_alone: Vec<bool>,
+}
+
+impl Motion {
+    pub fn new(plan: &Plan) -> Self {
+        Self {
+            stalls: vec![Stall::default(); plan.bodies().len()],
+            has_characters: plan.items.iter().any(Item::is_character),
+            top_speed: 0.0,
+            is_straight: vec![true; plan.items.len()],
+            is_alone: vec![true; plan.items.len()],
+        }
+    }
+
+    pub fn check(&mut self, step: &mut Step) {
+        self.is_alone.fill(true);
+        for item in step.layout.pairs.iter().flat_map(|pair| pair.items) {
+            self.is_alone[item] = false;
+        }
+        for body in 0..step.bodies.len() {
+            if !step.after[body].is_gone {
+                self.check_jump(step, body);
+                self.check_stall(step, body);
+                self.check_flight(step, body);
+            }
+        }
+        self.check_crossings(step);
+        check_file(step);
+    }
+
+    fn check_jump(&mut self, step: &mut Step, body: usize) {
+        let mut speed = step.layout.ambient_speed[body];
+        // An overlap that rule 5 allows may be removed in one step.
+        let mut limit = MOVING_OVERLAP + step.rounding(body);
+        self.top_speed = self.top_speed.max(speed);
+        if step.bodies[body].is_character() {
+            // It keeps the speed of what it has ridden, which its own velocity leaves out.
+            speed = self.top_speed;
+        }
+        if self.has_characters && !self.is_alone[body] {
+            limit += ASSIST;
+        }
+        let speed = REBOUND * speed + step.plan.gravity.length() * step.seconds;
+        let moved = (step.after[body].position - step.before[body].position).length();
+        step.require(Check::Jump, &[body], moved - speed * step.seconds, limit);
+    }
+
+    fn check_stall(&mut self, step: &mut Step, body: usize) {
+        let (stall, state) = (&mut self.stalls[body], step.after[body]);
+        if state.is_asleep {
+            step.require(Check::PhantomSpeed, &[body], state.velocity.length(), 0.0);
+        }
+        let has_moved = (state.position - stall.place).length() > RESTING_OVERLAP;
+        if has_moved || state.velocity.dot(stall.claimed) <= 0.0 {
+            (stall.place, stall.claimed, stall.seconds) = (state.position, Vector::ZERO, 0.0);
+        }
+        stall.claimed += state.velocity * step.seconds;
+        stall.seconds += step.seconds;
+        if stall.seconds >= RATTLE_SECONDS {
+            // It may have been closing an overlap that rule 5 allows.
+            let [speed, limit] =
+                [stall.claimed.length(), MOVING_OVERLAP].map(|by| by / stall.seconds);
+            step.require(Check::PhantomSpeed, &[body], speed, limit);
+        }
+    }
+
+    fn check_flight(&mut self, step: &mut Step, body: usize) {
+        let (before, after, seconds) = (step.before[body], step.after[body], step.seconds);
+        let (fall, moved) = (
+            step.plan.gravity * seconds,
+            after.position - before.position,
+        );
+        let speed_error = (after.velocity - before.velocity - fall).length();
+        // One step's gravity moves it by half of g·h² if integrated exactly, and by all of it at once.
+        let off_course = (moved - (before.velocity + fall * 0.75) * seconds).length();
+        let course_slack = 0.25 * fall.length() * seconds + 2.0 * step.rounding(body);
+        let error = speed_error.max((off_course - course_slack) / seconds);
+        let limit = 0.01 + 4.0 * ROUNDING * step.layout.ambient_speed[body];
+        let is_still = moved == Vector::ZERO && after.velocity == Vector::ZERO;
+        self.is_straight[body] = error <= limit || is_still;
+        let is_free = self.is_alone[body] && !step.bodies[body].is_character();
+        if error > limit && is_free && !self.may_have_been_struck(step, body) {
+            step.require(Check::FreeFlight, &[body], error, limit);
+        }
+    }
+
+    /// Whether another body could have come to this one and gone back within the step.
+    fn may_have_been_struck(&self, step: &Step, body: usize) -> bool {
+        let layout = step.layout;
+        let assist = if self.has_characters { ASSIST } else { 0.0 };
+        step.present().filter(|&other| other != body).any(|other| {
+            let dash = REBOUND * layout.ambient_speed[other] * step.seconds;
+            let limit = layout.reach[body] + dash + assist + TOUCH;
+            let offset = step.after[other].position - step.after[body].position;
+            layout.gap_within([body, other], offset, limit).is_some()
+        })
+    }
+
+    /// Only straight paths are judged, since a bent one may have gone round.
+    fn check_crossings(&self, step: &mut Step) {
+        for pair in &step.layout.pairs {
+            let [first, second] = pair.items;
+            if !(self.is_straight[first] && self.is_straight[second]) {
+                continue;
+            }
+            let [from, to] = [step.before, step.after]
+                .map(|states| states[second].position - states[first].position);
+            let is_clear = pair.gap.distance + (from - to).dot(pair.gap.normal) >= -MOVING_OVERLAP;
+            if is_clear {
+                continue;
+            }
+            let [own, other] = pair.parts.map(|part| &step.layout.parts[part].hull);
+            // What they overlap by at either end is for rule 5 to judge.
+            let ends = pair
+                .gap
+                .distance
+                .min(own.gap(other, from).distance)
+                .min(0.0);
+            let depth = ends - own.least_gap(other, from, to);
+            // A chord cuts the corner of a falling body's arc.
+            let sag = step.plan.gravity.length() * step.seconds * step.seconds / 8.0;
+            step.require(Check::PassThrough, &pair.items, depth, MOVING_OVERLAP + sag);
+        }
+    }
+}
+
+/// In single file there is no way round, whatever the paths.
+fn check_file(step: &mut Step) {
+    let Some(along) = step.plan.known.file else {
+        return;
+    };
+    for body in 1..step.bodies.len() {
+        let lead = (step.after[body - 1].position - step.after[body].position).dot(along);
+        step.require(Check::PassThrough, &[body - 1, body], lead, 0.0);
+    }
+}
