@@ -1,6 +1,6 @@
 //! Scenes of which physics says something exact.
 
-use super::containers::{let_fall, wall};
+use super::containers::let_fall;
 use super::draw::{Draw, Kind, bounds_of, shift};
 use crate::plan::{Form, Item, Mirror, Plan, Slide};
 use crate::vector::{Vector, xy};
@@ -189,8 +189,8 @@ pub fn mirror(draw: &mut Draw) -> Plan {
             .map(|body| body.position.x + bounds_of(body).max.x);
         let clearance = widest.fold(0.0, f64::max) * rim.y / rim.x;
         shift(&mut items, xy(0.0, clearance));
-        items.push(wall(rim, Vector::ZERO, 0.0));
-        items.push(wall(Vector::ZERO, xy(-rim.x, rim.y), 0.0));
+        items.push(Item::segment(rim, Vector::ZERO));
+        items.push(Item::segment(Vector::ZERO, xy(-rim.x, rim.y)));
     } else {
         draw.gravity = 0.0;
     }

@@ -2,7 +2,7 @@
 
 use super::{Check, MOVING_OVERLAP, RESTING_OVERLAP, ROUNDING, Step};
 use crate::layout::TOUCH;
-use crate::plan::{Item, Plan};
+use crate::plan::{Item, Plan, Role};
 use crate::vector::Vector;
 
 /// A body that is struck and stopped again within a step goes at up to twice the striker's speed.
@@ -24,6 +24,8 @@ struct Stall {
 
 pub struct Motion {
     stalls: Vec<Stall>,
+    /// What a body may read if it bounces once in every step, and so is always seen in one place.
+    hop_speed: f64,
     has_characters: bool,
     top_speed: f64,
     /// By item: whether its path in this step is known to be straight.
@@ -33,7 +35,15 @@ pub struct Motion {
 
 impl Motion {
     pub fn new(plan: &Plan) -> Self {
+        let is_steered = |body: &Item| body.role != Role::Dynamic;
+        let hop_speed = match plan.restitution()[1] {
+            // The game can keep up such a bounce at any speed.
+            bounce if bounce > 0.0 && plan.bodies().iter().any(is_steered) => f64::INFINITY,
+            0.9.. => plan.gravity.length() / plan.rate,
+            _ => 0.0,
+        };
         Self {
+            hop_speed,
             stalls: vec![Stall::default(); plan.bodies().len()],
             has_characters: plan.items.iter().any(Item::is_character),
             top_speed: 0.0,
@@ -87,9 +97,9 @@ impl Motion {
         stall.claimed += state.velocity * step.seconds;
         stall.seconds += step.seconds;
         if stall.seconds >= RATTLE_SECONDS {
+            let speed = stall.claimed.length() / stall.seconds;
             // It may have been closing an overlap that rule 5 allows.
-            let [speed, limit] =
-                [stall.claimed.length(), MOVING_OVERLAP].map(|by| by / stall.seconds);
+            let limit = MOVING_OVERLAP / stall.seconds + self.hop_speed;
             step.require(Check::PhantomSpeed, &[body], speed, limit);
         }
     }
