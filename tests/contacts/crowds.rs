@@ -48,28 +48,18 @@ fn a_crowd_driven_at_one_point_settles() {
         stage.spawn_all((0..2000).map(|index| {
             ball((place(index) + random.pair(-2.0, 2.0).into()).into(), 5.0).dynamic()
         }));
-    let positions = |stage: &Stage| {
-        ids.iter()
-            .map(|&body| stage.position(body))
-            .collect::<Vec<_>>()
-    };
-    let mut moves = Vec::new();
-    for _ in 0..900 {
-        ids.iter().for_each(|&body| {
-            stage.set_velocity(body, -stage.position(body).normalize_or_zero() * 100.0)
-        });
-        let before = positions(&stage);
+    for step in 1..=900 {
+        let before = stage.positions(&ids);
+        for (&body, at) in ids.iter().zip(&before) {
+            stage.set_velocity(body, -at.normalize_or_zero() * 100.0);
+        }
         stage.scene.step(&mut stage.log);
-        moves = positions(&stage)
-            .into_iter()
-            .zip(before)
-            .map(|(now, before)| (now - before).length())
-            .collect();
+        stage.assert_overlap_within(&ids, 1.0);
+        let moves = stage.moves_since(&ids, &before);
+        // A body that is squeezed out may outrun the 1.7 px a step that it steers at.
+        let longest = moves.iter().copied().fold(0.0, f32::max);
+        assert!(longest < 6.0, "{longest} px in step {step}");
+        let mean = moves.iter().sum::<f32>() / 2000.0;
+        assert!(step <= 720 || mean < 0.05, "{mean} px in step {step}");
     }
-    let mean_move = moves.iter().sum::<f32>() / 2000.0;
-    assert!(
-        stage.worst_overlap(&ids) <= 1.0 && mean_move < 0.05,
-        "{} {mean_move}",
-        stage.worst_overlap(&ids)
-    );
 }

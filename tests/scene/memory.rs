@@ -22,9 +22,9 @@ fn with_callbacks(name: &str) -> Play<u64> {
     play
 }
 
+/// The steps that are measured have never been run, so a buffer that keeps growing shows.
 #[test]
-fn a_warm_step_allocates_nothing() {
-    let mut allocations = Vec::new();
+fn a_warm_step_allocates_only_when_it_is_the_busiest_yet() {
     for (name, has_camera) in NAMES
         .into_iter()
         .flat_map(|name| [(name, false), (name, true)])
@@ -33,19 +33,22 @@ fn a_warm_step_allocates_nothing() {
         play.scene.physics_mut().set_sleeping(has_camera);
         let camera = Camera::new([0.0, 0.0], [300.0, 300.0]).following(play.steered[0]);
         play.scene.set_camera(has_camera.then_some(camera));
-        (0..200).for_each(|_| play.step(&mut 0));
-        // A buffer grows when a step is the busiest yet, so the warm-up ends with the very same steps.
-        let start = play.scene.clone();
-        (0..200).for_each(|_| play.step(&mut 0));
-        play.scene.clone_from(&start);
-        let memory = measure(|| (0..200).for_each(|_| play.step(&mut calls)));
+        (0..600).for_each(|_| play.step(&mut 0));
+        let (mut allocating_steps, mut bytes_kept) = (0, 0);
+        for _ in 0..1_800 {
+            let memory = measure(|| play.step(&mut calls));
+            allocating_steps += u32::from(memory.count_total > 0);
+            bytes_kept += memory.bytes_current;
+        }
         assert!(calls > 0, "{name}");
-        allocations.push((name, has_camera, memory.count_total));
+        // Where the view or the meetings keep changing, one step in a hundred may set a record.
+        let keeps_changing = has_camera || ["triggers", "characters"].contains(&name);
+        let most_steps = if keeps_changing { 18 } else { 0 };
+        assert!(
+            allocating_steps <= most_steps && bytes_kept <= 32_768,
+            "{name}, camera {has_camera}: {allocating_steps} steps kept {bytes_kept} bytes"
+        );
     }
-    assert!(
-        allocations.iter().all(|&(.., count)| count == 0),
-        "{allocations:?}"
-    );
 }
 
 #[test]
