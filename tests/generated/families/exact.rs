@@ -123,12 +123,17 @@ pub fn column(draw: &mut Draw) -> Plan {
     }
 }
 
-/// A cloud with no scenery at all, which falls in on itself, drifts, or is struck by its heaviest.
+/// A cloud or a block with no scenery, which falls in on itself or is struck by its heaviest.
 pub fn free(draw: &mut Draw) -> Plan {
     if draw.chance(0.7) {
         draw.gravity = 0.0;
     }
-    let (mut bodies, size) = draw.packed();
+    let build = if draw.chance(0.3) {
+        stack
+    } else {
+        Draw::packed
+    };
+    let (mut bodies, size) = build(draw);
     shift(&mut bodies, xy(-size.x, size.y) * 0.5);
     let speed = [draw.scale(0.2, 20.0), draw.scale(50.0, 1_500.0)][usize::from(draw.chance(0.8))];
     if draw.chance(0.5) {
@@ -202,6 +207,10 @@ pub fn mirror(draw: &mut Draw) -> Plan {
 
 /// A stack loses its floor or its lowest row, before it could sleep or after.
 pub fn trapdoor(draw: &mut Draw) -> Plan {
+    if draw.chance(0.4) {
+        // A fall that starts slowly is the easiest to take for rest.
+        draw.gravity = draw.scale(5.0, 100.0);
+    }
     let (mut items, size) = stack(draw);
     let lifetime = [draw.between(0.05, 0.5), draw.between(0.8, 1.5)][draw.rng.usize(..2)];
     let span = [-100.0, size.x + 100.0];

@@ -150,6 +150,19 @@ fn a_speed_that_moves_nothing_fails() {
 }
 
 #[test]
+fn a_drifting_body_that_is_struck_just_as_a_step_ends_passes() {
+    let balls = [
+        moving(ball(-615.9, 0.0), 600.0, 0.0),
+        moving(ball(0.0, 0.0), 0.1, 0.0),
+    ];
+    let exchange = failures(&plan(0.0, balls), |time, states| {
+        kick(&mut states[0], xy(-599.9, 0.0), time);
+        kick(&mut states[1], xy(599.9, 0.0), time);
+    });
+    assert_eq!(exchange, []);
+}
+
+#[test]
 fn a_shot_through_a_body_between_two_steps_fails() {
     let shot_at = |y: f64| {
         let shot = moving(ball(-150.0, y), 6_000.0, 0.0);

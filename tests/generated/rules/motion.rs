@@ -14,6 +14,9 @@ const ASSIST: f64 = 8.0 + 4.0;
 /// A rattling body does not read speed in one direction for this many seconds on end.
 const RATTLE_SECONDS: f64 = 0.5;
 
+/// In that time, this speed takes a body four times as far as an overlap at rest could hide.
+const CRAWL: f64 = 4.0 * RESTING_OVERLAP / RATTLE_SECONDS;
+
 /// A run of steps in which a body has stayed put, and has read speed in one direction.
 #[derive(Clone, Copy, Default)]
 struct Stall {
@@ -24,8 +27,8 @@ struct Stall {
 
 pub struct Motion {
     stalls: Vec<Stall>,
-    /// What a body may read if it bounces once in every step, and so is always seen in one place.
-    hop_speed: f64,
+    /// A body that reads more than this cannot stay put.
+    telling_speed: f64,
     has_characters: bool,
     top_speed: f64,
     /// By item: whether its path in this step is known to be straight.
@@ -36,6 +39,7 @@ pub struct Motion {
 impl Motion {
     pub fn new(plan: &Plan) -> Self {
         let is_steered = |body: &Item| body.role != Role::Dynamic;
+        // A body that bounces once in every step is always seen in one place, with one speed.
         let hop_speed = match plan.restitution()[1] {
             // The game can keep up such a bounce at any speed.
             bounce if bounce > 0.0 && plan.bodies().iter().any(is_steered) => f64::INFINITY,
@@ -43,7 +47,7 @@ impl Motion {
             _ => 0.0,
         };
         Self {
-            hop_speed,
+            telling_speed: CRAWL + hop_speed,
             stalls: vec![Stall::default(); plan.bodies().len()],
             has_characters: plan.items.iter().any(Item::is_character),
             top_speed: 0.0,
@@ -91,16 +95,17 @@ impl Motion {
             step.require(Check::PhantomSpeed, &[body], state.velocity.length(), 0.0);
         }
         let has_moved = (state.position - stall.place).length() > RESTING_OVERLAP;
-        if has_moved || state.velocity.dot(stall.claimed) <= 0.0 {
+        // Each step must read speed, since an impact at the very end of one moves nothing in it.
+        let reads_speed = state.velocity.length() > self.telling_speed;
+        if has_moved || !reads_speed || state.velocity.dot(stall.claimed) < 0.0 {
             (stall.place, stall.claimed, stall.seconds) = (state.position, Vector::ZERO, 0.0);
+            return;
         }
         stall.claimed += state.velocity * step.seconds;
         stall.seconds += step.seconds;
         if stall.seconds >= RATTLE_SECONDS {
             let speed = stall.claimed.length() / stall.seconds;
-            // It may have been closing an overlap that rule 5 allows.
-            let limit = MOVING_OVERLAP / stall.seconds + self.hop_speed;
-            step.require(Check::PhantomSpeed, &[body], speed, limit);
+            step.require(Check::PhantomSpeed, &[body], speed, self.telling_speed);
         }
     }
 
