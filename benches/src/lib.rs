@@ -12,7 +12,7 @@
 //! peers of the first round go on to the rest, and only one if the other is far behind.
 //!
 //! Every run's result is checked, outside the timing. A failed check fails the command. A slow time
-//! never does.
+//! does not, but for a step beyond its limit in [`scenes::cliffs`].
 //!
 //! Memory is the peak that a counting allocator saw. Box2D allocates through C, so it is not counted.
 //! The counting adds a few nanoseconds to each allocation, in every Rust engine.
@@ -23,7 +23,9 @@
 pub mod chart;
 pub mod engines;
 pub mod indexes;
+pub mod layout;
 pub mod memory;
+pub mod overlap;
 pub mod race;
 pub mod random;
 pub mod report;

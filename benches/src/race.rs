@@ -2,6 +2,8 @@
 
 use std::time::Instant;
 
+use cpu_time::ProcessTime;
+
 use crate::report::{Check, Row};
 
 /// A peer this many times slower than the fastest cannot catch up through drift, and runs only once.
@@ -19,12 +21,19 @@ pub struct Options {
     pub with_peers: bool,
     /// Whether only the checks matter.
     pub tiny: bool,
+    /// The steps after which to draw each layout.
+    pub pictures: Vec<usize>,
 }
 
 impl Options {
     /// The size to run a scene at.
     pub fn size(&self, full: usize, tiny: usize) -> usize {
-        self.size.unwrap_or(if self.tiny { tiny } else { full })
+        self.size.unwrap_or(self.pick(full, tiny))
+    }
+
+    /// For a scene whose checks hold only at its own sizes.
+    pub fn pick<T>(&self, full: T, tiny: T) -> T {
+        if self.tiny { tiny } else { full }
     }
 
     /// The same for a scene that has several sizes.
@@ -45,6 +54,14 @@ impl Laps {
         let (seconds, result) = timed(step);
         self.0.push(seconds);
         result
+    }
+
+    /// Times one step by the processor's clock, which stops while another program has the core.
+    /// Reading it is a system call, so it suits only long steps.
+    pub fn time_on_cpu<R>(&mut self, step: impl FnOnce() -> R) {
+        let start = ProcessTime::now();
+        std::hint::black_box(step());
+        self.0.push(start.elapsed().as_secs_f64());
     }
 
     /// Forgets the steps that only warmed up.

@@ -61,6 +61,8 @@ pub struct Report {
     pub rows: Vec<Row>,
     /// Of jostle alone.
     pub figures: Vec<Figure>,
+    /// What could not be done, such as writing a picture.
+    pub errors: Vec<String>,
 }
 
 impl Report {

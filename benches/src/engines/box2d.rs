@@ -4,7 +4,7 @@
 //! ids from a world that lives until this value is dropped. No scene uses a despawned body's number.
 
 use boxdd_sys::ffi::*;
-use jostle::Vec2;
+use jostle::{Pose, Vec2};
 
 use super::{Body, Engine, Form, PX_PER_METRE, Role, Setup, remember};
 use crate::scenes::STEP;
@@ -31,6 +31,11 @@ fn pixels(metres: b2Vec2) -> Vec2 {
     Vec2::new(metres.x, metres.y) * PX_PER_METRE
 }
 
+fn rotation(angle: f32) -> b2Rot {
+    let (s, c) = angle.sin_cos();
+    b2Rot { c, s }
+}
+
 impl Box2d {
     pub fn new(setup: Setup, is_cheap: bool) -> Self {
         let definition = b2WorldDef {
@@ -50,19 +55,24 @@ impl Box2d {
         }
     }
 
-    fn attach(&self, owner: b2BodyId, body: &Body, offset: Vec2) {
+    fn attach(&self, owner: b2BodyId, body: &Body, offset: Pose) {
         let mut shape = unsafe { b2DefaultShapeDef() };
         let (layer, mask) = body.role.layers();
         (shape.filter.categoryBits, shape.filter.maskBits) = (layer.into(), mask.into());
         shape.material.friction = self.setup.friction;
         shape.material.restitution = self.setup.restitution;
+        shape.density = body.density;
         shape.isSensor = body.role == Role::Target;
         shape.enableSensorEvents = matches!(body.role, Role::Target | Role::Bullet);
         shape.enableContactEvents = self.setup.events;
         // Both would make adding 200,000 tiles to one body needlessly slow.
         shape.updateBodyMass = body.role != Role::Wall;
         shape.invokeContactCreation = body.role != Role::Wall;
-        let center = metres(offset);
+        let center = metres(offset.position);
+        let core = || -> Vec<_> {
+            let placed = |point| metres(offset.transform_point(point));
+            body.form.core().into_iter().map(placed).collect()
+        };
         match body.form {
             Form::Circle(radius) => {
                 let radius = radius / PX_PER_METRE;
@@ -70,8 +80,28 @@ impl Box2d {
             }
             Form::Box(size) => {
                 let half = metres(size * 0.5);
-                let polygon = unsafe { b2MakeOffsetBox(half.x, half.y, center, UNTURNED) };
+                let polygon =
+                    unsafe { b2MakeOffsetBox(half.x, half.y, center, rotation(offset.angle)) };
                 unsafe { b2CreatePolygonShape(owner, &shape, &polygon) }
+            }
+            Form::Capsule { radius, .. } => {
+                let ends = core();
+                let capsule = b2Capsule {
+                    center1: ends[0],
+                    center2: ends[1],
+                    radius: radius / PX_PER_METRE,
+                };
+                unsafe { b2CreateCapsuleShape(owner, &shape, &capsule) }
+            }
+            Form::Regular { .. } | Form::Triangle(_) => {
+                let corners = core();
+                let hull = unsafe { b2ComputeHull(corners.as_ptr(), corners.len() as i32) };
+                assert_eq!(
+                    hull.count as usize,
+                    corners.len(),
+                    "Box2D keeps each corner"
+                );
+                unsafe { b2CreatePolygonShape(owner, &shape, &b2MakePolygon(&hull, 0.0)) }
             }
         };
     }
@@ -92,15 +122,16 @@ impl Engine for Box2d {
             Role::Target | Role::Bullet => b2BodyType_b2_kinematicBody,
         };
         definition.position = metres(body.position);
+        definition.rotation = rotation(body.angle);
         definition.linearVelocity = metres(body.velocity);
         definition.motionLocks.angularZ = true;
         let id = unsafe { b2CreateBody(self.world, &definition) };
-        self.attach(id, body, Vec2::default());
+        self.attach(id, body, Pose::default());
         remember(&mut self.bodies, number, id);
     }
 
     fn add_scenery(&mut self, body: &Body) {
-        self.attach(self.ground, body, body.position);
+        self.attach(self.ground, body, body.pose());
     }
 
     fn despawn(&mut self, number: usize) {
@@ -117,6 +148,11 @@ impl Engine for Box2d {
 
     fn position(&self, number: usize) -> Vec2 {
         pixels(unsafe { b2Body_GetPosition(self.bodies[number]) })
+    }
+
+    fn angle(&self, number: usize) -> f32 {
+        let rotation = unsafe { b2Body_GetRotation(self.bodies[number]) };
+        rotation.s.atan2(rotation.c)
     }
 
     fn velocity(&self, number: usize) -> Vec2 {

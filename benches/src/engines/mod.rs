@@ -4,6 +4,7 @@
 //! has no continuous collision; at its defaults it takes four, and has. Box2D's restitution threshold
 //! is 0, so that slow bodies bounce too.
 
+mod body;
 #[cfg(feature = "peers")]
 mod box2d;
 #[cfg(feature = "peers")]
@@ -12,6 +13,7 @@ pub mod scene;
 
 use jostle::Vec2;
 
+pub use self::body::{Body, Form, Role};
 use crate::race::Entrant;
 
 /// The side of a tile, in pixels.
@@ -36,81 +38,6 @@ pub struct Setup {
     pub events: bool,
 }
 
-/// A collider's shape, in pixels.
-#[derive(Clone, Copy)]
-pub enum Form {
-    /// By its radius.
-    Circle(f32),
-    /// By its width and height.
-    Box(Vec2),
-}
-
-impl Form {
-    /// In px². Mass follows it.
-    pub fn area(self) -> f32 {
-        match self {
-            Self::Circle(radius) => std::f32::consts::PI * radius * radius,
-            Self::Box(size) => size.x * size.y,
-        }
-    }
-}
-
-/// How a body moves, and what it meets.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Role {
-    /// Static and solid.
-    Wall,
-    /// Dynamic and solid.
-    Free,
-    /// A kinematic trigger that notices only bullets.
-    Target,
-    /// Kinematic, and noticed only by targets.
-    Bullet,
-}
-
-impl Role {
-    /// The bits of its layer, and of the layers that it meets.
-    fn layers(self) -> (u32, u32) {
-        match self {
-            Self::Wall | Self::Free => (0b001, 0b001),
-            Self::Target => (0b010, 0b100),
-            Self::Bullet => (0b100, 0b010),
-        }
-    }
-}
-
-/// A body with one collider.
-#[derive(Clone, Copy)]
-pub struct Body {
-    /// How it moves.
-    pub role: Role,
-    /// Its shape.
-    pub form: Form,
-    /// Of its centre, in pixels.
-    pub position: Vec2,
-    /// In px/s.
-    pub velocity: Vec2,
-}
-
-impl Body {
-    /// A static box between two corners.
-    pub fn wall(min: impl Into<Vec2>, max: impl Into<Vec2>) -> Self {
-        let rect = jostle::Rect::from_corners(min, max);
-        Self {
-            role: Role::Wall,
-            form: Form::Box(rect.size()),
-            position: rect.center(),
-            velocity: Vec2::default(),
-        }
-    }
-
-    /// The tile in this column and row.
-    pub fn tile(cell: [u32; 2]) -> Self {
-        let [x, y] = cell.map(|index| index as f32 * TILE);
-        Self::wall([x, y], [x + TILE, y + TILE])
-    }
-}
-
 /// A world of bodies, in pixels.
 pub trait Engine {
     /// Adds a body under a number that is vacant, or is the next unused one.
@@ -119,9 +46,9 @@ pub trait Engine {
     /// Adds a body that is not referred to again.
     fn add_scenery(&mut self, body: &Body);
 
-    /// Adds tiles, by column and row, as one collider if the engine can.
-    fn add_tile_map(&mut self, cells: &[[u32; 2]]) {
-        (cells.iter()).for_each(|&cell| self.add_scenery(&Body::tile(cell)));
+    /// Adds square tiles, by column and row, as one collider if the engine can.
+    fn add_tile_map(&mut self, side: f32, cells: &[[u32; 2]]) {
+        (cells.iter()).for_each(|&cell| self.add_scenery(&Body::tile(side, cell)));
     }
 
     /// Leaves its number vacant.
@@ -133,13 +60,16 @@ pub trait Engine {
     /// Where a body is.
     fn position(&self, number: usize) -> Vec2;
 
+    /// How far it is turned, in radians.
+    fn angle(&self, number: usize) -> f32;
+
     /// How a body is moving.
     fn velocity(&self, number: usize) -> Vec2;
 
     /// Changes how a body is moving.
     fn set_velocity(&mut self, number: usize, velocity: Vec2);
 
-    /// Moves a body at once.
+    /// Moves a body that is not turned, at once.
     fn teleport(&mut self, number: usize, position: Vec2);
 }
 
@@ -173,6 +103,13 @@ pub const ENGINES: &[Entrant<MakeEngine>] = &[
         make: |setup| Box::new(rapier::Rapier::new(setup, true)),
     },
 ];
+
+/// jostle and the peers at their defaults. Holding a pile up is what substeps are for.
+pub fn at_defaults() -> Vec<Entrant<MakeEngine>> {
+    let mut entrants = ENGINES.to_vec();
+    entrants.retain(|entrant| !entrant.name.starts_with("cheap"));
+    entrants
+}
 
 /// Spawns the bodies under their places in the list.
 pub fn populate(engine: &mut dyn Engine, scenery: &[Body], bodies: &[Body]) {

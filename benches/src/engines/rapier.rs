@@ -3,7 +3,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use jostle::Vec2;
 use rapier2d::prelude::*;
 
-use super::{Body, Engine, Form, PX_PER_METRE, Role, Setup, TILE, remember};
+use super::{Body, Engine, PX_PER_METRE, Role, Setup, remember};
 
 pub struct Rapier {
     world: PhysicsWorld,
@@ -39,10 +39,8 @@ impl Rapier {
     }
 
     fn collider(&self, body: &Body) -> ColliderBuilder {
-        let mut collider = self.with_material(match body.form {
-            Form::Circle(radius) => ColliderBuilder::ball(radius / PX_PER_METRE),
-            Form::Box(size) => ColliderBuilder::cuboid(metres(size).x / 2.0, metres(size).y / 2.0),
-        });
+        let shape = body.form.to_parry(PX_PER_METRE);
+        let mut collider = self.with_material(ColliderBuilder::new(shape).density(body.density));
         if self.setup.events {
             collider = collider.active_events(ActiveEvents::COLLISION_EVENTS);
         }
@@ -66,6 +64,7 @@ impl Engine for Rapier {
             Role::Target | Role::Bullet => RigidBodyBuilder::kinematic_velocity_based(),
         }
         .translation(metres(body.position))
+        .rotation(body.angle)
         .linvel(metres(body.velocity))
         .lock_rotations()
         .can_sleep(false);
@@ -75,13 +74,14 @@ impl Engine for Rapier {
 
     fn add_scenery(&mut self, body: &Body) {
         let collider = self.collider(body).translation(metres(body.position));
-        self.world.insert_collider(collider, None);
+        self.world
+            .insert_collider(collider.rotation(body.angle), None);
     }
 
-    fn add_tile_map(&mut self, cells: &[[u32; 2]]) {
+    fn add_tile_map(&mut self, side: f32, cells: &[[u32; 2]]) {
         let voxel = |&[column, row]: &[u32; 2]| IVector::new(column as i32, row as i32);
         let voxels: Vec<_> = cells.iter().map(voxel).collect();
-        let map = ColliderBuilder::voxels(Vector::splat(TILE / PX_PER_METRE), &voxels);
+        let map = ColliderBuilder::voxels(Vector::splat(side / PX_PER_METRE), &voxels);
         self.world.insert_collider(self.with_material(map), None);
     }
 
@@ -97,6 +97,10 @@ impl Engine for Rapier {
 
     fn position(&self, number: usize) -> Vec2 {
         pixels(self.world.bodies[self.bodies[number]].translation())
+    }
+
+    fn angle(&self, number: usize) -> f32 {
+        self.world.bodies[self.bodies[number]].rotation().angle()
     }
 
     fn velocity(&self, number: usize) -> Vec2 {

@@ -2,7 +2,7 @@
 
 use jostle::{Collider, Object, ObjectId, Phase, Rigidbody, Scene, Tile, TileMap, Vec2};
 
-use super::{Body, Engine, Form, Role, Setup, TILE, remember};
+use super::{Body, Engine, Form, Role, Setup, remember};
 
 /// The area of a body of mass 1, in px².
 const UNIT_AREA: f32 = 100.0;
@@ -33,6 +33,8 @@ impl Jostle {
         let collider = match body.form {
             Form::Circle(radius) => Collider::circle(radius),
             Form::Box(size) => Collider::rect(size.x, size.y),
+            Form::Capsule { length, radius } => Collider::capsule(length, 2.0 * radius),
+            Form::Regular { .. } | Form::Triangle(_) => Collider::polygon(body.form.core()),
         }
         .with_friction(self.setup.friction)
         .with_restitution(self.setup.restitution);
@@ -41,13 +43,15 @@ impl Jostle {
         let (collider, rigidbody) = match body.role {
             Role::Wall => (collider, None),
             Role::Free => {
-                let mass = body.form.area() / UNIT_AREA;
+                let mass = body.mass() / UNIT_AREA;
                 (collider, Some(Rigidbody::dynamic().with_mass(mass)))
             }
             Role::Target => (layered(collider).trigger(), Some(Rigidbody::kinematic())),
             Role::Bullet => (layered(collider), Some(Rigidbody::kinematic())),
         };
-        let mut object = Object::at(body.position).with_collider(collider);
+        let mut object = Object::at(body.position)
+            .with_angle(body.angle)
+            .with_collider(collider);
         if let Some(rigidbody) = rigidbody {
             object = object.with_rigidbody(rigidbody.with_velocity(body.velocity));
         }
@@ -65,9 +69,9 @@ impl Engine for Jostle {
         self.add(body);
     }
 
-    fn add_tile_map(&mut self, cells: &[[u32; 2]]) {
+    fn add_tile_map(&mut self, side: f32, cells: &[[u32; 2]]) {
         let extent = |axis: usize| cells.iter().map(|cell| cell[axis] + 1).max().unwrap_or(1);
-        let mut map = TileMap::new([TILE, TILE], extent(0), extent(1)).expect("the map is valid");
+        let mut map = TileMap::new([side, side], extent(0), extent(1)).expect("the map is valid");
         for &[column, row] in cells {
             map.set(column, row, Tile::Solid);
         }
@@ -87,6 +91,10 @@ impl Engine for Jostle {
 
     fn position(&self, number: usize) -> Vec2 {
         (self.scene.position(self.objects[number])).expect("the body is alive")
+    }
+
+    fn angle(&self, number: usize) -> f32 {
+        (self.scene.angle(self.objects[number])).expect("the body is alive")
     }
 
     fn velocity(&self, number: usize) -> Vec2 {

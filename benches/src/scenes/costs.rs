@@ -8,7 +8,7 @@ use super::pile::{self, Pile};
 use super::swarm::Swarm;
 use super::{WARM_UP, side_for};
 use crate::engines::scene::Jostle;
-use crate::engines::{Body, Engine, Setup};
+use crate::engines::{Body, Engine, Setup, TILE};
 use crate::memory::peak_bytes;
 use crate::race::{Laps, Options, median, timed};
 use crate::random::Random;
@@ -30,7 +30,7 @@ fn mean_step(engine: &mut Jostle, steps: usize) -> f64 {
     timed(|| (0..steps).map(|_| engine.step()).sum::<usize>()).0 / steps as f64
 }
 
-fn warm_swarm(swarm: &Swarm, steps: usize) -> Jostle {
+pub(super) fn warm_swarm(swarm: &Swarm, steps: usize) -> Jostle {
     let mut engine = Jostle::new(swarm.setup());
     swarm.populate(&mut engine);
     mean_step(&mut engine, steps);
@@ -114,7 +114,7 @@ pub(super) fn removal(options: &Options, report: &mut Report) {
     let ([mean, worst], passed) = medians(&title, options, || {
         let (mut engine, mut laps) = (Jostle::new(Setup::default()), Laps::default());
         for (number, &cell) in level.cells.iter().enumerate() {
-            engine.spawn(number, &Body::tile(cell));
+            engine.spawn(number, &Body::tile(TILE, cell));
         }
         mean_step(&mut engine, WARM_UP);
         let mut passed = true;

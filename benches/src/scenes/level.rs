@@ -5,7 +5,7 @@
 
 use jostle::Vec2;
 
-use crate::engines::{Body, ENGINES, Form, MakeEngine, Role, Setup, TILE, populate};
+use crate::engines::{Body, ENGINES, Form, MakeEngine, Setup, TILE, populate};
 use crate::race::{Entrant, Laps, Options, Race, median, timed};
 use crate::random::Random;
 use crate::report::{Check, Report, count, time};
@@ -42,14 +42,13 @@ impl Level {
         for row in (1..=tiles.div_ceil(COLUMNS)).map(|floor| floor * ROWS_PER_FLOOR) {
             cells.extend((0..COLUMNS).map(|column| [column as u32, row as u32]));
             // Each keeps to its own stretch of the floor, so that none meets another.
-            walkers.extend((0..WALKERS_PER_FLOOR).map(|place| Body {
-                role: Role::Free,
-                form: Form::Box(Vec2::new(WALKER, WALKER)),
-                position: Vec2::new(
-                    (place as f32 + random.between(0.25, 0.75)) * stretch,
-                    row as f32 * TILE - WALKER / 2.0,
-                ),
-                velocity: Vec2::new(if random.toss() { SPEED } else { -SPEED }, 0.0),
+            walkers.extend((0..WALKERS_PER_FLOOR).map(|place| {
+                let x = (place as f32 + random.between(0.25, 0.75)) * stretch;
+                let position = [x, row as f32 * TILE - WALKER / 2.0];
+                Body {
+                    velocity: Vec2::new(if random.toss() { SPEED } else { -SPEED }, 0.0),
+                    ..Body::free(Form::square(WALKER), position)
+                }
             }));
         }
         Self { cells, walkers }
@@ -70,9 +69,9 @@ fn play(make: MakeEngine, as_map: bool, level: &Level) -> (Laps, Outcome) {
             ..Setup::default()
         });
         if as_map {
-            engine.add_tile_map(&level.cells);
+            engine.add_tile_map(TILE, &level.cells);
         } else {
-            (level.cells.iter()).for_each(|&cell| engine.add_scenery(&Body::tile(cell)));
+            (level.cells.iter()).for_each(|&cell| engine.add_scenery(&Body::tile(TILE, cell)));
         }
         populate(&mut *engine, &[], &level.walkers);
         engine.step();

@@ -1,7 +1,9 @@
 //! The scenes, a module each.
 
 pub mod camera;
+pub mod cliffs;
 pub mod costs;
+pub mod everyday;
 pub mod level;
 pub mod pairs;
 pub mod pile;
@@ -9,6 +11,7 @@ pub mod queries;
 pub mod swarm;
 pub mod triggers;
 
+use crate::layout::Layout;
 use crate::race::Options;
 use crate::report::Report;
 
@@ -35,6 +38,28 @@ pub enum SceneName {
     Pile,
     /// Walkers on floors of tiles
     Level,
+    /// Grains that pour through a funnel
+    Hopper,
+    /// Turned polygons and capsules that fall into a bin
+    Gravel,
+    /// Circles of many sizes, dropped one by one
+    Jar,
+    /// Many small piles
+    Bins,
+    /// Circles that all press towards one point
+    Crowd,
+    /// A heavy box that ploughs through light ones
+    Smash,
+    /// Many small stacks of boxes
+    Pyramids,
+    /// A column of circles that collapses
+    Slump,
+    /// The worst step of boxes spawned deep in solid tiles
+    Buried,
+    /// The worst step of solid circles spawned on one point
+    Sparks,
+    /// The worst step of a pit of bouncy balls
+    Pit,
     /// A vast swarm under a panning camera
     Camera,
     /// A sleeping pile against an awake one
@@ -54,6 +79,24 @@ pub enum SceneName {
 }
 
 impl SceneName {
+    /// What it runs, if it is a scene that is given as data.
+    pub fn layouts(self, options: &Options) -> Vec<Layout> {
+        match self {
+            Self::Hopper => vec![everyday::hopper(options)],
+            Self::Gravel => vec![everyday::gravel(options)],
+            Self::Jar => vec![everyday::jar(options)],
+            Self::Bins => vec![everyday::bins(options)],
+            Self::Crowd => vec![everyday::crowd(options)],
+            Self::Smash => vec![everyday::smash(options)],
+            Self::Pyramids => vec![everyday::pyramids(options)],
+            Self::Slump => vec![everyday::slump(options)],
+            Self::Buried => cliffs::buried(options),
+            Self::Sparks => cliffs::sparks(options),
+            Self::Pit => cliffs::pit(options),
+            _ => Vec::new(),
+        }
+    }
+
     /// Adds this scene's results to the report.
     pub fn run(self, options: &Options, report: &mut Report) {
         let run = match self {
@@ -64,6 +107,19 @@ impl SceneName {
             Self::Triggers => triggers::run,
             Self::Pile => pile::run,
             Self::Level => level::run,
+            Self::Hopper
+            | Self::Gravel
+            | Self::Jar
+            | Self::Bins
+            | Self::Crowd
+            | Self::Smash
+            | Self::Pyramids
+            | Self::Slump => {
+                return everyday::run(&self.layouts(options), options, report);
+            }
+            Self::Buried | Self::Sparks | Self::Pit => {
+                return cliffs::run(&self.layouts(options), options, report);
+            }
             Self::Camera => camera::run,
             Self::Sleep => costs::sleep,
             Self::Scale => costs::scale,

@@ -1,10 +1,9 @@
 //! Circles and boxes that fall into a bin and settle, for ten seconds.
-//!
-//! The cheap peers sit this out: holding a pile up is what substeps are for.
 
-use jostle::Vec2;
+use jostle::{Pose, Vec2};
 
-use crate::engines::{Body, ENGINES, Engine, Form, MakeEngine, Role, Setup, populate};
+use crate::engines::{Body, Engine, Form, MakeEngine, Setup, at_defaults, populate};
+use crate::overlap::Solids;
 use crate::race::{Laps, Options, Race};
 use crate::random::Random;
 use crate::report::{Check, Report, count};
@@ -32,16 +31,11 @@ impl Pile {
             let form = if random.toss() {
                 Form::Circle(BODY / 2.0)
             } else {
-                Form::Box(Vec2::new(BODY, BODY))
+                Form::square(BODY)
             };
             let x = 20.0 + 13.0 * column + 6.5 * (row % 2.0) + random.between(0.0, 2.0);
             let y = -10.0 - 13.0 * row - random.between(0.0, 2.0);
-            Body {
-                role: Role::Free,
-                form,
-                position: Vec2::new(x, y),
-                velocity: Vec2::default(),
-            }
+            Body::free(form, [x, y])
         };
         Self((0..size).map(body).collect())
     }
@@ -69,23 +63,15 @@ impl Pile {
 
     /// The deepest overlap, with the bin or between bodies, from their positions alone.
     pub fn worst_overlap(&self, engine: &dyn Engine) -> f32 {
-        let mut placed: Vec<_> = (self.0.iter().enumerate())
-            .map(|(number, body)| (engine.position(number), body.form))
-            .collect();
-        if !placed.iter().all(|(position, _)| position.is_finite()) {
-            return f32::INFINITY;
-        }
-        placed.sort_by(|a, b| a.0.x.total_cmp(&b.0.x));
-        let mut worst = 0.0_f32;
-        for (at, &(position, form)) in placed.iter().enumerate() {
-            let beyond_bin = position.y.max(-position.x).max(position.x - WIDTH);
-            worst = worst.max(beyond_bin + BODY / 2.0);
-            let later = placed[at + 1..].iter();
-            for &(other, other_form) in later.take_while(|other| other.0.x - position.x < BODY) {
-                worst = worst.max(overlap(other - position, [form, other_form]));
-            }
-        }
-        worst
+        let pose = |number| Pose::new(engine.position(number), engine.angle(number));
+        let poses: Vec<_> = (0..self.0.len()).map(pose).collect();
+        // A body that has left the bin is as deep in it as it is far out.
+        let beyond_bin = |pose: &Pose| {
+            let Vec2 { x, y } = pose.position;
+            y.max(-x).max(x - WIDTH) + BODY / 2.0
+        };
+        let in_bin = poses.iter().map(beyond_bin).fold(0.0, f32::max);
+        Solids::new(&[], &self.0).deepest(poses, in_bin)
     }
 
     /// As a check.
@@ -93,19 +79,6 @@ impl Pile {
         let finding = format!("worst overlap {overlap:.3} px");
         Check::new(overlap <= MAX_OVERLAP, finding)
     }
-}
-
-/// Two forms overlap as far as one's centre is inside their sum, which is a rounded box.
-fn overlap(offset: Vec2, forms: [Form; 2]) -> f32 {
-    let (mut half, mut radius) = (Vec2::default(), 0.0);
-    for form in forms {
-        match form {
-            Form::Circle(own) => radius += own,
-            Form::Box(size) => half += size * 0.5,
-        }
-    }
-    let (x, y) = (offset.x.abs() - half.x, offset.y.abs() - half.y);
-    radius - x.max(0.0).hypot(y.max(0.0)) - x.max(y).min(0.0)
 }
 
 fn play(make: MakeEngine, pile: &Pile) -> (Laps, f32) {
@@ -123,9 +96,7 @@ pub(super) fn run(options: &Options, report: &mut Report) {
         format!("pile, {}", count(size)),
         Pile::new(size, options.seed),
     );
-    let mut entrants = ENGINES.to_vec();
-    entrants.retain(|entrant| !entrant.name.starts_with("cheap"));
-    let race = Race::run(&title, options, &entrants, |make| play(make, &pile));
+    let race = Race::run(&title, options, &at_defaults(), |make| play(make, &pile));
     let ours = &race.ours[0];
     let check = Pile::judge(ours.outcomes.iter().copied().fold(0.0, f32::max));
     let describe = |&overlap: &f32| Pile::judge(overlap).finding;

@@ -5,7 +5,7 @@
 use jostle::{Rect, Vec2};
 
 use super::{WARM_UP, side_for};
-use crate::engines::{Body, ENGINES, Engine, Form, MakeEngine, Role, Setup, populate};
+use crate::engines::{Body, ENGINES, Engine, Form, MakeEngine, Setup, populate};
 use crate::memory::peak_bytes;
 use crate::race::{Laps, Options, Race};
 use crate::random::Random;
@@ -31,7 +31,12 @@ pub struct Swarm {
 impl Swarm {
     /// With 20 by 20 px for each body.
     pub fn new(size: usize, seed: u64) -> Self {
-        let (side, mut random) = (side_for(size), Random(seed));
+        Self::in_room(size, side_for(size), seed)
+    }
+
+    /// In a room with this side.
+    pub fn in_room(size: usize, side: f32, seed: u64) -> Self {
+        let mut random = Random(seed);
         let bodies = (0..size).map(|_| circle(side, &mut random)).collect();
         Self {
             side,
@@ -77,11 +82,11 @@ impl Swarm {
 }
 
 fn circle(side: f32, random: &mut Random) -> Body {
+    let form = Form::Circle(random.between(4.0, 6.0));
+    let position = random.vector(6.0, side - 6.0);
     Body {
-        role: Role::Free,
-        form: Form::Circle(random.between(4.0, 6.0)),
-        position: random.vector(6.0, side - 6.0),
         velocity: random.vector(-120.0, 120.0),
+        ..Body::free(form, position)
     }
 }
 

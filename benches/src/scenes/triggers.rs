@@ -32,9 +32,8 @@ fn bodies(bullets: usize, random: &mut Random) -> Vec<Body> {
         };
         Body {
             role,
-            form,
-            position,
             velocity,
+            ..Body::free(form, position)
         }
     };
     (0..TARGETS + bullets).map(body).collect()
