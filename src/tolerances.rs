@@ -359,6 +359,13 @@ pub(crate) const LATE_IMPACT: f64 = 1e-6;
 /// A character that loses less than this keeps its own speed exactly, in pixels a step.
 pub(crate) const UNHINDERED: f64 = 1e-9;
 
+/// A body is in a character's way if their normal is within this cosine of its push, which is 60°.
+pub(crate) const IN_THE_WAY: f64 = 0.5;
+
+/// How many bodies in the way of a character that refuses to be shoved are kept from driving it
+/// back. It bounds the cost in a crowd.
+pub(crate) const MAX_HELD_BACK: usize = 64;
+
 /// How many surfaces one `move_and_slide` may slide along. It bounds the cost in a curved corner.
 pub(crate) const MAX_SLIDES: usize = 8;
 

@@ -15,6 +15,7 @@ mod push_out;
 mod riders;
 mod seams;
 mod shapes;
+mod shoves;
 mod sleep;
 mod stacks;
 mod stage;

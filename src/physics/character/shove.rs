@@ -1,10 +1,12 @@
 //! Keeps other bodies from moving a character that refuses to be shoved.
 
+use smallvec::{SmallVec, smallvec};
+
 use crate::math::DVec2;
 use crate::physics::body::up_for;
 use crate::physics::step::Step;
-use crate::tolerances::JUMP;
-use crate::world::{CandidateIndex, toward};
+use crate::tolerances::{IN_THE_WAY, JUMP, KEEP_TOUCH, MAX_HELD_BACK};
+use crate::world::{BodyIndex, CandidateIndex, toward};
 
 impl Step<'_> {
     pub(super) fn refuse_shoves(&mut self) {
@@ -38,10 +40,8 @@ impl Step<'_> {
         let geometry = context.geometry(candidate);
         let (at, left) = (geometry.at(geometry.since()), 1.0 - geometry.since());
         let start = geometry.difference.separation(at);
-        let normal = geometry
-            .difference
-            .sweep(at, &start, geometry.motion())
-            .map_or(start.normal, |impact| impact.normal);
+        let impact = geometry.difference.sweep(at, &start, geometry.motion());
+        let normal = impact.map_or(start.normal, |impact| impact.normal);
         let advances = [0, 1].map(|side| -toward(side, normal).dot(geometry.bodies[side].motion));
         let refuses = [0, 1].map(|side| {
             let rigidbody = &self.rigidbodies[geometry.bodies[side].object].rigidbody;
@@ -55,22 +55,78 @@ impl Step<'_> {
                     });
             is_stubborn[side] && !is_ground && (advances[side] < JUMP || advances[1 - side] > JUMP)
         });
-        match refuses {
-            [true, true] if advances.iter().all(|&advance| advance > JUMP) && left == 1.0 => {
-                // Head on, each stops where they meet.
-                let excess = (1.0
-                    - geometry.difference.gap_along(at, normal).max(0.0)
-                        / (advances[0] + advances[1]))
-                    .max(0.0);
+        let meets = impact.filter(|impact| left == 1.0 && impact.time < 1.0);
+        let is_touching = start.gap <= KEEP_TOUCH;
+        if refuses == [true; 2] {
+            // Head on, each stops where they meet.
+            if let Some(impact) = meets.filter(|_| advances.iter().all(|&advance| advance > JUMP)) {
                 for side in 0..2 {
-                    self.context.bodies[bodies[side]].motion +=
-                        toward(side, normal) * (advances[side] * excess);
-                    self.context.invalidate_candidates(bodies[side]);
+                    let excess = advances[side] * (1.0 - impact.time);
+                    self.hold_back(bodies[side], toward(side, normal) * excess);
                 }
             }
-            [true, false] => self.context.candidates[candidate].stop_pushing(0),
-            [false, true] => self.context.candidates[candidate].stop_pushing(1),
-            _ => {}
+            return;
         }
+        let firm = match refuses {
+            [false, false] => usize::from(!(is_stubborn[0] && advances[0] > JUMP)),
+            _ => usize::from(refuses[1]),
+        };
+        let pushes = is_stubborn[firm] && advances[firm] > JUMP;
+        if refuses[firm] && !(pushes && self.keeps_pressing(candidate, 1 - firm, start.gap)) {
+            self.context.candidates[candidate].stop_pushing(firm);
+        } else if pushes && (meets.is_some() || is_touching && left == 1.0) {
+            self.hold_back_ahead(candidate, firm, -toward(firm, normal));
+        }
+    }
+
+    /// Whether one side of a candidate pair will come again. What flies freely is knocked away.
+    fn keeps_pressing(&self, candidate: CandidateIndex, side: usize, gap: f64) -> bool {
+        let body = &self.context.bodies[self.context.bodies_of(candidate)[side]];
+        body.is_character()
+            || body.is_driven()
+            || gap <= KEEP_TOUCH && !self.context.candidates[candidate].is_bouncy()
+    }
+
+    /// Lets the row of bodies that a character pushes come no further than the gaps between them.
+    ///
+    /// It then pushes them by mass and is not driven back. If it were made immovable instead, it
+    /// would drive them into whatever is behind them.
+    fn hold_back_ahead(&mut self, first: CandidateIndex, firm: usize, ahead: DVec2) {
+        let mut row: SmallVec<[(CandidateIndex, usize); 8]> = smallvec![(first, firm)];
+        let mut seen: SmallVec<[BodyIndex; 8]> = self.context.bodies_of(first)[..].into();
+        while let Some((candidate, side)) = row.pop() {
+            let geometry = self.context.geometry_from(candidate, side);
+            let start = geometry.difference.separation(geometry.at(0.0));
+            let body = self.context.bodies_of(candidate)[1 - side];
+            let excess = geometry.bodies[1].motion.dot(start.normal) - start.gap.max(0.0);
+            if excess > 0.0 && self.keeps_pressing(candidate, 1 - side, start.gap) {
+                self.hold_back(body, -start.normal * excess);
+            }
+            for (next, side) in self.context.candidates_of(body) {
+                let (geometry, beyond) = (
+                    self.context.geometry_from(next, side),
+                    self.context.bodies_of(next)[1 - side],
+                );
+                if seen.len() < MAX_HELD_BACK
+                    && self.context.candidates[next].pushes(side)
+                    && geometry.bodies[1].is_movable()
+                    && !seen.contains(&beyond)
+                    && -geometry
+                        .difference
+                        .separation(geometry.at(0.0))
+                        .normal
+                        .dot(ahead)
+                        > IN_THE_WAY
+                {
+                    seen.push(beyond);
+                    row.push((next, side));
+                }
+            }
+        }
+    }
+
+    fn hold_back(&mut self, body: BodyIndex, change: DVec2) {
+        self.context.bodies[body].motion += change;
+        self.context.invalidate_candidates(body);
     }
 }
