@@ -125,9 +125,6 @@ pub(crate) const DEPENETRATION_PUSHES: usize = 6;
 /// How many contact normals are tried as ways out, beside those of the compass.
 pub(crate) const DEPENETRATION_DIRECTIONS: usize = 8;
 
-/// The search doubles its radius and adds this many pixels, so that a tiny start grows quickly.
-pub(crate) const DEPENETRATION_GROWTH: f64 = 2.0;
-
 /// Ways out within this many pixels are equally short, so that rounding does not choose.
 pub(crate) const DEPENETRATION_TIE: f64 = 1e-6;
 

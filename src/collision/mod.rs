@@ -23,5 +23,5 @@ pub(crate) use narrow_phase::{NarrowPhase, blocks_along};
 pub(crate) use pairs::{Announcement, EventQueue};
 pub use pairs::{Event, ExitReason, Hit, Phase};
 pub use query::{CastHit, Nearest, Overlap, QueryFilter};
-pub(crate) use query::{Found, Placed, Queries};
+pub(crate) use query::{Found, Placed, Probe, Queries};
 pub use scene_collision::SceneCollision;

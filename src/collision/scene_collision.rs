@@ -200,6 +200,23 @@ impl SceneCollision {
         }
     }
 
+    /// Comes before the requery of a body that was moved in no time, perhaps far.
+    pub(crate) fn note_jump(
+        &mut self,
+        world: &mut World,
+        context: &mut StepContext,
+        body: BodyIndex,
+        describe: Describe<'_>,
+    ) {
+        BroadPhase {
+            world,
+            context,
+            index: &mut self.index,
+            search: &mut self.search,
+        }
+        .leave_bounds_behind(body, describe);
+    }
+
     /// Asks for the memory that a requery of either proxy will read.
     #[inline(always)]
     pub(crate) fn prefetch_for_requery(&self, context: &StepContext, proxies: [ProxyIndex; 2]) {

@@ -1,4 +1,4 @@
-use jostle::{Phase, Vec2};
+use jostle::{Phase, QueryFilter, Shape, Vec2};
 
 use crate::stage::*;
 
@@ -163,4 +163,38 @@ fn overlap_under_the_slop_is_left_alone() {
         stage.assert_at(shallow, [106.5, 20.0]);
         stage.assert_at(deep, [108.0, 70.0]);
     });
+}
+
+#[test]
+fn a_body_buried_deep_in_tiles_leaves_by_the_nearest_way() {
+    // The rock is 640 px square, and its far corner is cut off at 45°.
+    let rows: Vec<String> = (0..40_usize)
+        .map(|row| match row.checked_sub(20) {
+            Some(cut) => format!("{:40}", "#".repeat(39 - cut)),
+            None => "#".repeat(40),
+        })
+        .collect();
+    let rows: Vec<&str> = rows.iter().map(String::as_str).collect();
+    for (start, end) in [
+        ([300.0, 200.0], [300.0, -6.0]),
+        ([250.0, 330.0], [-6.0, 330.0]),
+        ([408.0, 408.0], [486.0, 486.0]),
+    ] {
+        each_way(0.0, |stage| {
+            let [_, body] = stage.spawn([tiles([0.0, 0.0], &rows), square(start, 12.0).dynamic()]);
+            stage.step();
+            let way = (stage.position(body) - Vec2::from(start)).length();
+            assert!(way <= (Vec2::from(end) - Vec2::from(start)).length() + stage.tolerance());
+            assert_near(stage.position(body), end, 12.0);
+            let (shape, at) = (Shape::rect(11.8, 11.8), stage.scene.position(body).unwrap());
+            let others = QueryFilter::default().excluding(body);
+            assert_eq!(stage.scene.query_shape(&shape, at, others).count(), 0);
+            // It is found where it has got to, and is blocked there.
+            let found = stage.scene.query_point(at, QueryFilter::default());
+            assert_eq!(found.count(), 1);
+            stage.set_velocity(body, Vec2::from(start) - Vec2::from(end));
+            stage.run(5);
+            assert_near(stage.position(body), end, 12.0);
+        });
+    }
 }

@@ -60,6 +60,44 @@ impl BroadPhase<'_> {
         }
     }
 
+    /// Lets the proxies of a body that was moved far in no time start their bounds anew. Enlarging
+    /// the old ones would pair them with all that lies between.
+    pub(crate) fn leave_bounds_behind(&mut self, body: BodyIndex, describe: Describe<'_>) {
+        let row = self.context.bodies[body];
+        let mut colliders = self.world.cursor(row.object);
+        while let Some(collider) = colliders.next(self.world) {
+            if !self.world.shared_of(collider).properties.is_enabled {
+                continue;
+            }
+            let proxy = self.enlist(collider, describe);
+            let hull = self.context.proxies[proxy].hull;
+            let here = hull.swept_bounds(row.origin, row.origin, 0.0);
+            if !self.bounds_of(proxy).overlaps(here) {
+                self.keep_bounds_aside(proxy, Rect::EMPTY);
+            }
+        }
+    }
+
+    fn is_crowded(&self, proxy: ProxyIndex) -> bool {
+        matches!(
+            self.context.detail(proxy),
+            Some(ProxyDetail::Whole {
+                is_crowded: true,
+                ..
+            })
+        )
+    }
+
+    /// Gives a proxy bounds that no tree holds.
+    fn keep_bounds_aside(&mut self, proxy: ProxyIndex, bounds: Rect) {
+        let detail = ProxyDetail::Whole {
+            bounds,
+            is_tile_map: self.context.is_tile_map(proxy),
+            is_crowded: self.is_crowded(proxy),
+        };
+        self.context.extras[proxy] = ProxyExtra::with_detail(self.context.details.add(detail));
+    }
+
     #[inline(always)]
     fn requery_proxy(&mut self, proxy: ProxyIndex, from: DVec2, to: DVec2, describe: Describe<'_>) {
         let needed = self.context.proxies[proxy]
@@ -74,21 +112,10 @@ impl BroadPhase<'_> {
     #[inline(never)]
     fn enlarge(&mut self, proxy: ProxyIndex, old: Rect, needed: Rect, describe: Describe<'_>) {
         let bounds = old.union(needed);
-        let is_crowded = matches!(
-            self.context.detail(proxy),
-            Some(ProxyDetail::Whole {
-                is_crowded: true,
-                ..
-            })
-        );
+        let is_crowded = self.is_crowded(proxy);
         let is_in_tree = self.context.extras[proxy].place().is_some();
         if !is_in_tree {
-            let detail = ProxyDetail::Whole {
-                bounds,
-                is_tile_map: self.context.is_tile_map(proxy),
-                is_crowded,
-            };
-            self.context.extras[proxy] = ProxyExtra::with_detail(self.context.details.add(detail));
+            self.keep_bounds_aside(proxy, bounds);
         }
         self.find_neighbours(proxy, old, bounds, is_crowded);
         if !self.search.near.is_empty() {

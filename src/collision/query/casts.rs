@@ -296,17 +296,7 @@ impl Queries<'_> {
             .colliders_of(object)
             .filter(|&collider| self.is_findable(collider))
         {
-            let own = self.world.shared_of(collider);
-            let blocks = |other: ColliderIndex| {
-                let (shared, owner) = (
-                    self.world.shared_of(other),
-                    self.world.colliders[other].object,
-                );
-                owner != object
-                    && own.masks.meet(&shared.masks)
-                    && own.yields_to(shared)
-                    && !self.world.are_ignored([object, owner])
-            };
+            let blocks = |other: ColliderIndex| self.is_blocked_by(collider, other);
             let placed = Placed::of(self.world, collider);
             placed.for_each_part(&placed.outer_box(), 0.0, &mut |probe, _| {
                 let cast = Cast {

@@ -10,7 +10,7 @@ pub use filter::QueryFilter;
 pub(crate) use overlaps::Found;
 pub use overlaps::Nearest;
 pub use placed::Overlap;
-pub(crate) use placed::Placed;
+pub(crate) use placed::{Placed, Probe};
 
 use super::broad_phase::SpatialIndex;
 use super::pairs::PairMap;

@@ -53,6 +53,16 @@ impl Queries<'_> {
             && self.world.shared_of(collider).properties.is_enabled
     }
 
+    /// Whether the filters make `other` push `own`.
+    pub(crate) fn is_blocked_by(&self, own: ColliderIndex, other: ColliderIndex) -> bool {
+        let objects = [own, other].map(|collider| self.world.colliders[collider].object);
+        let (own, other) = (self.world.shared_of(own), self.world.shared_of(other));
+        objects[0] != objects[1]
+            && own.masks.meet(&other.masks)
+            && own.yields_to(other)
+            && !self.world.are_ignored(objects)
+    }
+
     /// The enabled colliders whose bounds may meet a rectangle, oldest first.
     pub(crate) fn colliders_near(&self, rect: Rect) -> Found {
         let mut found = Found::new();
