@@ -77,11 +77,11 @@ impl<I: RowIndex, T> Rows<I, T> {
         self.add(item)
     }
 
-    /// Like `add`, for large tables that grow while a level is spawned. It grows by half.
+    /// Like `add`, for large tables that grow while a level is spawned. It grows by a quarter.
     #[inline]
     pub fn add_steadily(&mut self, item: T) -> I {
         if self.items.len() == self.items.capacity() {
-            let total = self.items.len() + self.items.len() / 2 + 1;
+            let total = self.items.len() + self.items.len() / 4 + 1;
             grow(&mut self.items, total);
         }
         self.add(item)
