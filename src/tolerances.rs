@@ -135,13 +135,26 @@ pub(crate) const PUSH_OUT_TOLERANCE: f64 = 1e-4;
 pub(crate) const LEAST_PUSH_OUT: f64 = 2e-3;
 
 /// Pushing a body out may push it into others. This bounds how often that is followed up.
-pub(crate) const PUSH_OUT_ROUNDS: usize = 16;
+pub(crate) const PUSH_OUT_ROUNDS: usize = 12;
 
 /// An island gets no further round once its rounds have covered this many constraints.
 pub(crate) const PUSH_OUT_WORK: usize = 8_000;
 
-/// How many times the reach of push-out doubles from round to round.
-pub(crate) const PUSH_OUT_DOUBLINGS: usize = 8;
+/// Bodies keep up to this much of the overlap that substeps leave, in pixels. Removing it from a
+/// jammed pile would lift the pile, and it would never rest.
+pub(crate) const RESTING_OVERLAP: f64 = 0.2;
+
+/// Bodies that each overlap this many others are a jumble. In a tight pile, one touches six or eight.
+pub(crate) const JUMBLE: usize = 24;
+
+/// Only overlaps of this many pixels count towards that.
+pub(crate) const JUMBLE_DEPTH: f32 = 0.5;
+
+/// `n` bodies fill a disc whose radius is about this many times their size times the root of `n`.
+pub(crate) const JUMBLE_SPREAD: f64 = 0.65;
+
+/// A body is pushed along a wedge by at most this many times its overlap. A sharper wedge holds it.
+pub(crate) const WEDGE_REACH: f64 = 50.0;
 
 /// Less overlap than this is a tight fit and not a crush, in pixels.
 pub(crate) const CRUSH_DEPTH: f64 = 0.2;
@@ -154,174 +167,94 @@ pub(crate) const CRUSH_VISITS: usize = 64;
 
 // Impacts
 
-/// Between bodies that close slower than this, in pixels a step, a path bends too little to matter,
-/// and push-out does the rest.
-pub(crate) const FAST: f64 = 0.5;
-
-/// A slower approach that does not bounce is left to push-out as well, in pixels a step.
+/// A slower approach that does not bounce is left to push-out, in pixels a step.
 pub(crate) const GLANCING: f64 = 0.004;
 
-/// A slower approach is rounding and does not bounce, in pixels a step.
-pub(crate) const NO_APPROACH: f64 = 1e-5;
+/// Pairs this close when an impact happens are struck at the same moment, in pixels.
+pub(crate) const SIMULTANEOUS: f64 = 1e-3;
 
-/// How often a bouncy body may strike one immovable thing in a step. Without limits, a tight crowd
-/// would never finish.
-pub(crate) const BOUNCES_OFF_WALL: u16 = 256;
-
-/// The same between two bodies that both yield.
-pub(crate) const BOUNCES_BETWEEN_BODIES: u16 = 8;
-
-/// The same against an immovable thing, with no bounce.
-pub(crate) const IMPACTS_ON_WALL: u16 = 4;
-
-/// The same between two bodies, with no bounce.
-pub(crate) const IMPACTS_BETWEEN_BODIES: u16 = 1;
+/// An impact that another sets off comes at least this share of a step after it.
+pub(crate) const ECHO: f64 = 1e-6;
 
 /// An impact within this cosine of a seam's normal takes that normal, so that a flat floor deflects
 /// nothing.
 pub(crate) const SEAM_COSINE: f64 = 0.99;
 
-/// Two that will part by this many pixels after an impact need no more looking at.
-pub(crate) const PARTING_GAP: f64 = 2.0 * KEEP_TOUCH;
+/// An impact on more touching bodies than this is left to the substeps, which then cost less.
+pub(crate) const MAX_CLUSTER: usize = 12;
 
-/// An anchored body that yields less than this share of what it would alone would be shot out.
-pub(crate) const WEDGED: f64 = 0.05;
+/// So is a body that has shared this many impacts with others in one step. Without a limit, a
+/// tight crowd would never finish.
+pub(crate) const IMPACTS_ON_BODY: u32 = 12;
+
+/// And a pair that has been struck this often, as a fast ball between two walls may be.
+pub(crate) const IMPACTS_ON_PAIR: u16 = 256;
 
 /// An approach within this factor of one step's gravity is rest, and does not bounce.
 pub(crate) const GRAVITY_ROUNDING: f64 = 1.001;
 
-// The exact solver
+/// Contacts in a pile tremble by up to this many pixels a second. One that bears weight does not
+/// bounce below it.
+pub(crate) const TREMBLE: f64 = 30.0;
 
-/// The solver stops when no contact closes faster than this, in pixels a step.
-pub(crate) const VELOCITY_TOLERANCE: f64 = 1e-6;
+// The solver
 
-/// What the solver leaves below this is rounding, and becomes an exact zero. In pixels a step.
-pub(crate) const NOISE: f64 = 1e-5;
+/// Iterating stops when no correction is above this, in pixels a second.
+pub(crate) const EXACT_SPEED: f64 = 6e-5;
 
-/// A slower approach at the end of a step is left for the next step's impulses to take. In pixels a
-/// step.
-pub(crate) const CLOSING: f64 = 1e-4;
+/// A few bodies are solved this much more finely, so that a symmetric scene stays so.
+pub(crate) const CLUSTER_PRECISION: f64 = 1e-3;
 
-/// How many row updates an island of even masses may take, which bounds the time of a step.
-pub(crate) const EXACT_WORK: usize = 10_000;
+/// An island that ends its iterations with a larger correction needs substeps. In pixels a second.
+pub(crate) const CONVERGED: f64 = 6e-3;
 
-/// The iterations that the largest islands get. Their impulses carry over, so they converge over
-/// steps.
-pub(crate) const FEWEST_ITERATIONS: usize = 4;
+/// Iterating drops its momentum while the corrections are this many times their least. It is given
+/// up at the cube of that, which friction in a wedge can bring about.
+pub(crate) const DIVERGED: f64 = 5.0;
 
-/// An island with more constraints than this is taken to have no one direction for shock
-/// propagation.
-pub(crate) const LONGEST_CHAIN: usize = 1_000;
+/// How many constraint updates one exact solve may take, which bounds the time of a step.
+pub(crate) const EXACT_WORK: usize = 100_000;
 
-/// A constraint that falls short by less than this is not worth a shock propagation, in pixels.
-pub(crate) const SQUASHED: f64 = 0.002;
+/// The fewest and the most iterations that it may take, whatever that work allows.
+pub(crate) const EXACT_ITERATIONS: [usize; 2] = [8, 500];
 
-/// A body in a tight wedge would shoot out. It moves by at most this many times what is asked.
-pub(crate) const MAX_LEVERAGE: f64 = 4.0;
+/// What a change leaves of a motion is rounding below this share of the change, and becomes zero.
+pub(crate) const NOISE: f64 = 1e-4;
 
-/// A change may pass that bound by this many square pixels, so that rounding is no wedge.
-pub(crate) const LEVERAGE_ROUNDING: f64 = 1e-6;
+/// Normals within this cosine of each other make a straight chain.
+pub(crate) const IN_LINE: f64 = 1.0 - 1e-9;
 
-/// A small island gets this many iterations for each constraint, which is enough for a chain.
-pub(crate) const ITERATIONS_PER_CONSTRAINT: usize = 4;
+/// The fewest constraints of a chain that is solved directly, in a small island and in a large one.
+pub(crate) const SHORTEST_CHAIN: [usize; 2] = [2, 8];
 
-/// And this many more, for friction to settle.
-pub(crate) const SPARE_ITERATIONS: usize = 30;
+/// How far a contact may give under its load or its approach within the substeps, in pixels.
+pub(crate) const GIVE: f64 = 2.5;
 
-/// Uneven masses multiply the iterations by the root of their ratio, up to this.
-pub(crate) const MAX_STIFFNESS: f64 = 16.0;
+/// The fewest and the most substeps in a step.
+pub(crate) const SUBSTEPS: [usize; 2] = [6, 512];
 
-/// Old impulses that are asked for less than this share of their work are scaled down, or they
-/// would throw the bodies.
-pub(crate) const STALE_WARM_START: f64 = 0.5;
+/// The fewest and the most constraints times substeps that one island takes. Beyond the most, its
+/// contacts give more.
+pub(crate) const SUBSTEP_WORK: [usize; 2] = [1_500, 1_000_000];
 
-/// A contact holds one body up if its normal is within this cosine of up.
-pub(crate) const SUPPORT_COSINE: f64 = 0.3;
+/// Overlap that the last step left shows that its substeps were too few. An island takes this many
+/// for each pixel of it.
+pub(crate) const SUBSTEPS_FOR_OVERLAP: f64 = 16.0;
 
-/// How many times a body with several supports goes round them.
-pub(crate) const SUPPORT_ROUNDS: usize = 3;
-
-// Large islands
-
-/// An island with this many closed contacts between its bodies is a large island.
-pub(crate) const LARGE_ISLAND_CONTACTS: u32 = 200;
-
-/// A normal within this cosine of another is in line with it.
-pub(crate) const LEVEL: f64 = 0.999;
-
-/// The most contacts in a straight line of bodies that is not taken for a large island.
-pub(crate) const LONGEST_LINE: u32 = 1_000;
-
-/// Two bodies get a row if they are within their speeds and this many pixels of each other.
-pub(crate) const SPECULATIVE_REACH: f64 = 0.3;
-
-/// How many times its friction a contact that is not sliding has in shock propagation. Impulses
-/// that have not converged are too small for the true friction to hold what it should.
-pub(crate) const STATIC_GRIP: f32 = 2.0;
-
-/// The least that a sloping contact has then, so that a large island with no friction comes to rest
-/// too.
-pub(crate) const LEAST_GRIP: f32 = 0.3;
-
-/// A large island does not hold still with a deeper overlap than this, in pixels.
-pub(crate) const LASTING_OVERLAP: f32 = 0.25;
-
-/// The most buckets that rows are sorted into.
-pub(crate) const HEIGHT_BUCKETS: u32 = 16_384;
-
-/// A speed below this many steps of gravity counts as rest: it does not slide or bounce.
-pub(crate) const FALL_STEPS: f64 = 2.0;
-
-/// How many constraint updates the large islands may take together, which bounds the time of a
-/// step.
-pub(crate) const LARGE_ISLAND_WORK: usize = 100_000;
-
-/// The fewest and the most iterations that they get, whatever that work allows.
-pub(crate) const LARGE_ISLAND_ITERATIONS: [usize; 2] = [6, 48];
-
-/// Each iteration goes this much further than it asks, which carries impulses down faster. Near
-/// 1.5, friction makes it unstable.
-pub(crate) const OVERSHOOT: f32 = 1.25;
-
-/// The iterations stop when none changes a speed by more than this, in pixels a step.
-pub(crate) const LARGE_ISLAND_TOLERANCE: f32 = 1e-5;
-
-/// A smaller speed or overlap is left alone, in pixels a step or pixels.
-pub(crate) const LARGE_ISLAND_NOISE: f32 = 0.002;
-
-/// A contact holds a body up if its normal is within this cosine of up.
-pub(crate) const LARGE_ISLAND_SUPPORT_COSINE: f32 = 0.1;
-
-/// Old impulses are stale if they are asked for less than this share of the work that they do.
-pub(crate) const LARGE_ISLAND_STALE_WARM_START: f32 = 0.2;
-
-/// An approach must beat twice gravity's by this many pixels a step to bounce.
-pub(crate) const SLOWEST_BOUNCE: f64 = 0.05;
-
-/// A large island that nothing drives holds still if it would move less than this. The figures are
-/// its fastest body and its mean, as shares of one step's gravity.
-pub(crate) const CREEP: [f64; 2] = [0.5, 0.02];
-
-/// Only this many of the newest batches take rows, so that one word can tell which are full.
-pub(crate) const OPEN_BATCHES: usize = 62;
+/// The iterations that remove overlap after the substeps, when there is little of it.
+pub(crate) const PARTING_ITERATIONS: usize = 4;
 
 // Sleep
 
-/// How many steps a body must rest before it may sleep, so that the top of an arc is not rest.
-pub(crate) const REST_STEPS: u8 = 30;
+/// How long a body must rest before it may sleep, in seconds, so that the top of an arc is not rest.
+pub(crate) const REST_SECONDS: f64 = 0.5;
 
-/// How many steps pass before it asks again, when its island would not sleep.
-pub(crate) const RETRY_STEPS: u8 = 32;
-
-/// A body that bears on something rests below this many pixels a step, which is 0.06 px/s.
-pub(crate) const RESTING_MOTION: f64 = 1e-3;
+/// A body that bears on something rests below this many pixels a second.
+pub(crate) const RESTING_SPEED: f64 = 0.06;
 
 /// A free body has no solver noise to excuse, so even the slowest drift keeps it awake. In pixels a
-/// step.
-pub(crate) const FREE_MOTION: f64 = 1e-9;
-
-/// A body that is held still but is driven faster than this does not rest, in (pixels a second)².
-pub(crate) const RESTING_SPEED_SQUARED: f32 = 1.0;
+/// second.
+pub(crate) const FREE_SPEED: f64 = 6e-8;
 
 // Characters
 

@@ -10,12 +10,12 @@ use jostle::{Collider, Object, Phase, Scene};
 /// Each scene's `state_hash` and the hash of its events. A change to the solver changes them: the
 /// failing test prints the new table, to be pasted here.
 const PINNED: [(&str, u64, u64); 6] = [
-    ("swarm", 0x24702005d1fe5c9b, 0xde1adcddc49283e3),
-    ("pile", 0x4857bcb4f72d35c1, 0xfb833f4dc6a99e5c),
+    ("swarm", 0xe74d5dbea89470d3, 0xcdc3495cedbff835),
+    ("pile", 0xf4cf120df9cffd74, 0xda7b102591d957b5),
     ("triggers", 0x9773a1bc064bfda0, 0x7a6706f384fe4135),
-    ("level", 0x86664162eb0dd0a1, 0x8d8d2e494179374e),
-    ("tiles", 0x453165c9bfd51e69, 0xcfda7dd040781bb4),
-    ("characters", 0xe81ab356adeabbbd, 0xde7a9d7b266c6669),
+    ("level", 0x86664162eb0dd0a1, 0xa8bc3d0cd959bdb7),
+    ("tiles", 0x453165c9bfd51e69, 0xe4f1881acd9a2100),
+    ("characters", 0x776407cf3a8c2f58, 0x32f043df4e93dfe4),
 ];
 
 /// Plays three seconds in a scene that holds no objects yet.

@@ -2,7 +2,7 @@ use slotmap::{Key, SlotMap};
 
 use super::body::{Forces, Rigidbody, RigidbodyState, RigidbodyType, up_for};
 use super::character::Character;
-use super::step::Scratch;
+use super::step::{QueuedCrush, Scratch};
 use crate::ids::{RigidbodyId, RigidbodySlot};
 use crate::math::{DVec2, Vec2};
 use crate::storage::{Rows, restore_in_place};
@@ -16,6 +16,7 @@ pub struct PhysicsManager {
     pub(crate) gravity: Vec2,
     pub(crate) allows_sleep: bool,
     pub(crate) min_mtv_len_sq: f32,
+    pub(crate) max_push_out_speed: f32,
     pub(crate) rigidbodies: Rows<ObjectIndex, RigidbodyState>,
     keys: SlotMap<RigidbodySlot, ObjectIndex>,
     /// The default key for an object that has no rigidbody.
@@ -24,11 +25,14 @@ pub struct PhysicsManager {
     /// Where `move_to` sends each object row. It stays empty in a game that never calls it.
     pub(super) targets: Rows<ObjectIndex, Vec2>,
     pub(crate) impulses: ImpulseCache,
+    /// Those that have yet to be told, the last to be told first.
+    pub(super) crushes: Vec<QueuedCrush>,
     pub(super) scratch: Scratch,
 }
 
 restore_in_place!(PhysicsManager {
-    gravity, allows_sleep, min_mtv_len_sq, rigidbodies, keys, ids, forces, targets, impulses;
+    gravity, allows_sleep, min_mtv_len_sq, max_push_out_speed, rigidbodies, keys, ids, forces,
+    targets, impulses, crushes;
     scratch scratch
 });
 
@@ -38,6 +42,8 @@ impl PhysicsManager {
             gravity: Vec2::new(0.0, 980.0),
             allows_sleep: true,
             min_mtv_len_sq: 0.0001,
+            max_push_out_speed: f32::INFINITY,
+            crushes: Vec::new(),
             rigidbodies: Rows::default(),
             forces: Forces::default(),
             targets: Rows::default(),
@@ -61,6 +67,12 @@ impl PhysicsManager {
     /// The square of the overlap that is left alone. It starts at 0.0001, which is 0.01 px.
     pub fn min_mtv_len_sq(&self) -> f32 {
         self.min_mtv_len_sq
+    }
+
+    /// The greatest speed at which overlap between two bodies is removed, in pixels a second. It
+    /// starts infinite.
+    pub fn max_push_out_speed(&self) -> f32 {
+        self.max_push_out_speed
     }
 
     /// Gives a new object a row with no rigidbody.
@@ -101,7 +113,6 @@ impl PhysicsManager {
     pub(crate) fn shrink_to_fit(&mut self) {
         let mut copy = Self::new();
         copy.restore(self);
-        copy.scratch.crushes = std::mem::take(&mut self.scratch.crushes);
         *self = copy;
     }
 

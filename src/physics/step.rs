@@ -5,7 +5,7 @@ use super::character::CharacterMove;
 use super::continuous::Impacts;
 use super::island::Island;
 use super::manager::PhysicsManager;
-use super::solver::{Crush, LargeIslands, Plane};
+use super::solver::{Allowance, Bounce, Crush, Deferred, Wall};
 use crate::collision::{NarrowPhase, SceneCollision};
 use crate::error::Error;
 use crate::ids::ColliderId;
@@ -20,7 +20,8 @@ use crate::world::{
 pub(super) struct Scratch {
     pub island: Island,
     pub impacts: Impacts,
-    pub large_islands: LargeIslands,
+    pub deferred: Deferred,
+    pub bounce: Bounce,
     pub movements: Vec<CharacterMove>,
     /// Lists that a stage needs for a moment.
     pub seeds: Vec<BodyIndex>,
@@ -28,8 +29,7 @@ pub(super) struct Scratch {
     pub unsettled: Vec<BodyIndex>,
     pub closing: Vec<ContactIndex>,
     pub objects: Vec<ObjectIndex>,
-    pub planes: Vec<Plane>,
-    pub crushes: Vec<QueuedCrush>,
+    pub walls: Vec<Wall>,
 }
 
 /// A crush, with the collider and profile whose handlers hear it.
@@ -49,10 +49,11 @@ pub(super) struct Step<'a> {
     pub collision: &'a mut SceneCollision,
     pub rigidbodies: &'a mut Rows<ObjectIndex, RigidbodyState>,
     pub impulses: &'a mut ImpulseCache,
+    pub crushes: &'a mut Vec<QueuedCrush>,
     pub scratch: &'a mut Scratch,
     /// In pixels a step, a step.
     pub gravity: DVec2,
-    pub slop: f64,
+    pub allowance: Allowance,
     pub seconds: f64,
 }
 
@@ -107,7 +108,11 @@ impl PhysicsManager {
             rigidbodies: &mut self.rigidbodies,
             scratch: &mut self.scratch,
             gravity: self.gravity.wide() * (seconds * seconds),
-            slop: f64::from(self.min_mtv_len_sq).sqrt(),
+            crushes: &mut self.crushes,
+            allowance: Allowance {
+                slop: f64::from(self.min_mtv_len_sq).sqrt(),
+                push_out: f64::from(self.max_push_out_speed) * seconds,
+            },
             seconds,
         }
     }
@@ -120,18 +125,18 @@ impl PhysicsManager {
         collision: &mut SceneCollision,
         seconds: f64,
     ) {
-        self.scratch.crushes.clear();
         let mut step = self.step_of(world, context, collision, seconds);
         step.depenetrate_all();
         step.plan_character_moves();
-        step.settle_large_islands();
-
         step.solve_resting_contacts();
         step.play_impacts();
+        step.substep_deferred();
         step.push_out();
+        step.keep_out_of_walls();
         step.set_characters_down();
-        let slop = step.slop;
+        let slop = step.allowance.slop;
         step.narrow_phase().find_end_contacts(slop);
+        step.give_last_motions();
         step.find_footing();
         step.stop_closing();
     }
@@ -157,7 +162,7 @@ impl PhysicsManager {
 
     /// The crushes that began in the last step, oldest object first.
     pub(crate) fn next_crush(&mut self) -> Option<QueuedCrush> {
-        self.scratch.crushes.pop()
+        self.crushes.pop()
     }
 }
 

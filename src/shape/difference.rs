@@ -1,7 +1,7 @@
 use super::Convex;
 use super::outline::Outline;
 use crate::math::DVec2;
-use crate::tolerances::{CORNER_DELAY, GRAZE, GRAZE_SHARE, OTHER_FACE, RAY_ROUNDING};
+use crate::tolerances::{CORNER_DELAY, GRAZE, GRAZE_SHARE, ON_OUTLINE, OTHER_FACE, RAY_ROUNDING};
 
 /// Two convex shapes, seen as one point and one shape.
 ///
@@ -201,6 +201,22 @@ impl<'a> MinkowskiDifference<'a> {
             }
         }
         Some(impact)
+    }
+
+    /// The impact on a slanted face, well clear of its ends, that `motion` leads to. A face has only
+    /// one normal, so however slightly the path clips it, that is neither a graze nor a seam.
+    #[inline(always)]
+    pub fn face_ahead(self, at: DVec2, motion: DVec2) -> Option<Impact> {
+        if self.is_upright() {
+            return None;
+        }
+        let impact = self
+            .ray(at, motion, 0.0)
+            .filter(|impact| impact.time <= 1.0)?;
+        let Separation { gap, inset, .. } = self.separation(at + motion * impact.time);
+        let least_inset = if self.radius() > 0.0 { 0.0 } else { GRAZE };
+        // A ray that starts just inside finds only what lies deeper.
+        (gap > -ON_OUTLINE && inset > least_inset).then_some(impact)
     }
 
     /// At a corner, the face there that opposes the motion least. `None` away from corners.

@@ -1,4 +1,4 @@
-//! Islands large enough for the solver of heaps.
+//! Islands of hundreds of bodies.
 
 use jostle::{Channel, Interaction, ObjectId, Phase, Vec2};
 

@@ -1,4 +1,6 @@
-use jostle::{Phase, QueryFilter, Shape, Vec2};
+use std::f32::consts::TAU;
+
+use jostle::{Phase, QueryFilter, Scene, Shape, Vec2};
 
 use crate::stage::*;
 
@@ -195,6 +197,114 @@ fn a_body_buried_deep_in_tiles_leaves_by_the_nearest_way() {
             stage.set_velocity(body, Vec2::from(start) - Vec2::from(end));
             stage.run(5);
             assert_near(stage.position(body), end, 12.0);
+        });
+    }
+}
+
+#[test]
+fn a_limit_on_push_out_eases_bodies_apart_and_adds_no_speed() {
+    each_way(0.0, |stage| {
+        stage.scene.physics_mut().set_max_push_out_speed(60.0);
+        let [left, right] = stage.spawn([0.0, 6.0].map(|x| square([x, 0.0], 16.0).dynamic()));
+        for step in 1..=12_u8 {
+            stage.step();
+            let moved = 0.5 * f32::from(step.min(10));
+            stage.assert_at(left, [-moved, 0.0]);
+            stage.assert_at(right, [6.0 + moved, 0.0]);
+            stage.assert_velocity(left, [0.0, 0.0]);
+        }
+    });
+}
+
+#[test]
+fn a_wall_pushes_out_at_once_whatever_the_limit() {
+    each_way(0.0, |stage| {
+        stage.scene.physics_mut().set_max_push_out_speed(0.0);
+        let [_, body] = stage.spawn([
+            block([0.0, 100.0], [0.0, 100.0]),
+            square([95.0, 50.0], 16.0).dynamic(),
+        ]);
+        stage.step();
+        stage.assert_at(body, [108.0, 50.0]);
+    });
+}
+
+#[test]
+fn a_bad_limit_on_push_out_is_refused() {
+    let mut scene: Scene = Scene::new();
+    for speed in [-1.0, f32::NAN] {
+        scene.physics_mut().set_max_push_out_speed(speed);
+        assert_eq!(scene.physics().max_push_out_speed(), f32::INFINITY);
+        let error = scene.take_errors()[0].to_string();
+        assert!(error.starts_with("max push-out speed is"), "{error}");
+    }
+}
+
+/// The furthest that any fruit goes in one step, after one at the bottom of the jar has grown.
+fn throw_after_growing(stage: &mut Stage) -> f32 {
+    let fruit = (0..40_u8).map(|index| {
+        let (column, row) = (f32::from(index % 8), f32::from(index / 8));
+        let at = [
+            18.0 + 36.0 * column + 12.0 * (row % 2.0),
+            -20.0 - 36.0 * row,
+        ];
+        ball(at, 16.0).dynamic().rough(0.3)
+    });
+    let ids = stage.spawn_all(fruit.chain([
+        block([-20.0, 320.0], [0.0, 20.0]),
+        block([-20.0, 0.0], [-900.0, 0.0]),
+        block([300.0, 320.0], [-900.0, 0.0]),
+    ]));
+    stage.run(180);
+    let collider = stage.scene.colliders_of(ids[11]).next().unwrap();
+    let mut collider = stage.scene.collider_mut(collider).unwrap();
+    collider.set_shape(Shape::circle(44.0));
+    let mut furthest: f32 = 0.0;
+    for _ in 0..180 {
+        let before = stage.positions(&ids[..40]);
+        stage.step();
+        furthest = stage
+            .moves_since(&ids[..40], &before)
+            .into_iter()
+            .fold(furthest, f32::max);
+    }
+    stage.assert_overlap_within(&ids[..40], 0.25);
+    ids.iter().for_each(|&id| assert!(stage.scene.despawn(id)));
+    furthest
+}
+
+#[test]
+fn a_fruit_that_grows_in_a_jar_throws_its_neighbours_only_with_no_limit() {
+    each_way(980.0, |stage| {
+        let at_once = throw_after_growing(stage);
+        stage.scene.physics_mut().set_max_push_out_speed(60.0);
+        let eased = throw_after_growing(stage);
+        assert!(at_once > 20.0 && eased < 8.0, "{at_once} and {eased}");
+    });
+}
+
+#[test]
+fn sparks_from_one_point_keep_their_velocities_and_stay_in_the_room() {
+    for spark in [ball([0.0, -6.0], 3.0), square([0.0, -6.0], 6.0)] {
+        each_way(0.0, |stage| {
+            let velocity = |index: u8| {
+                let (sin, cos) = (f32::from(index) * TAU / 60.0).sin_cos();
+                [300.0 * cos, 300.0 * sin]
+            };
+            let sparks = (0..60).map(|index| spark.clone().moving(velocity(index)));
+            let ids = stage.spawn_all(sparks.chain([block([-500.0, 500.0], [0.0, 1.0])]));
+            stage.step();
+            // The one that flies straight up meets nothing on its way.
+            stage.assert_velocity(ids[45], velocity(45));
+            assert_eq!(stage.steps_of(ids[45], Phase::Enter), [1; 59]);
+            stage.run(30);
+            stage.assert_overlap_within(&ids[..60], 0.25);
+            let lowest = stage
+                .positions(&ids[..60])
+                .into_iter()
+                .map(|at| at.y)
+                .fold(f32::MIN, f32::max);
+            assert!(lowest <= -3.0 + stage.tolerance(), "{lowest}");
         });
     }
 }

@@ -18,6 +18,7 @@
 //! Pictures of failures go to `target/tmp`. Bodies at fault are red, those asleep are blue.
 
 mod coverage;
+mod exceptions;
 mod families;
 mod geometry;
 mod layout;

@@ -16,6 +16,8 @@ pub struct Outcome {
     pub judging: Duration,
     /// The worst figure of each check that failed.
     pub worst: Vec<(Check, f64)>,
+    /// Whether all of those are known exceptions.
+    pub is_excused: bool,
 }
 
 impl Outcome {

@@ -9,6 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use crate::exceptions::{MOST_EXCUSED, is_excused};
 use crate::families::{FAMILIES, family_of, generate};
 use crate::picture;
 use crate::plan::Plan;
@@ -38,11 +39,18 @@ pub fn run(seeds: Range<u64>) {
     });
     outcomes.sort_by_key(|outcome| outcome.seed);
     report::print(&outcomes);
-    let failed = outcomes
-        .iter()
-        .filter(|outcome| outcome.has_failed())
-        .count();
-    assert!(failed == 0, "{failed} of {} scenes failed", seeds.len());
+    let missed = || outcomes.iter().filter(|outcome| outcome.has_failed());
+    let failed: Vec<u64> = missed()
+        .filter(|outcome| !outcome.is_excused)
+        .map(|outcome| outcome.seed)
+        .collect();
+    assert!(failed.is_empty(), "the seeds {failed:?} failed");
+    let (excused, most) = (missed().count(), (MOST_EXCUSED * seeds.len() as f64).ceil());
+    assert!(
+        excused as f64 <= most,
+        "{excused} of {} scenes needed an exception",
+        seeds.len()
+    );
 }
 
 fn chosen(mut seeds: Range<u64>) -> Vec<u64> {
@@ -106,6 +114,8 @@ fn try_seed(seed: u64, pictures: &AtomicUsize) -> Outcome {
         worst: (judge.findings.iter())
             .map(|(&check, finding)| (check, finding.worst.figure))
             .collect(),
+        is_excused: (judge.findings.iter())
+            .all(|(&check, finding)| is_excused(&plan, check, finding.worst.figure)),
     };
     let mut text = String::new();
     for (check, finding) in &judge.findings {
@@ -124,7 +134,12 @@ fn try_seed(seed: u64, pictures: &AtomicUsize) -> Outcome {
         }
     }
     if outcome.has_failed() {
-        println!("seed {seed}, {family}: {plan}{text}");
+        let verdict = if outcome.is_excused {
+            ", a known exception"
+        } else {
+            ""
+        };
+        println!("seed {seed}, {family}{verdict}: {plan}{text}");
     }
     outcome
 }

@@ -56,12 +56,6 @@ impl BroadPhase<'_> {
             filter.flags.contains(CandidateFlags::pushes(side)) && bodies[side].is_pinned()
         };
         flags.set(CandidateFlags::HELD, is_held(0) || is_held(1));
-        if bodies[0].is_in_large_island() | bodies[1].is_in_large_island() {
-            let yields = |side: usize| {
-                flags.contains(CandidateFlags::pushes(side)) && bodies[side].is_free()
-            };
-            flags.set(CandidateFlags::IN_LARGE_ISLAND, !(yields(0) || yields(1)));
-        }
         if self.context.is_tile_map(first) || self.context.is_tile_map(second) {
             self.pair_tiles(first, second, PairFilter { flags, friction }, may_be_known);
         } else if !(may_be_known && self.is_known(first, self.context.identity(second))) {

@@ -1,6 +1,8 @@
 //! Measures candidate pairs, and makes contacts of those that touch.
 
+mod coincident;
 mod end_of_step;
+mod jumbles;
 mod one_way;
 mod sample;
 mod seams;

@@ -1,6 +1,7 @@
 //! Measures the blocking candidate pairs as the step begins.
 
 use super::NarrowPhase;
+use super::coincident::part_coincident;
 use super::sample::ContactSample;
 use crate::collision::pairs::PairMap;
 use crate::math::DVec2;
@@ -45,7 +46,8 @@ impl NarrowPhase<'_> {
             .drain(..)
             .for_each(|candidate| self.measure(candidate));
         self.context.special = special;
-        self.part_coincident();
+        part_coincident(self.context);
+        self.loosen_jumbles();
         self.hide_seams(false);
         self.context
             .contacts
@@ -110,7 +112,7 @@ impl NarrowPhase<'_> {
         let row = &self.context.candidates[candidate];
         if separation.gap > KEEP_TOUCH && row.contact == ContactIndex::NONE {
             let is_one_way = row.is_one_way();
-            self.context.candidates[candidate].note_apart(separation.gap, end_gap);
+            self.context.candidates[candidate].set_clear(end_gap > KEEP_TOUCH);
             if is_one_way {
                 self.judge_one_way(candidate, at, &separation, false);
             }
@@ -192,7 +194,7 @@ impl NarrowPhase<'_> {
 
     /// Notes the hit of a contact that is closed as the step begins.
     #[inline(always)]
-    fn note_first_hit(&mut self, row: ContactIndex) {
+    pub(super) fn note_first_hit(&mut self, row: ContactIndex) {
         let contact = &self.context.contacts[row];
         if !contact.is_closed() {
             return;
@@ -213,50 +215,6 @@ impl NarrowPhase<'_> {
         };
         self.context.note_hit(row, 0.0, hit);
     }
-
-    /// Gives bodies that share a centre directions to part in that make a block, not a line.
-    fn part_coincident(&mut self) {
-        let context = &*self.context;
-        let is_coincident = |contact: &Contact| {
-            contact.gap < -TOUCH as f32 && contact.pair == PairIndex::NONE && {
-                let geometry = context.geometry(contact.candidate);
-                let are_free = geometry.bodies.iter().all(|body| body.is_movable());
-                are_free && geometry.at(0.0) == DVec2::ZERO
-            }
-        };
-        let coincident: Vec<ContactIndex> = context
-            .contacts
-            .indices()
-            .filter(|&row| is_coincident(&context.contacts[row]))
-            .collect();
-        if coincident.len() < 2 {
-            return;
-        }
-        let mut ranks = vec![0_u32; context.bodies.len()];
-        coincident
-            .iter()
-            .for_each(|&row| ranks[context.contacts[row].bodies[1].get()] += 1);
-        for row in coincident {
-            let contact = &self.context.contacts[row];
-            let [first, second] = contact.bodies.map(|body| place_in_block(ranks[body.get()]));
-            let (apart, difference) = (
-                first - second,
-                self.context.geometry(contact.candidate).difference,
-            );
-            let along_x = apart.x.abs() > apart.y.abs();
-            let axis = if along_x {
-                DVec2::new(apart.x, 0.0)
-            } else {
-                DVec2::new(0.0, apart.y)
-            };
-            let normal = if difference.is_circle() { apart } else { axis }.normalize_or_zero();
-            if normal != DVec2::ZERO {
-                let gap = difference.gap_along(DVec2::ZERO, normal) as f32;
-                let contact = &mut self.context.contacts[row];
-                (contact.normal, contact.gap, contact.inset) = (normal, gap, -1.0);
-            }
-        }
-    }
 }
 
 #[inline(always)]
@@ -267,18 +225,6 @@ fn take_impulse(pairs: &PairMap, impulses: &mut ImpulseCache, contact: &mut Cont
     {
         contact.impulse = impulses.take(slot);
     }
-}
-
-/// Fills a square, one L-shaped shell after another.
-fn place_in_block(rank: u32) -> DVec2 {
-    let shell = rank.isqrt();
-    let along = rank - shell * shell;
-    let (x, y) = if along < shell {
-        (shell, along)
-    } else {
-        (along - shell, shell)
-    };
-    DVec2::new(x.into(), y.into())
 }
 
 /// Measures the new candidate pairs by geometry alone, for `find_contacts` to go on from.
@@ -293,7 +239,7 @@ pub(crate) fn measure_first(context: &mut StepContext) {
             context.special.push(candidate);
             continue;
         }
-        let gaps = context.with_geometry(
+        let end_gap = context.with_geometry(
             candidate,
             #[inline(always)]
             |geometry| {
@@ -301,7 +247,7 @@ pub(crate) fn measure_first(context: &mut StepContext) {
                 let separation @ Separation { gap, normal, .. } =
                     geometry.difference.separation(at);
                 if gap > KEEP_TOUCH {
-                    return Some((gap, gap + normal.dot(geometry.motion())));
+                    return Some(gap + normal.dot(geometry.motion()));
                 }
                 let mut contact = Contact::new(candidate, context.bodies_of(candidate));
                 ContactSample::new(&geometry, at, separation).apply(&mut contact, KEEP_TOUCH);
@@ -309,8 +255,8 @@ pub(crate) fn measure_first(context: &mut StepContext) {
                 None
             },
         );
-        match gaps {
-            Some((gap, end_gap)) => context.candidates[candidate].note_apart(gap, end_gap),
+        match end_gap {
+            Some(end_gap) => context.candidates[candidate].set_clear(end_gap > KEEP_TOUCH),
             None => context.candidates[candidate].contact = ContactIndex::new(contacts.len() - 1),
         }
     }

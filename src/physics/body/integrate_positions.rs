@@ -10,7 +10,7 @@ use crate::collision::SceneCollision;
 use crate::error::Error;
 use crate::limits::MAX_COORDINATE;
 use crate::math::{DVec2, Vec2};
-use crate::physics::island::MOVING;
+use crate::physics::island::{MOVING, SleepRule};
 use crate::physics::manager::PhysicsManager;
 use crate::storage::{LEAD, RowIndex, Rows};
 use crate::tolerances::LINGER_STEPS;
@@ -59,7 +59,7 @@ impl PhysicsManager {
             world.objects.as_mut_slice(),
             self.rigidbodies.as_mut_slice(),
         );
-        let steps_a_second = 1.0 / seconds;
+        let (steps_a_second, sleep) = (1.0 / seconds, SleepRule::new(seconds));
         for (index, body) in bodies
             .clone()
             .map(BodyIndex::new)
@@ -84,13 +84,14 @@ impl PhysicsManager {
                 false,
             );
             if body.is_pushable() {
-                state.is_crushed = body.is_crushed();
+                (state.is_crushed, state.is_agitated) = (body.is_crushed(), body.is_agitated());
+                state.has_sunk = body.has_sunk();
                 if state.is_dropping {
                     state.is_dropping = context.is_still_dropping(index);
                 }
                 if !self.allows_sleep {
                     state.rest = MOVING;
-                } else if state.count_rest(body, travel) {
+                } else if sleep.count_rest(state, body, travel) {
                     self.scratch.seeds.push(index);
                 }
             } else if travel != DVec2::ZERO {

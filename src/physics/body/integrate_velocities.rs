@@ -92,6 +92,7 @@ impl VelocityIntegrator<'_> {
             MotionFlags::RESTLESS,
             (motion != DVec2::ZERO) & (state.rest <= MOVING),
         );
+        flags.set(MotionFlags::WAS_AGITATED, state.is_agitated);
         flags.set(MotionFlags::DRIVEN, state.rest < MOVING);
         if rigidbody.is_dynamic() {
             motion = (motion * kept + self.gravity * f64::from(rigidbody.gravity_scale))

@@ -13,16 +13,22 @@ pub(crate) struct RigidbodyState {
     pub rigidbody: Rigidbody,
 
     /// Counts its steps at rest. The game sets it to 0 when it changes the velocity.
-    pub rest: u8,
+    pub rest: u16,
     pub is_dropping: bool,
     pub is_crushed: bool,
+    /// The last step's substeps left its island astir.
+    pub is_agitated: bool,
+    /// It has been through substeps, and may rest in the slight overlap that they leave.
+    pub has_sunk: bool,
 }
 
 clone_in_place!(RigidbodyState {
     rigidbody,
     rest,
     is_dropping,
-    is_crushed
+    is_crushed,
+    is_agitated,
+    has_sunk
 });
 
 impl RigidbodyState {
@@ -32,6 +38,8 @@ impl RigidbodyState {
         rest: 0,
         is_dropping: false,
         is_crushed: false,
+        is_agitated: false,
+        has_sunk: false,
     };
 
     /// A body may lie across two cache lines. The second is where the next body starts.
@@ -57,6 +65,7 @@ impl RigidbodyState {
             return (0.0, MotionFlags::empty());
         }
         let mut flags = MotionFlags::PUSHABLE;
+        flags.set(MotionFlags::SUNK, self.has_sunk);
         flags.set(MotionFlags::DROPPING, self.is_dropping);
         if let Some(character_state) = &self.rigidbody.character_state {
             flags |= MotionFlags::CHARACTER;

@@ -1,22 +1,21 @@
 //! Plays the step's impacts in the order that they happen.
 //!
-//! Each one bends the paths of its two bodies at the moment that they touch, and the rest of
+//! Each one bends the paths of its bodies at the moment that they touch, and the rest of
 //! their paths is swept again. So nothing tunnels, and a bounce keeps its energy exactly.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::collision::blocks_along;
+use super::strike::Strike;
 use crate::math::DVec2;
 use crate::physics::solver::is_press;
 use crate::physics::step::Step;
 use crate::shape::{Impact, Separation};
 use crate::storage::{Both, Edge};
-use crate::tolerances::{
-    BOUNCES_BETWEEN_BODIES, BOUNCES_OFF_WALL, FAST, GLANCING, IMPACTS_BETWEEN_BODIES,
-    IMPACTS_ON_WALL, KEEP_TOUCH, NO_APPROACH, PARTING_GAP, SEAM_COSINE, TOUCH,
+use crate::tolerances::{CONVERGED, ECHO, GLANCING, KEEP_TOUCH, SEAM_COSINE, TOUCH};
+use crate::world::{
+    BodyIndex, BodyMotion, CandidateIndex, CandidatePair, PairGeometry, StepContext,
 };
-use crate::world::{BodyIndex, CandidateIndex, CandidatePair, PairGeometry, StepContext};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Forecast {
@@ -33,18 +32,6 @@ pub(crate) struct Impacts {
     early: Vec<Forecast>,
     /// Those made since.
     queue: BinaryHeap<Reverse<Forecast>>,
-    /// The bodies passed on the way down to the ground.
-    pub chain: Vec<BodyIndex>,
-}
-
-/// How often one pair may be struck in a step.
-fn max_impacts(candidate: &CandidatePair) -> u16 {
-    match (candidate.is_bouncy(), candidate.pushes_both()) {
-        (true, false) => BOUNCES_OFF_WALL,
-        (true, true) => BOUNCES_BETWEEN_BODIES,
-        (false, false) => IMPACTS_ON_WALL,
-        (false, true) => IMPACTS_BETWEEN_BODIES,
-    }
 }
 
 impl Step<'_> {
@@ -78,10 +65,14 @@ impl Step<'_> {
             candidates,
             ..
         } = self.context;
-        for contact in contacts.iter().filter(|contact| contact.is_resting()) {
+        for contact in contacts
+            .iter()
+            .filter(|contact| contact.is_borne() & !(contact.is_seam() & (contact.gap < 0.0)))
+        {
             let approach = (bodies[contact.bodies[1]].motion - bodies[contact.bodies[0]].motion)
                 .dot(contact.normal);
-            if approach < NO_APPROACH && f64::from(contact.gap) >= -self.slop {
+            if approach < CONVERGED * self.seconds && f64::from(contact.gap) >= -self.allowance.slop
+            {
                 candidates[contact.candidate].set_gliding(true);
             }
         }
@@ -137,11 +128,11 @@ impl Step<'_> {
         let candidate = &self.context.candidates[forecast.candidate];
         if candidate.forecast == forecast.number && candidate.blocks() {
             let [x, y] = forecast.normal.both(f64::from_bits);
-            self.strike(
-                forecast.candidate,
-                f64::from_bits(forecast.time),
-                DVec2::new(x, y),
-            );
+            self.strike(Strike {
+                candidate: forecast.candidate,
+                time: f64::from_bits(forecast.time).min(1.0),
+                normal: DVec2::new(x, y),
+            });
         }
     }
 
@@ -179,18 +170,32 @@ impl Step<'_> {
     ) -> Option<Impact> {
         let row = &self.context.candidates[candidate];
         let contact = self.context.contacts.at(row.contact);
-        let (motion, is_bouncy) = (geometry.motion(), row.is_bouncy());
-        let is_gentle = !is_bouncy && row.pushes_both() && motion.length_squared() < FAST * FAST;
-        if is_gentle
+        let motion = geometry.motion();
+        let is_deferred = |body: &&BodyMotion| body.is_deferred() | !body.is_movable();
+        if geometry.bodies.iter().all(is_deferred)
             || contact
                 .is_some_and(|contact| contact.was_crushed() && is_press(self.context, contact))
         {
             return None;
         }
 
+        let rest = motion * (1.0 - now);
+        let least_approach = if self.context.is_lively(candidate) {
+            CONVERGED * self.seconds
+        } else {
+            GLANCING
+        };
+        let due = |impact: Impact| {
+            let time = now + impact.time * (1.0 - now);
+            (-impact.normal.dot(motion) > least_approach).then_some(Impact { time, ..impact })
+        };
+        if !row.pushes_both()
+            && let Some(impact) = geometry.difference.face_ahead(geometry.at(now), rest)
+        {
+            return due(impact);
+        }
         let at = geometry.at(now) + contact.map_or(DVec2::ZERO, |contact| contact.lift());
         let mut start = geometry.difference.separation(at);
-        let rest = motion * (1.0 - now);
         if contact.is_none()
             && (start.gap > KEEP_TOUCH) & (start.gap + start.normal.dot(rest) > KEEP_TOUCH)
         {
@@ -212,86 +217,27 @@ impl Step<'_> {
         {
             impact.normal = seam.normal;
         }
-        let least_approach = match contact {
-            _ if !is_bouncy => GLANCING,
-            Some(contact) if contact.bears_impulse() => self.gravity.length().max(GLANCING),
-            _ => NO_APPROACH,
-        };
-        (-impact.normal.dot(motion) > least_approach).then_some(Impact {
-            time: now + impact.time * (1.0 - now),
-            ..impact
-        })
+        due(impact)
     }
 
-    fn strike(&mut self, candidate: CandidateIndex, time: f64, normal: DVec2) {
-        let geometry = self.context.geometry(candidate);
-        let (at, motion) = (geometry.at(time), geometry.motion());
-        if !blocks_along(self.world, self.context, candidate, at, normal) {
-            return self.context.let_pass(candidate);
-        }
-        let (row, bodies) = (
-            &self.context.candidates[candidate],
-            self.context.bodies_of(candidate),
-        );
-        let is_worn_out = self
-            .context
-            .contacts
-            .at(row.contact)
-            .is_some_and(|contact| contact.impacts >= max_impacts(row));
-        if is_worn_out || geometry.bodies.iter().any(|body| body.is_unchecked()) {
-            return self.leave_to_push_out(bodies);
-        }
-        let hit = geometry.hit_geometry(at, geometry.bodies[1].at(time), normal, 0.0, motion);
-        let contact = self.contact_of(candidate);
-        self.context.note_hit(contact, time, hit);
-        self.context.contacts[contact].impacts += 1;
-
-        let Some(changes) = self.respond(candidate, bodies, time, normal, motion) else {
-            return self.leave_to_push_out(bodies);
-        };
-        for (body, change) in bodies
-            .into_iter()
-            .zip(changes)
-            .filter(|(_, change)| *change != DVec2::ZERO)
-        {
-            let motion = self.context.bodies[body].motion + change;
-            self.context.redirect(body, time, motion);
-        }
-        for (body, _) in bodies
-            .into_iter()
-            .zip(changes)
-            .filter(|(_, change)| *change != DVec2::ZERO)
-        {
-            let row = &self.context.bodies[body];
-            self.requery(body, row.at(time), row.end());
-            let mut entry = self.context.bodies[body].first_candidate;
-            while let Some((other, _)) = self.context.advance(&mut entry) {
-                // The two that have just met are parting, so only their old forecast must go.
-                self.context.candidates[other].invalidate();
-                if other != candidate
-                    && self.context.candidates[other].is_open()
-                    && let Some(forecast) = self.forecast(other, time)
-                {
-                    self.scratch.impacts.queue.push(Reverse(forecast));
-                }
-            }
-        }
-        let [first, second] = bodies.both(|body| self.context.bodies[body].motion);
-        let parting = (first - second).dot(normal) * (1.0 - time);
-        if parting > PARTING_GAP
-            && self.context.contacts[self.context.candidates[candidate].contact].gap >= 0.0
-        {
-            self.context.candidates[candidate].set_clear(true);
-        }
-    }
-
-    /// Push-out keeps bodies on the side that they were on at their last bend, so two that go
-    /// on into each other must not bend again.
-    fn leave_to_push_out(&mut self, bodies: [BodyIndex; 2]) {
-        for body in bodies {
-            let body = &mut self.context.bodies[body];
-            if body.inverse_mass > 0.0 {
-                body.set_unchecked(true);
+    /// Sweeps the rest of a body's path, which has just bent. The `struck` pair is parting.
+    #[inline(always)]
+    pub(super) fn forecast_again(&mut self, body: BodyIndex, time: f64, struck: CandidateIndex) {
+        let row = &self.context.bodies[body];
+        self.requery(body, row.at(time), row.end());
+        let mut entry = self.context.bodies[body].first_candidate;
+        while let Some((candidate, _)) = self.context.advance(&mut entry) {
+            self.context.candidates[candidate].invalidate();
+            if candidate != struck
+                && self.context.candidates[candidate].blocks()
+                && let Some(forecast) = self.forecast(candidate, time)
+            {
+                // What this impact sets off waits for the other impacts of the same moment.
+                let forecast = Forecast {
+                    time: forecast.time.max((time + ECHO).to_bits()),
+                    ..forecast
+                };
+                self.scratch.impacts.queue.push(Reverse(forecast));
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Impacts within a step, in the order that they happen.
 
 mod impacts;
-mod response;
+mod strike;
 
 pub(crate) use impacts::Impacts;

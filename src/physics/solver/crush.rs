@@ -2,12 +2,21 @@
 
 use smallvec::SmallVec;
 
-use super::push_out::plane_of;
+use super::plane::plane_of;
 use crate::ids::ObjectId;
 use crate::math::DVec2;
 use crate::physics::step::{QueuedCrush, Step};
-use crate::tolerances::{CRUSH_COSINE, CRUSH_DEPTH, CRUSH_VISITS, KEEP_TOUCH};
-use crate::world::{BodyIndex, CandidateIndex, toward};
+use crate::tolerances::{CRUSH_COSINE, CRUSH_DEPTH, CRUSH_VISITS, KEEP_TOUCH, RESTING_OVERLAP};
+use crate::world::{BodyIndex, CandidateIndex, Contact, StepContext, toward};
+
+/// Whether one side goes on regardless. It is asked of contacts in a crush.
+#[inline(always)]
+pub(crate) fn is_press(context: &StepContext, contact: &Contact) -> bool {
+    contact.bodies.iter().any(|&body| {
+        let body = &context.bodies[body];
+        body.inverse_mass == 0.0 && body.motion != DVec2::ZERO
+    })
+}
 
 /// A body squeezed between two things that cannot yield. See [`Scene::on_crush`](crate::Scene::on_crush).
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,11 +78,17 @@ impl Step<'_> {
     ) -> Option<Squeeze> {
         let plane = plane_of(self.world, self.context, candidate)
             .filter(|plane| plane.end <= KEEP_TOUCH)?;
+        let has_give = self.context.candidates[candidate].pushes_both();
+        let excused = if has_give {
+            (-plane.end).clamp(0.0, RESTING_OVERLAP)
+        } else {
+            0.0
+        };
         Some(Squeeze {
             candidate,
             side,
             normal: toward(side, plane.normal),
-            depth: depth - plane.end,
+            depth: depth - plane.end - excused,
             previous,
         })
     }
@@ -100,7 +115,13 @@ impl Step<'_> {
                     continue;
                 }
                 if context.bodies[beyond].inverse_mass == 0.0 {
-                    if onward.depth > CRUSH_DEPTH.max(2.0 * self.slop) {
+                    // A row between walls that keep their distance is a pile that has yet to settle.
+                    let near = &context.bodies
+                        [context.bodies_of(squeezes[0].candidate)[1 - squeezes[0].side]];
+                    let is_closing =
+                        (near.motion - context.bodies[beyond].motion).dot(direction) > 0.0;
+                    let is_squeezed = next == 0 || is_closing || near.motion == DVec2::ZERO;
+                    if is_squeezed && onward.depth > CRUSH_DEPTH.max(2.0 * self.allowance.slop) {
                         squeezes.push(onward);
                         return Some(squeezes.len() - 1);
                     }
@@ -159,7 +180,7 @@ impl Step<'_> {
         if is_new {
             let collider = self.context.colliders_of_candidate(squeeze.candidate)[squeeze.side];
             let owner = self.world.owner(collider);
-            self.scratch.crushes.push(QueuedCrush {
+            self.crushes.push(QueuedCrush {
                 crush: Crush {
                     object: owner.id,
                     tag: owner.tag,

@@ -54,7 +54,7 @@ impl Step<'_> {
     /// Shallow overlap that builds up by itself is left to push-out, so that a press crushes.
     #[inline(always)]
     fn trapped_by(&self, contact: &Contact) -> Option<BodyIndex> {
-        if contact.gap >= -GRAZE as f32 || f64::from(contact.gap) >= -self.slop {
+        if contact.gap >= -GRAZE as f32 || f64::from(contact.gap) >= -self.allowance.slop {
             return None;
         }
         let side = (0..2).find(|&side| self.is_wall(contact.candidate, side))?;

@@ -1,17 +1,27 @@
 //! Keeps bodies that touch from closing, and removes their overlap.
+//!
+//! `constraint`, `exact`, `substep`, `chain` and `colouring` are arithmetic on one island. The rest
+//! are the stages that build islands for them and use the results.
 
+mod chain;
+mod closing;
+mod colouring;
+mod constraint;
 mod crush;
+mod deferred;
 mod depenetrate;
 mod exact;
-mod large_island;
-mod large_island_constraints;
+mod plane;
 mod push_out;
-mod shock_propagation;
-mod velocity;
-mod wide;
+mod resting;
+mod restitution;
+mod substep;
+mod walls;
 
+pub(crate) use constraint::{ContactConstraint, Demand, Solver};
 pub use crush::Crush;
-pub(crate) use exact::{ExactConstraint, Solver};
-pub(crate) use large_island::LargeIslands;
-pub(crate) use push_out::Plane;
-pub(crate) use velocity::is_press;
+pub(crate) use crush::is_press;
+pub(crate) use deferred::Deferred;
+pub(crate) use push_out::Allowance;
+pub(crate) use restitution::Bounce;
+pub(crate) use walls::Wall;

@@ -71,6 +71,16 @@ impl PhysicsMut<'_> {
         });
     }
 
+    /// Sets the greatest speed at which overlap between two bodies is removed, in pixels a second.
+    ///
+    /// With the default, `f32::INFINITY`, overlap goes in one step, so a body that is spawned or
+    /// grows in a pile throws its neighbours aside. With 100 or so, they ease apart. Walls push a
+    /// body out at once, whatever this is.
+    pub fn set_max_push_out_speed(&mut self, speed: f32) {
+        let checked = check_range("max push-out speed", speed, 0.0, f32::INFINITY);
+        self.set(checked, speed, |physics| &mut physics.max_push_out_speed);
+    }
+
     fn set<T: Copy + PartialEq>(
         &mut self,
         checked: Result<(), Error>,

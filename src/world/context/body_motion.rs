@@ -22,18 +22,18 @@ named_flags! {
         EMBEDDED = 8, get is_embedded, set set_embedded;
         /// A contact bears some of its weight.
         SUPPORTED = 9, get is_supported, set set_supported;
-        /// Its weight rests, through other bodies perhaps, on something that cannot move.
-        ANCHORED = 10, get is_anchored, set set_anchored;
-        UNANCHORED = 11, get is_unanchored, set set_unanchored;
+        /// The substeps leave its island astir, in this step or in the last.
+        AGITATED = 10, get is_agitated, set set_agitated;
+        WAS_AGITATED = 11, get was_agitated;
         CRUSHED = 12, get is_crushed, set set_crushed;
         /// It is near something that pushes it and is not pushed back.
         NEAR_FIXED = 13, get is_near_fixed;
         /// It is a character that refuses to be shoved.
         STUBBORN = 14, get is_stubborn;
-        /// It has met something without being stopped, so its path may bend no more.
-        UNCHECKED = 15, get is_unchecked, set set_unchecked;
-        /// It is in a large island that has been solved, so nothing more pushes it in this step.
-        IN_LARGE_ISLAND = 16, get is_in_large_island, set set_in_large_island;
+        /// The rest of its step is left to the substeps, so its path may bend no more.
+        DEFERRED = 15, get is_deferred, set set_deferred;
+        /// It was deferred before its resting contacts were solved.
+        UNBORNE = 16, get is_unborne, set set_unborne;
         /// It has one proxy, which is in all of its candidate pairs.
         SINGLE = 17, get is_single, set set_single;
         /// It was moved in no time as the step began.
@@ -48,12 +48,19 @@ named_flags! {
         TILED = 22, get is_tiled, set set_tiled;
         /// It is a box or a circle round its own position.
         CENTRED = 23, get is_centred, set set_centred;
+        /// It has been through substeps, and may rest in the slight overlap that they leave.
+        SUNK = 24, get has_sunk, set set_sunk;
+        /// An impact has bent its path.
+        STRUCK = 25, get is_struck;
         /// It is kinematic and coasts, so writing it back need not read its body.
-        KINEMATIC = 24, get is_kinematic;
+        KINEMATIC = 26, get is_kinematic;
     }
 }
 
 impl MotionFlags {
+    /// The bits above the flags count impacts, which keeps a body to one cache line.
+    const COUNT_SHIFT: u32 = 28;
+
     /// The flags of the same body while it is held where it is.
     #[inline]
     pub fn pinned(self) -> Self {
@@ -136,11 +143,19 @@ impl BodyMotion {
     /// Whether its candidate pairs take more than its colliders' filters to decide.
     #[inline(always)]
     pub fn is_unusual(&self) -> bool {
-        self.is_frozen()
-            | self.is_pinned()
-            | self.has_ignored_pairs()
-            | self.is_in_large_island()
-            | self.is_tiled()
+        self.is_frozen() | self.is_pinned() | self.has_ignored_pairs() | self.is_tiled()
+    }
+
+    /// How many impacts of this step it has shared with other bodies. It can count to 15.
+    #[inline(always)]
+    pub fn shared_impacts(&self) -> u32 {
+        self.flags.bits() >> MotionFlags::COUNT_SHIFT
+    }
+
+    #[inline(always)]
+    pub fn count_impact(&mut self, is_shared: bool) {
+        let bits = self.flags.bits() + (u32::from(is_shared) << MotionFlags::COUNT_SHIFT);
+        self.flags = MotionFlags::from_bits_retain(bits) | MotionFlags::STRUCK;
     }
 
     /// Notes what a new candidate pair has in it. A note is never taken back.
@@ -171,12 +186,6 @@ impl BodyMotion {
             last_segment: SegmentIndex::NONE,
             flags,
         }
-    }
-
-    /// Whether a contact can still move it in this step.
-    #[inline(always)]
-    pub fn is_free(&self) -> bool {
-        (self.inverse_mass > 0.0) & !self.is_in_large_island()
     }
 
     #[inline(always)]

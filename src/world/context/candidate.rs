@@ -1,5 +1,4 @@
 use crate::storage::{Edge, RowIndex, named_flags};
-use crate::tolerances::KEEP_TOUCH;
 use crate::world::indices::{CandidateIndex, ContactIndex, ProxyIndex};
 
 named_flags! {
@@ -15,9 +14,9 @@ named_flags! {
         /// The body is going through a one-way collider, so the candidate pair counts for nothing.
         PASSING = 6, get is_passing, set set_passing;
         /// On their present paths the two stay well apart, so no stage need look at them.
-        CLEAR = 7, get is_clear, set set_clear;
-        /// It was solved with a large island.
-        IN_LARGE_ISLAND = 8, get is_in_large_island, set set_in_large_island;
+        CLEAR = 7, set set_clear;
+        /// The substeps have dealt with it.
+        SUBSTEPPED = 8, get is_substepped, set set_substepped;
         /// The two touch, and on their present paths they get no closer.
         GLIDING = 9, set set_gliding;
         /// Its contact is up to date for the end of the step.
@@ -47,8 +46,6 @@ pub(crate) struct CandidatePair {
     /// Made only once the two come close.
     pub contact: ContactIndex,
     pub friction: f32,
-    /// The gap when it was last measured.
-    pub gap: f32,
     flags: CandidateFlags,
     /// Counts the predictions of its impact, so that old ones can be told.
     pub forecast: u16,
@@ -68,7 +65,6 @@ impl CandidatePair {
             next,
             contact: ContactIndex::NONE,
             friction,
-            gap: 0.0,
             flags,
             forecast: 0,
         }
@@ -95,12 +91,6 @@ impl CandidatePair {
         self.flags.intersects(CandidateFlags::BLOCKS)
     }
 
-    #[inline(always)]
-    pub fn note_apart(&mut self, gap: f64, end_gap: f64) {
-        self.gap = gap as f32;
-        self.flags.set(CandidateFlags::CLEAR, end_gap > KEEP_TOUCH);
-    }
-
     /// Whether it blocks, and the two may touch in this step.
     #[inline(always)]
     pub fn threatens(&self) -> bool {
@@ -121,7 +111,7 @@ impl CandidatePair {
         self.blocks()
             & !self
                 .flags
-                .intersects(CandidateFlags::FORESEEN | CandidateFlags::IN_LARGE_ISLAND)
+                .intersects(CandidateFlags::FORESEEN | CandidateFlags::SUBSTEPPED)
     }
 
     /// Whether it threatens, and is still to be solved.
@@ -130,7 +120,7 @@ impl CandidatePair {
         self.blocks()
             & !self
                 .flags
-                .intersects(CandidateFlags::CLEAR | CandidateFlags::IN_LARGE_ISLAND)
+                .intersects(CandidateFlags::CLEAR | CandidateFlags::SUBSTEPPED)
     }
 
     #[inline(always)]

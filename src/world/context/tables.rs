@@ -38,6 +38,8 @@ pub(crate) struct StepContext {
     pub measured: CandidateIndex,
     /// One-way and crushed candidate pairs, which cannot be measured without the pair map.
     pub special: Vec<CandidateIndex>,
+    /// The bodies that are to be spread out of a jumble, with their shifts.
+    pub jumbled: Vec<(BodyIndex, DVec2)>,
     /// Whether there is any tile proxy.
     pub has_tile_proxies: bool,
 }
@@ -55,6 +57,7 @@ impl StepContext {
         self.contacts.clear();
         self.first_hits.clear();
         self.special.clear();
+        self.jumbled.clear();
         (self.measured, self.has_tile_proxies) = (CandidateIndex(0), false);
     }
 
@@ -116,13 +119,33 @@ impl StepContext {
         [self.proxies[first].body, self.proxies[second].body]
     }
 
-    /// A body that an open candidate pair pushes.
+    /// A body that a blocking candidate pair pushes.
     #[inline(always)]
-    pub fn free_body_of(&self, candidate: CandidateIndex) -> BodyIndex {
+    pub fn pushed_body_of(&self, candidate: CandidateIndex) -> BodyIndex {
         let bodies = self.bodies_of(candidate);
         bodies[usize::from(
-            !(self.candidates[candidate].pushes(0) && self.bodies[bodies[0]].is_free()),
+            !(self.candidates[candidate].pushes(0) && self.bodies[bodies[0]].is_movable()),
         )]
+    }
+
+    /// The first body's motion less the second's.
+    #[inline(always)]
+    pub fn relative_motion(&self, [first, second]: [BodyIndex; 2]) -> DVec2 {
+        self.bodies[first].motion - self.bodies[second].motion
+    }
+
+    #[inline(always)]
+    pub fn contact_at(&self, candidate: CandidateIndex) -> Option<&Contact> {
+        self.contacts.at(self.candidates[candidate].contact)
+    }
+
+    /// Whether an approach would bounce. A contact that bears weight passes a blow on instead.
+    #[inline(always)]
+    pub fn is_lively(&self, candidate: CandidateIndex) -> bool {
+        self.candidates[candidate].is_bouncy()
+            && !self
+                .contact_at(candidate)
+                .is_some_and(Contact::bears_impulse)
     }
 
     /// Steps along a body's list. Gives a candidate pair, and which side of it the body is.
@@ -151,6 +174,16 @@ impl StepContext {
         })
     }
 
+    /// The change of motion that the impulses of a body's contacts make.
+    pub fn support_of(&self, body: BodyIndex) -> DVec2 {
+        let impulses = self.contacts_pushing(body).map(|(contact, side)| {
+            let [push, grip] = contact.impulse.map(f64::from);
+            toward(side, contact.normal * push + contact.normal.perp() * grip)
+        });
+        impulses.fold(DVec2::ZERO, |sum, impulse| sum + impulse)
+            * f64::from(self.bodies[body].inverse_mass)
+    }
+
     /// Whether a body that was told to drop has yet to get clear of the ledge's top.
     pub fn is_still_dropping(&self, body: BodyIndex) -> bool {
         let is_on_top = |candidate: CandidateIndex| {
@@ -175,7 +208,7 @@ impl StepContext {
     ) -> [f64; 2] {
         let candidate = &self.candidates[candidate];
         let of = |side: usize, body: BodyIndex| {
-            if candidate.pushes(side) && self.bodies[body].is_free() {
+            if candidate.pushes(side) && self.bodies[body].is_movable() {
                 self.bodies[body].inverse_mass.into()
             } else {
                 0.0
