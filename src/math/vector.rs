@@ -1,5 +1,7 @@
 use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 
+use super::Rotation;
+
 /// A point or a direction in pixels, with y down.
 ///
 /// Functions take `impl Into<Vec2>`, so `[x, y]` and `(x, y)` work as well.
@@ -131,6 +133,39 @@ impl Vec2 {
     #[inline]
     pub fn is_finite(self) -> bool {
         self.x.is_finite() && self.y.is_finite()
+    }
+
+    /// The direction of length 1 at an angle in radians, clockwise on screen from +x.
+    ///
+    /// Like [`rotate`](Self::rotate), it gives the same bits on every platform, which `f32::sin`
+    /// and `f32::cos` do not.
+    pub fn from_angle(radians: f32) -> Self {
+        Self::X.rotate(radians)
+    }
+
+    /// Turned by an angle in radians, clockwise on screen, just as an object's offsets are.
+    ///
+    /// ```
+    /// # use jostle::Vec2;
+    /// assert_eq!(Vec2::new(3.0, 0.0).rotate(std::f32::consts::FRAC_PI_2), Vec2::new(0.0, 3.0));
+    /// ```
+    #[must_use]
+    pub fn rotate(self, radians: f32) -> Self {
+        Rotation::new(radians).apply(self.wide()).narrow()
+    }
+
+    /// How far it is to another point.
+    #[inline]
+    pub fn distance(self, other: Self) -> f32 {
+        (other.wide() - self.wide()).length() as f32
+    }
+
+    /// The point that is this share of the way to `other`: exactly itself at 0, and `other` at 1.
+    #[inline]
+    #[must_use]
+    pub fn lerp(self, other: Self, share: f32) -> Self {
+        let share = f64::from(share);
+        (self.wide() * (1.0 - share) + other.wide() * share).narrow()
     }
 
     #[inline]
