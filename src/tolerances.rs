@@ -35,6 +35,10 @@ pub(crate) const RAY_ROUNDING: f64 = 1e-9;
 /// normal.
 pub(crate) const ON_OUTLINE: f64 = 1e-6;
 
+/// A ray that passes this close to both ends of a segment runs along it, in pixels. An `f32`
+/// direction is no more exact than that.
+pub(crate) const ALONG_A_LINE: f64 = 1e-3;
+
 /// A corner this close to the line through its neighbours is rounding, not a dent. In pixels.
 pub(crate) const STRAIGHT_CORNER: f64 = 1e-3;
 
@@ -270,8 +274,20 @@ pub(crate) const SLOPE_ROUNDING: f64 = 1e-4;
 /// How many slopes and steps a character may cross in one step of the scene. It bounds the cost.
 pub(crate) const MAX_PLAN_SEGMENTS: usize = 12;
 
-/// A normal whose cosine with down is above this is a ceiling, for corner correction.
-pub(crate) const OVERHEAD: f64 = 0.1;
+/// A face opposes a heading if its normal is within this cosine of the way back, for corner
+/// correction.
+pub(crate) const OPPOSING: f64 = 0.1;
+
+/// Corner correction needs the way to be open for this many pixels past the corner.
+pub(crate) const PAST_A_CORNER: f64 = 1.0;
+
+/// Two surfaces that close on a character are a press if the sine between them is below this.
+/// Otherwise they move it along, at no more than twice their own speed.
+pub(crate) const SQUEEZE: f64 = 0.5;
+
+/// A one-way piece that is this many pixels from a body is judged without its neighbours. It
+/// bounds the cost of a fast body among many.
+pub(crate) const ONE_WAY_REACH: f64 = 48.0;
 
 /// A planned path that climbs or lands ends this far above the ground, in pixels, so that the
 /// solver does not take the ground for an impact. The character is set down afterwards.
@@ -306,3 +322,6 @@ pub(crate) const LEAST_SLIDE_SQUARED: f64 = 1e-12;
 
 /// A frame's length comes as an `f32`, so a step is due this small part of a step early.
 pub(crate) const CLOCK_ROUNDING: f64 = 1e-4;
+
+/// A normal whose cosine with down is above this is a ceiling, for corner correction.
+pub(crate) const OVERHEAD: f64 = 0.1;

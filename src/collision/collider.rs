@@ -23,6 +23,7 @@ use crate::world::{ColliderProperties, Filter, ProfileId};
 pub struct Collider {
     pub(crate) shape: Shape,
     pub(crate) offset: Vec2,
+    pub(crate) tag: u64,
     pub(crate) properties: ColliderProperties,
 }
 
@@ -40,6 +41,7 @@ impl Collider {
         Self {
             shape,
             offset: Vec2::ZERO,
+            tag: 0,
             properties,
         }
     }
@@ -78,6 +80,12 @@ impl Collider {
     pub fn with_offset(mut self, offset: impl Into<Vec2>) -> Self {
         self.offset = offset.into();
         self
+    }
+
+    /// Gives it a number of the game's own, which every [`Hit`](crate::Hit) carries beside the
+    /// object's.
+    pub fn with_tag(self, tag: u64) -> Self {
+        Self { tag, ..self }
     }
 
     /// Filters by a profile, in place of any layers.

@@ -73,6 +73,7 @@ impl Editor<'_> {
         let row = self
             .world
             .add_collider(object, collider.shape, collider.offset, shared);
+        self.world.set_collider_tag(row, collider.tag);
         self.pairs.add_collider(row);
         self.index.add_collider(row);
         row

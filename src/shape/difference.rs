@@ -176,7 +176,8 @@ impl<'a> MinkowskiDifference<'a> {
         if approach <= 0.0 || (start.gap > -GRAZE && self.passes_by(at, motion)) {
             return None;
         }
-        let mut impact = if start.gap <= 0.0 {
+        // A ray from on the outline could be rounded to start inside it, and miss.
+        let mut impact = if start.gap <= ON_OUTLINE {
             Impact {
                 time: 0.0,
                 normal: start.normal,

@@ -212,6 +212,41 @@ impl<'a> Convex<'a> {
         }
     }
 
+    /// A hull of the same shape on the origin, with its corners in another pool.
+    pub fn copied(&self, pool: &mut Vertices) -> Hull {
+        let hull = Hull {
+            corners: self.corners,
+            ..Hull::upright(DVec2::ZERO, self.half.narrow(), self.radius as f32)
+        };
+        self.pool.map_or(hull, |from| hull.moved(from, pool))
+    }
+
+    /// The two ends, if the shape is a line with no thickness.
+    pub fn as_line(&self) -> Option<[DVec2; 2]> {
+        self.corners()
+            .try_into()
+            .ok()
+            .filter(|_| self.radius == 0.0)
+    }
+
+    /// A point of the shape that is furthest along a unit direction.
+    pub fn furthest_point(&self, direction: DVec2) -> DVec2 {
+        let mut spare = Default::default();
+        let corners = self.ring(&mut spare).iter().copied();
+        let corner = corners.max_by(|a, b| a.dot(direction).total_cmp(&b.dot(direction)));
+        corner.unwrap_or_default() + direction * self.radius
+    }
+
+    /// The normals of the flat faces.
+    pub fn face_normals(self) -> impl Iterator<Item = DVec2> {
+        (0..).map_while(move |index| {
+            let mut spare = Default::default();
+            let ring = self.ring(&mut spare);
+            let edge = ring[(index + 1) % ring.len()] - *ring.get(index)?;
+            Some(-edge.perp().normalize_or_zero())
+        })
+    }
+
     /// The span, along `direction.perp()`, of the part within `depth` of the shape's far side.
     pub(super) fn far_side(self, direction: DVec2, depth: f64) -> (f64, f64) {
         let limit = self.support(direction) - self.radius - depth;

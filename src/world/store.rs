@@ -27,6 +27,8 @@ pub(crate) struct World {
     collider_ids: Rows<ColliderIndex, ColliderId>,
     /// As far as the last collider that needs one.
     pub attachments: Rows<ColliderIndex, Attachment>,
+    /// As far as the last collider that has one.
+    collider_tags: Rows<ColliderIndex, u64>,
     pub shared_properties: PropertyTable,
     pub activity: Activity,
     pub(super) ignored: IgnoredPairs,
@@ -54,6 +56,7 @@ clone_in_place!(World {
     colliders,
     collider_ids,
     attachments,
+    collider_tags,
     shared_properties,
     activity,
     ignored,
@@ -201,6 +204,24 @@ impl World {
         row
     }
 
+    /// The tag of a cell if it has one, and otherwise its collider's.
+    #[inline]
+    pub fn collider_tag(&self, collider: ColliderIndex, cell: Option<[u32; 2]>) -> u64 {
+        cell.and_then(|[column, row]| self.colliders[collider].shape.tile_map()?.tag(column, row))
+            .filter(|&tag| tag != 0)
+            .or_else(|| self.collider_tags.at(collider).copied())
+            .unwrap_or(0)
+    }
+
+    pub fn set_collider_tag(&mut self, collider: ColliderIndex, tag: u64) {
+        if tag != self.collider_tag(collider, None) {
+            while self.collider_tags.next_index() <= collider {
+                self.collider_tags.add_steadily(0);
+            }
+            self.collider_tags[collider] = tag;
+        }
+    }
+
     pub fn reshape(&mut self, collider: ColliderIndex, shape: Shape, offset: Vec2) {
         self.colliders[collider].shape = shape;
         if offset != self.attachment(collider).offset {
@@ -212,8 +233,7 @@ impl World {
         self.shared_properties.leave(self.colliders[row].shared);
         let attachment = *self.attachment(row);
         let collider = &mut self.colliders[row];
-        // A tile map's memory is given back now, not when the row is next used.
-        (collider.shape, collider.shared) = (Shape::circle(0.0), PropertiesIndex::NONE);
+        collider.shared = PropertiesIndex::NONE;
         let first = &mut self.objects[collider.object].first_collider;
         if *first == row {
             *first = if attachment.is_alone(row) {
@@ -243,9 +263,11 @@ impl World {
         self.retired_objects
             .drain(..)
             .for_each(|row| self.objects.release(row));
-        self.retired_colliders
-            .drain(..)
-            .for_each(|row| self.colliders.release(row));
+        for row in self.retired_colliders.drain(..) {
+            // A tile map's memory is given back now, not when the row is next used.
+            self.colliders[row].shape = Shape::circle(0.0);
+            self.colliders.release(row);
+        }
     }
 
     #[inline(always)]

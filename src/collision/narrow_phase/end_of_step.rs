@@ -1,7 +1,7 @@
 //! Once everything has moved: what touched on the way, and what touches now.
 
 use super::NarrowPhase;
-use super::one_way::blocks_along;
+use super::one_way::{blocks_along, blocks_from};
 use super::sample::ContactSample;
 use crate::math::DVec2;
 use crate::storage::{Both, LEAD};
@@ -112,10 +112,17 @@ impl NarrowPhase<'_> {
                 .unwrap_or(sample);
         }
         let is_pressed = contact.bears_impulse() || contact.is_pushed();
-        let reach = if !blocks_along(
+        // A body that has got into a one-way collider without being stopped is passing through.
+        let entry_gap = if contact.is_touched() || is_pressed {
+            0.0
+        } else {
+            gap
+        };
+        let reach = if !blocks_from(
             self.world,
             self.context,
             candidate,
+            entry_gap,
             end,
             sample.separation.normal,
         ) {

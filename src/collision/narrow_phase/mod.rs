@@ -8,7 +8,7 @@ mod sample;
 mod seams;
 mod start_of_step;
 
-pub(crate) use one_way::blocks_along;
+pub(crate) use one_way::{blocks_along, blocks_from};
 pub(crate) use start_of_step::measure_first;
 
 use super::pairs::PairMap;

@@ -1,9 +1,14 @@
-//! When a one-way collider blocks, and when it lets a body by.
+//! Applies the one-way rule to candidate pairs.
+
+use smallvec::SmallVec;
 
 use super::NarrowPhase;
+use crate::collision::one_way::{Passage, Piece, Verdict};
+use crate::collision::query::Probe;
 use crate::math::DVec2;
 use crate::shape::Separation;
-use crate::tolerances::{KEEP_TOUCH, ONE_WAY_COSINE};
+use crate::storage::Both;
+use crate::tolerances::KEEP_TOUCH;
 use crate::world::{CandidateIndex, ContactIndex, ProxyIndex, StepContext, World, toward};
 
 impl NarrowPhase<'_> {
@@ -11,51 +16,104 @@ impl NarrowPhase<'_> {
     pub(super) fn judge_one_way(
         &mut self,
         candidate: CandidateIndex,
-        at: DVec2,
+        _at: DVec2,
         start: &Separation,
         was_held: bool,
     ) {
-        let (row, geometry) = (
-            &self.context.candidates[candidate],
-            self.context.geometry(candidate),
-        );
-        let (mut passes, mut is_behind) = (false, false);
-        for side in 0..2 {
-            let Some(facing) = one_way_of(self.world, self.context, row.proxies[1 - side]) else {
-                continue;
-            };
-            let facing = toward(side, facing);
-            let is_touching = start.gap <= KEEP_TOUCH;
-            let behind = !was_held && geometry.difference.gap_along(at, facing) < -KEEP_TOUCH;
-            let is_round_corner = start.inset < 0.0
-                && geometry.difference.radius() > 0.0
-                && !geometry.difference.is_circle();
-            passes |= is_touching
-                && (geometry.bodies[side].is_dropping()
-                    || !was_held
-                        && (start.gap < -KEEP_TOUCH
-                            || facing.dot(geometry.motion()) > KEEP_TOUCH
-                                && start.normal.dot(geometry.motion()) > 0.0)
-                    || behind && is_round_corner
-                    || start.normal.dot(facing) < ONE_WAY_COSINE
-                        && !geometry.difference.is_at_corner(start));
-            is_behind |= behind;
-        }
-        self.context.candidates[candidate].set_behind(is_behind);
-        if passes {
+        let verdicts = [0, 1].map(|side| self.verdict(candidate, side, start, was_held));
+        self.context.candidates[candidate].set_behind(verdicts.contains(&Verdict::BlocksButForEnd));
+        if verdicts.contains(&Verdict::Passes) {
             self.context.let_pass(candidate);
         }
     }
 
-    /// Whether this very contact, and not just some cell of the same map, held in the last step.
+    /// What the other side of a candidate pair does to the body on `side`.
+    fn verdict(
+        &self,
+        candidate: CandidateIndex,
+        side: usize,
+        start: &Separation,
+        was_held: bool,
+    ) -> Verdict {
+        let (context, geometry) = (&*self.context, self.context.geometry_from(candidate, side));
+        let proxies = context.candidates[candidate].proxies;
+        let (own, other, time) = (proxies[side], proxies[1 - side], geometry.since());
+        let probe = |proxy: ProxyIndex| {
+            let proxy = &context.proxies[proxy];
+            Probe {
+                convex: proxy.hull.convex(&context.vertices),
+                center: context.bodies[proxy.body].at(time) + proxy.hull.offset.wide(),
+            }
+        };
+        let piece = |proxy: ProxyIndex, was_held: bool| Piece {
+            shape: probe(proxy),
+            facing: one_way_of(self.world, context, proxy),
+            was_held,
+        };
+        let body = geometry.bodies[0];
+        let siblings: SmallVec<[Probe<'_>; 2]> = self.siblings(own, other).map(probe).collect();
+        let passage = Passage {
+            part: probe(own),
+            siblings: &siblings,
+            // A character that was lifted for a slope is on its way down again.
+            motion: if body.is_jumped() && body.is_character() {
+                DVec2::ZERO
+            } else {
+                geometry.motion()
+            },
+            is_dropping: body.is_dropping(),
+        };
+        let start = Separation {
+            normal: toward(side, start.normal),
+            ..*start
+        };
+        passage.judge(&piece(other, was_held), &start, || {
+            let neighbours = context.candidates_of(context.proxies[own].body);
+            let others = neighbours.filter_map(|(next, side)| {
+                let row = &context.candidates[next];
+                (next != candidate && (row.pushes(side) || row.is_passing())).then(|| {
+                    piece(
+                        row.proxies[1 - side],
+                        row.is_one_way() && self.was_held(next),
+                    )
+                })
+            });
+            others.collect()
+        })
+    }
+
+    /// The other proxies of the same body that `other` would block.
+    fn siblings(&self, own: ProxyIndex, other: ProxyIndex) -> impl Iterator<Item = ProxyIndex> {
+        let context = &*self.context;
+        let body = &context.bodies[context.proxies[own].body];
+        let blocker = &self.world.shared_properties[context.proxies[other].shared];
+        let is_compound = body.is_pushable() && !body.is_single() && !body.is_tiled();
+        let colliders = is_compound.then(|| self.world.colliders_of(body.object));
+        colliders.into_iter().flatten().filter_map(move |collider| {
+            let (proxy, shared) = (context.proxy_of[collider], self.world.shared_of(collider));
+            let is_blocked = shared.masks.meet(&blocker.masks) && shared.yields_to(blocker);
+            (proxy != own && is_blocked && context.colliders.at(proxy) == Some(&collider))
+                .then_some(proxy)
+        })
+    }
+
     pub(super) fn was_cached(&self, contact: ContactIndex) -> bool {
-        let contact = &self.context.contacts[contact];
-        let cells = self.context.cells_of(contact);
-        self.pairs[contact.pair].is_solid()
-            && self
-                .pairs
-                .cached_contacts(contact.pair)
-                .any(|(_, touched)| touched == cells)
+        self.was_held(self.context.contacts[contact].candidate)
+    }
+
+    /// Whether this very pair, and not just some cell of the same map, held in the last step.
+    fn was_held(&self, candidate: CandidateIndex) -> bool {
+        let colliders = self.context.colliders_of_candidate(candidate);
+        self.pairs.find(colliders).is_some_and(|row| {
+            let (pair, proxies) = (&self.pairs[row], self.context.candidates[candidate].proxies);
+            let older = usize::from(pair.colliders[0] != colliders[0]);
+            let cells = [older, 1 - older].both(|side| self.context.identity(proxies[side]).1);
+            pair.is_solid()
+                && self
+                    .pairs
+                    .cached_contacts(row)
+                    .any(|(_, touched)| touched == cells)
+        })
     }
 }
 
@@ -68,14 +126,28 @@ pub(crate) fn blocks_along(
     at: DVec2,
     normal: DVec2,
 ) -> bool {
+    blocks_from(world, context, candidate, KEEP_TOUCH, at, normal)
+}
+
+/// The same for a move that sets off in mid-step, with this gap.
+#[inline(always)]
+pub(crate) fn blocks_from(
+    world: &World,
+    context: &StepContext,
+    candidate: CandidateIndex,
+    gap: f64,
+    at: DVec2,
+    normal: DVec2,
+) -> bool {
     !context.candidates[candidate].is_one_way()
-        || one_way_blocks(world, context, candidate, at, normal)
+        || one_way_blocks(world, context, candidate, gap, at, normal)
 }
 
 fn one_way_blocks(
     world: &World,
     context: &StepContext,
     candidate: CandidateIndex,
+    gap: f64,
     at: DVec2,
     normal: DVec2,
 ) -> bool {
@@ -83,16 +155,15 @@ fn one_way_blocks(
         &context.candidates[candidate],
         context.geometry(candidate).difference,
     );
-    // A round shape that is partly through a ledge must not ride up the ledge's end.
-    let catches_an_end = row.is_behind()
-        && difference.radius() > 0.0
-        && !difference.is_circle()
-        && difference.separation(at).inset < 0.0;
-    !catches_an_end
-        && (0..2).all(|side| {
-            let facing = one_way_of(world, context, row.proxies[1 - side]);
-            facing.is_none_or(|facing| toward(side, facing).dot(normal) >= ONE_WAY_COSINE)
-        })
+    let verdict = if row.is_behind() {
+        Verdict::BlocksButForEnd
+    } else {
+        Verdict::Blocks
+    };
+    (0..2).all(|side| {
+        one_way_of(world, context, row.proxies[1 - side])
+            .is_none_or(|facing| verdict.stops(&difference, gap, at, normal, toward(side, facing)))
+    })
 }
 
 /// The normal of the only side of a proxy that blocks.

@@ -37,6 +37,8 @@ pub struct Hit {
     pub collider: ColliderId,
     /// The receiver's tag.
     pub tag: u64,
+    /// The tag of the receiver's collider, or of the cell that was touched if that is not 0.
+    pub collider_tag: u64,
     /// The column and row that were touched, if the receiver is a tile map.
     pub cell: Option<[u32; 2]>,
     /// What it met.
@@ -45,6 +47,8 @@ pub struct Hit {
     pub other_collider: ColliderId,
     /// The tag of what it met.
     pub other_tag: u64,
+    /// The tag of the collider that it met, or of the cell that it touched if that is not 0.
+    pub other_collider_tag: u64,
     /// The column and row that it touched, if it met a tile map.
     pub other_cell: Option<[u32; 2]>,
     /// Where they meet: the centre of the overlap for two boxes, its middle for two circles, and
@@ -68,10 +72,12 @@ impl Hit {
             object: self.other_object,
             collider: self.other_collider,
             tag: self.other_tag,
+            collider_tag: self.other_collider_tag,
             cell: self.other_cell,
             other_object: self.object,
             other_collider: self.collider,
             other_tag: self.tag,
+            other_collider_tag: self.collider_tag,
             other_cell: self.cell,
             normal: Vec2::ZERO - self.normal,
             ..self

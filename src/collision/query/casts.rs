@@ -6,9 +6,9 @@ use super::overlaps::{REACH, is_within_reach};
 use super::placed::{Placed, Probe};
 use crate::ids::{ColliderId, ObjectId};
 use crate::math::{DVec2, Pose, Vec2};
-use crate::shape::{Impact, MinkowskiDifference, Shape};
-use crate::tolerances::{GRAZE, KEEP_TOUCH, ONE_WAY_COSINE};
-use crate::world::{ColliderIndex, ObjectIndex};
+use crate::shape::{ConvexPart, Impact, MinkowskiDifference, Separation, Shape};
+use crate::tolerances::{ALONG_A_LINE, GRAZE, KEEP_TOUCH};
+use crate::world::ColliderIndex;
 
 /// A cast crosses a tile map this many cells at a time, so that it can stop at the first hit.
 const CELLS_A_STRIDE: f64 = 3.0;
@@ -23,6 +23,8 @@ pub struct CastHit {
     pub collider: ColliderId,
     /// The object's tag.
     pub tag: u64,
+    /// The collider's tag, or that of the cell if it is not 0.
+    pub collider_tag: u64,
     /// The column and row, if it is a tile map.
     pub cell: Option<[u32; 2]>,
     /// How far the cast went, in pixels.
@@ -36,20 +38,20 @@ pub struct CastHit {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum CastKind {
+pub(super) enum CastKind {
     /// Hits edges too.
     Ray,
     /// Passes what it only grazes, as a body would.
     Shape,
-    /// Like a shape, but it heeds one-way colliders and may leave what it starts in.
+    /// Like a shape, but it may leave what it starts in.
     Slide,
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Cast<'a> {
-    probe: Probe<'a>,
-    translation: DVec2,
-    kind: CastKind,
+pub(super) struct Cast<'a> {
+    pub probe: Probe<'a>,
+    pub translation: DVec2,
+    pub kind: CastKind,
 }
 
 /// A [`CastHit`] at full precision.
@@ -80,40 +82,61 @@ impl Strike {
 }
 
 impl Cast<'_> {
-    /// The impact, and whether the cast starts inside.
-    fn against(
-        &self,
-        difference: &MinkowskiDifference<'_>,
-        at: DVec2,
-        one_way: Option<DVec2>,
-    ) -> Option<(Impact, bool)> {
+    /// The impact on a convex part, and whether the cast starts inside it.
+    fn against(&self, other: &Probe<'_>) -> Option<(Impact, bool)> {
+        let (difference, at) = self.probe.against(other);
         let start = difference.separation(at);
-        let inside = Some((
-            Impact {
-                time: 0.0,
-                normal: start.normal,
-            },
-            true,
-        ));
-        let impact = match self.kind {
-            CastKind::Ray if start.gap < 0.0 => return inside,
-            CastKind::Shape if start.gap < -GRAZE => return inside,
-            CastKind::Ray => difference.ray(at, self.translation, 0.0),
-            CastKind::Shape => difference.sweep(at, &start, self.translation),
-            CastKind::Slide => {
-                let blocks = |impact: &Impact| {
-                    one_way.is_none_or(|facing| {
-                        start.gap >= -KEEP_TOUCH && impact.normal.dot(facing) >= ONE_WAY_COSINE
-                    })
-                };
-                difference
-                    .sweep(at, &start, self.translation)
-                    .filter(blocks)
+        let tolerance = match self.kind {
+            CastKind::Ray => other.tolerance(),
+            CastKind::Shape => GRAZE,
+            CastKind::Slide => f64::MAX,
+        };
+        if start.gap < -tolerance {
+            return Some((
+                Impact {
+                    time: 0.0,
+                    normal: start.normal,
+                },
+                true,
+            ));
+        }
+        let impact = match (self.kind, other.convex.as_line()) {
+            // A line has no inside for a ray that starts on it to go into.
+            (CastKind::Ray, Some(_)) if start.gap <= tolerance => None,
+            (CastKind::Ray, Some(ends)) => ray_along_line(ends, at, self.translation)
+                .or_else(|| difference.ray(at, self.translation, 0.0)),
+            (CastKind::Ray, None) if start.gap > tolerance => {
+                difference.ray(at, self.translation, 0.0)
             }
+            (CastKind::Ray, None) => ray_from_surface(&difference, at, &start, self.translation),
+            _ => difference.sweep(at, &start, self.translation),
         };
         impact
             .filter(|impact| impact.time <= 1.0)
             .map(|impact| (impact, false))
+    }
+
+    /// The first hit on the parts of a shape, if it may come by `limit`.
+    pub fn strike(
+        &self,
+        placed: &Placed<'_>,
+        limit: f64,
+        strike_part: &mut dyn FnMut(&Probe<'_>, &ConvexPart) -> Option<Strike>,
+    ) -> Option<Strike> {
+        let (mut from, last, stride) = self.strides(placed)?;
+        let mut best: Option<Strike> = None;
+        while from <= last.min(limit) && best.is_none_or(|best| best.impact.time >= from) {
+            placed.for_each_part(
+                &self.swept(from, (from + stride).min(1.0)),
+                KEEP_TOUCH,
+                &mut |other, part| Strike::keep_first(&mut best, strike_part(other, part)),
+            );
+            from += stride;
+            if from >= 1.0 {
+                break;
+            }
+        }
+        best
     }
 
     /// The box round the cast between two times.
@@ -150,61 +173,90 @@ impl Cast<'_> {
 }
 
 impl Queries<'_> {
-    /// The first hit on one collider, if it may come by `limit`.
-    fn strike(&self, cast: &Cast<'_>, collider: ColliderIndex, limit: f64) -> Option<Strike> {
-        let (placed, serial) = (
-            Placed::of(self.world, collider),
-            self.world.colliders[collider].serial,
-        );
-        let (mut from, last, stride) = cast.strides(&placed)?;
-        let mut best: Option<Strike> = None;
-        while from <= last.min(limit) && best.is_none_or(|best| best.impact.time >= from) {
-            placed.for_each_part(
-                &cast.swept(from, (from + stride).min(1.0)),
-                GRAZE,
-                &mut |other, part| {
-                    let (difference, at) = cast.probe.against(other);
-                    let one_way = Some(part.one_way.wide())
-                        .filter(|&facing| facing != DVec2::ZERO)
-                        .or(placed.one_way);
-                    let found =
-                        cast.against(&difference, at, one_way)
-                            .map(|(impact, started_inside)| {
-                                let at = at + cast.translation * impact.time;
-                                let point = if cast.kind == CastKind::Ray {
-                                    at
-                                } else {
-                                    difference.contact_point(at, impact.normal)
-                                };
-                                Strike {
-                                    impact,
-                                    collider,
-                                    serial,
-                                    point: other.center + point,
-                                    cell: part.cell,
-                                    started_inside,
-                                }
-                            });
-                    Strike::keep_first(&mut best, found);
-                },
-            );
-            from += stride;
-            if from >= 1.0 {
-                break;
-            }
-        }
-        best
+    /// The hit on one convex part of a collider.
+    pub(super) fn strike_part(
+        &self,
+        cast: &Cast<'_>,
+        collider: ColliderIndex,
+        other: &Probe<'_>,
+        cell: Option<[u32; 2]>,
+    ) -> Option<Strike> {
+        let (impact, started_inside) = cast.against(other)?;
+        let (difference, at) = cast.probe.against(other);
+        let at = at + cast.translation * impact.time;
+        let point = if cast.kind == CastKind::Ray {
+            at
+        } else {
+            difference.contact_point(at, impact.normal)
+        };
+        Some(Strike {
+            impact,
+            collider,
+            serial: self.world.colliders[collider].serial,
+            point: other.center + point,
+            cell,
+            started_inside,
+        })
     }
 
-    /// Offers each hit to `take`, which returns the time after which it wants no more.
-    fn for_each_strike(
+    /// The hit of a ray that starts on a part whose outline does not tell its inside from its
+    /// outside: the seam between two cells, or a one-way line.
+    fn strike_from_edge(
+        &self,
+        cast: &Cast<'_>,
+        (collider, placed): (ColliderIndex, &Placed<'_>),
+        other: &Probe<'_>,
+        part: &ConvexPart,
+    ) -> Option<Strike> {
+        let (difference, at) = cast.probe.against(other);
+        let facing = placed
+            .one_way_of(part)
+            .filter(|_| other.convex.as_line().is_some());
+        if cast.kind != CastKind::Ray || part.cell.is_none() && facing.is_none() {
+            return None;
+        }
+        let start = Some(difference.separation(at)).filter(|start| start.gap.abs() <= GRAZE)?;
+        let is_held = |step: DVec2| {
+            let center = cast.probe.center + step * (2.0 * GRAZE);
+            let closest = placed.closest_to(
+                &Probe {
+                    center,
+                    ..cast.probe
+                },
+                0.0,
+            );
+            closest.is_some_and(|closest| closest.separation.gap <= 0.0)
+        };
+        let started_inside = part.cell.is_some()
+            && [DVec2::X, DVec2::Y, -DVec2::X, -DVec2::Y]
+                .into_iter()
+                .all(is_held);
+        let normal = match facing {
+            Some(facing) if start.normal.dot(facing) < 0.0 => -start.normal,
+            _ => start.normal,
+        };
+        let enters = facing.is_some() && start.inset >= 0.0 && normal.dot(cast.translation) < 0.0;
+        (started_inside || enters).then(|| Strike {
+            impact: Impact { time: 0.0, normal },
+            collider,
+            serial: self.world.colliders[collider].serial,
+            point: cast.probe.center,
+            cell: part.cell,
+            started_inside,
+        })
+    }
+
+    /// Offers each collider that a cast may hit to `take`, with the time after which no hit is
+    /// wanted. It returns that time anew.
+    pub(super) fn for_each_along(
         &self,
         cast: &Cast<'_>,
         accepts: &dyn Fn(ColliderIndex) -> bool,
-        take: &mut dyn FnMut(Strike) -> f64,
+        take: &mut dyn FnMut(ColliderIndex, f64) -> f64,
     ) {
         let origin = cast.probe.center.narrow();
-        let half = (cast.probe.extent() + (origin.wide() - cast.probe.center).abs()).narrow();
+        let half = cast.probe.extent() + (origin.wide() - cast.probe.center).abs();
+        let half = (half + DVec2::splat(GRAZE)).narrow();
         let mut limit = 1.0;
         let as_reach = |limit: f64| (limit as f32).next_up();
         self.index.search_all(self.world, |index, collider_of| {
@@ -216,7 +268,7 @@ impl Queries<'_> {
                 &mut |value| {
                     let collider = collider_of(value);
                     if self.is_findable(collider) && accepts(collider) {
-                        limit = self.strike(cast, collider, limit).map_or(limit, &mut *take);
+                        limit = take(collider, limit);
                     }
                     as_reach(limit)
                 },
@@ -224,17 +276,23 @@ impl Queries<'_> {
         });
     }
 
-    fn first_strike(
+    /// Offers each collider's first hit to `take`, which returns the time after which it wants no
+    /// more.
+    fn for_each_strike(
         &self,
         cast: &Cast<'_>,
-        accepts: &dyn Fn(ColliderIndex) -> bool,
-    ) -> Option<Strike> {
-        let mut best = None;
-        self.for_each_strike(cast, accepts, &mut |strike| {
-            Strike::keep_first(&mut best, Some(strike));
-            best.map_or(1.0, |best| best.impact.time)
+        filter: &QueryFilter,
+        take: &mut dyn FnMut(Strike) -> f64,
+    ) {
+        let accepts = |collider| filter.accepts(self.world, collider);
+        self.for_each_along(cast, &accepts, &mut |collider, limit| {
+            let placed = filter.place(self.world, collider);
+            let strike = cast.strike(&placed, limit, &mut |other, part| {
+                self.strike_from_edge(cast, (collider, &placed), other, part)
+                    .or_else(|| self.strike_part(cast, collider, other, part.cell))
+            });
+            strike.map_or(limit, &mut *take)
         });
-        best
     }
 
     /// Casts a ray if there is no shape.
@@ -247,10 +305,10 @@ impl Queries<'_> {
     ) -> Option<CastHit> {
         let mut best = None;
         let length = for_each_cast(shape, pose, translation, &mut |cast| {
-            Strike::keep_first(
-                &mut best,
-                self.first_strike(cast, &|collider| filter.accepts(self.world, collider)),
-            );
+            self.for_each_strike(cast, filter, &mut |strike| {
+                Strike::keep_first(&mut best, Some(strike));
+                best.map_or(1.0, |best| best.impact.time)
+            });
         });
         best.map(|strike| self.cast_hit(&strike, length * strike.impact.time))
     }
@@ -265,14 +323,10 @@ impl Queries<'_> {
     ) -> Vec<CastHit> {
         let mut strikes = Vec::new();
         let length = for_each_cast(shape, pose, translation, &mut |cast| {
-            self.for_each_strike(
-                cast,
-                &|collider| filter.accepts(self.world, collider),
-                &mut |strike| {
-                    strikes.push(strike);
-                    1.0
-                },
-            );
+            self.for_each_strike(cast, filter, &mut |strike| {
+                strikes.push(strike);
+                1.0
+            });
         });
         strikes.sort_by(|a, b| a.serial.cmp(&b.serial).then(a.order(b)));
         strikes.dedup_by_key(|strike| strike.serial);
@@ -283,42 +337,13 @@ impl Queries<'_> {
             .collect()
     }
 
-    /// The first thing that would block an object, if it moved on from `offset` away.
-    pub(crate) fn first_block(
-        &self,
-        object: ObjectIndex,
-        offset: DVec2,
-        translation: DVec2,
-    ) -> Option<Strike> {
-        let mut best = None;
-        for collider in self
-            .world
-            .colliders_of(object)
-            .filter(|&collider| self.is_findable(collider))
-        {
-            let blocks = |other: ColliderIndex| self.is_blocked_by(collider, other);
-            let placed = Placed::of(self.world, collider);
-            placed.for_each_part(&placed.outer_box(), 0.0, &mut |probe, _| {
-                let cast = Cast {
-                    probe: Probe {
-                        center: probe.center + offset,
-                        ..*probe
-                    },
-                    translation,
-                    kind: CastKind::Slide,
-                };
-                Strike::keep_first(&mut best, self.first_strike(&cast, &blocks));
-            });
-        }
-        best
-    }
-
     pub(crate) fn cast_hit(&self, strike: &Strike, distance: f64) -> CastHit {
         let owner = self.world.owner(strike.collider);
         CastHit {
             object: owner.id,
             collider: self.world.collider_id(strike.collider),
             tag: owner.tag,
+            collider_tag: self.world.collider_tag(strike.collider, strike.cell),
             cell: strike.cell,
             distance: distance as f32 + 0.0,
             point: strike.point.narrow(),
@@ -326,6 +351,42 @@ impl Queries<'_> {
             started_inside: strike.started_inside,
         }
     }
+}
+
+/// A ray that starts on a surface hits it only by going in. At a corner, it leaves by either face.
+fn ray_from_surface(
+    difference: &MinkowskiDifference<'_>,
+    at: DVec2,
+    start: &Separation,
+    motion: DVec2,
+) -> Option<Impact> {
+    let [least_opposing, normal] = [motion, -motion].map(|way| {
+        let other_face = difference.least_opposing_face(at, way, start.normal);
+        other_face
+            .filter(|_| difference.radius() == 0.0)
+            .unwrap_or(start.normal)
+    });
+    if least_opposing.dot(motion) > 0.0 || normal.dot(motion) >= 0.0 {
+        None
+    } else if start.gap > 0.0 {
+        difference.ray(at, motion, 0.0)
+    } else {
+        Some(Impact { time: 0.0, normal })
+    }
+}
+
+/// Where a ray that runs along a line meets its nearer end.
+fn ray_along_line(ends: [DVec2; 2], at: DVec2, motion: DVec2) -> Option<Impact> {
+    let direction = motion.normalize_or_zero();
+    let [first, second] = ends.map(|end| end - at);
+    let distance = first.dot(direction).min(second.dot(direction));
+    let is_in_line = [first, second]
+        .iter()
+        .all(|end| end.cross(direction).abs() <= ALONG_A_LINE);
+    (is_in_line && distance > 0.0).then(|| Impact {
+        time: distance / motion.length(),
+        normal: -direction,
+    })
 }
 
 /// Makes a cast of each convex part of a shape, or none if the input is bad. Returns their length.

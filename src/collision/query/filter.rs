@@ -1,3 +1,4 @@
+use super::placed::Placed;
 use crate::collision::filter::Channel;
 use crate::ids::ObjectId;
 use crate::limits::MAX_EXCLUDED;
@@ -18,6 +19,7 @@ static WARNINGS: Warnings = Warnings::new();
 pub struct QueryFilter {
     layers: Option<u64>,
     skips_triggers: bool,
+    skips_one_way: bool,
     excluded: [ObjectId; MAX_EXCLUDED],
     excluded_count: u8,
 }
@@ -44,6 +46,14 @@ impl QueryFilter {
         }
     }
 
+    /// Skips one-way colliders, and the one-way tiles of a map.
+    pub fn without_one_way(self) -> Self {
+        Self {
+            skips_one_way: true,
+            ..self
+        }
+    }
+
     /// Skips an object's colliders.
     ///
     /// A filter that is given more than [`MAX_EXCLUDED`] objects logs a warning and finds nothing.
@@ -62,6 +72,15 @@ impl QueryFilter {
         self
     }
 
+    /// A collider where it is now, with only the parts that may be found.
+    #[inline]
+    pub(super) fn place<'a>(&self, world: &'a World, collider: ColliderIndex) -> Placed<'a> {
+        Placed {
+            skips_one_way: self.skips_one_way,
+            ..Placed::of(world, collider)
+        }
+    }
+
     #[inline]
     pub(super) fn accepts(&self, world: &World, collider: ColliderIndex) -> bool {
         let shared = world.shared_of(collider);
@@ -71,6 +90,7 @@ impl QueryFilter {
         self.layers
             .is_none_or(|layers| layers & shared.masks.layer != 0)
             && !(self.skips_triggers && shared.properties.is_trigger)
+            && !(self.skips_one_way && shared.properties.one_way.is_some())
             && (excluded.is_empty() || !excluded.contains(&world.owner(collider).id))
     }
 }

@@ -4,6 +4,7 @@ mod casts;
 mod filter;
 mod overlaps;
 mod placed;
+mod slide;
 
 pub use casts::CastHit;
 pub use filter::QueryFilter;

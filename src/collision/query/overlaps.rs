@@ -37,6 +37,8 @@ pub struct Nearest {
     pub collider: ColliderId,
     /// The object's tag.
     pub tag: u64,
+    /// The collider's tag, or that of the cell if it is not 0.
+    pub collider_tag: u64,
     /// The column and row, if it is a tile map.
     pub cell: Option<[u32; 2]>,
     /// How far the shape is, in pixels. Zero from inside it.
@@ -107,17 +109,13 @@ impl Queries<'_> {
     ) -> ColliderIds {
         let mut found = self.colliders_near(bounds.bounds());
         found.retain(|&mut collider| {
-            filter.accepts(self.world, collider) && test(&Placed::of(self.world, collider))
+            filter.accepts(self.world, collider) && test(&filter.place(self.world, collider))
         });
         self.world.collider_ids(&found)
     }
 
     fn query_overlap(&self, probe: &Probe<'_>, filter: &QueryFilter) -> ColliderIds {
-        self.query(probe, filter, |placed| {
-            placed
-                .closest_to(probe, 0.0)
-                .is_some_and(|closest| closest.separation.gap < 0.0)
-        })
+        self.query(probe, filter, |placed| placed.overlaps(probe))
     }
 
     pub(crate) fn query_point(&self, point: Vec2, filter: &QueryFilter) -> ColliderIds {
@@ -171,8 +169,11 @@ impl Queries<'_> {
             return ColliderIds::new();
         };
         self.query(&own.outer_box(), filter, |placed| {
-            own.closest_to_shape(placed, 0.0)
-                .is_some_and(|closest| closest.separation.gap < 0.0)
+            let mut overlaps = false;
+            own.for_each_part(&placed.outer_box(), 0.0, &mut |part, _| {
+                overlaps = overlaps || placed.overlaps(part);
+            });
+            overlaps
         })
     }
 
@@ -203,7 +204,7 @@ impl Queries<'_> {
                 if self.is_findable(collider)
                     && filter.accepts(self.world, collider)
                     && let Some(closest) = closest_within(
-                        &Placed::of(self.world, collider),
+                        &filter.place(self.world, collider),
                         point,
                         reach_for(&best).into(),
                     )
@@ -225,6 +226,7 @@ impl Queries<'_> {
             object: owner.id,
             collider: self.world.collider_id(collider),
             tag: owner.tag,
+            collider_tag: self.world.collider_tag(collider, closest.cell),
             cell: closest.cell,
             distance: distance as f32,
             point: (point.wide() - closest.separation.normal * distance).narrow(),

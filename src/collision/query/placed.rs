@@ -5,6 +5,7 @@ use crate::error::Error;
 use crate::limits::{check_angle, check_point};
 use crate::math::{DVec2, Pose, Rect, Rotation, Vec2};
 use crate::shape::{Convex, ConvexPart, MinkowskiDifference, Separation, Shape, Vertices};
+use crate::tolerances::{GRAZE, GRAZE_SHARE};
 use crate::world::{ColliderIndex, World};
 
 /// How two shapes overlap. See [`CollisionManager::intersect`].
@@ -45,6 +46,13 @@ impl<'a> Probe<'a> {
         self.convex.half + DVec2::splat(self.convex.radius)
     }
 
+    /// How deep it may be in something and only touch it. A speck gets less, or it would fit in
+    /// any seam.
+    pub fn tolerance(&self) -> f64 {
+        let extent = self.extent();
+        GRAZE.min(GRAZE_SHARE * extent.x.max(extent.y))
+    }
+
     /// Never smaller than the truth, in spite of rounding.
     pub fn bounds(&self) -> Rect {
         let reach = self.extent() + (self.center.abs() + self.extent()) * f64::from(f32::EPSILON);
@@ -75,6 +83,8 @@ pub(crate) struct Placed<'a> {
     pub rotation: Rotation,
     /// Already turned, and of unit length.
     pub one_way: Option<DVec2>,
+    /// Whether a tile map's one-way parts are left out.
+    pub skips_one_way: bool,
 }
 
 impl<'a> Placed<'a> {
@@ -89,6 +99,7 @@ impl<'a> Placed<'a> {
             offset: rotation.apply(world.attachment(collider).offset.wide()),
             rotation,
             one_way: world.one_way_normal(collider),
+            skips_one_way: false,
         }
     }
 
@@ -102,6 +113,7 @@ impl<'a> Placed<'a> {
             offset: DVec2::ZERO,
             rotation: Rotation::new(pose.angle),
             one_way: None,
+            skips_one_way: false,
         })
     }
 
@@ -130,6 +142,9 @@ impl<'a> Placed<'a> {
         );
         self.shape
             .for_each_part(self.offset, self.rotation, region, &mut |part, pool| {
+                if self.skips_one_way && part.one_way != Vec2::ZERO {
+                    return;
+                }
                 visit(
                     &Probe {
                         convex: part.hull.convex(pool),
@@ -138,6 +153,19 @@ impl<'a> Placed<'a> {
                     &part,
                 );
             });
+    }
+
+    /// The normal of the only side of one of its parts that blocks.
+    pub fn one_way_of(&self, part: &ConvexPart) -> Option<DVec2> {
+        Some(part.one_way.wide())
+            .filter(|&facing| facing != DVec2::ZERO)
+            .or(self.one_way)
+    }
+
+    /// Whether a probe is further in than a body that rests on this shape may be.
+    pub fn overlaps(&self, probe: &Probe<'_>) -> bool {
+        self.closest_to(probe, 0.0)
+            .is_some_and(|closest| closest.separation.gap < -probe.tolerance())
     }
 
     /// The least gap between a probe and the parts within `margin` of it, and where that is.

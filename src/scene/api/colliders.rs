@@ -128,6 +128,11 @@ impl<'a> ColliderRef<'a> {
         self.world.attachment(self.row).offset
     }
 
+    /// The game's own number for it.
+    pub fn tag(&self) -> u64 {
+        self.world.collider_tag(self.row, None)
+    }
+
     /// Where its shape is in the world.
     pub fn pose(&self) -> Pose {
         let placed = Placed::of(self.world, self.row);
@@ -224,6 +229,11 @@ impl ColliderMut<'_> {
                 .editor(self.world)
                 .reshape(self.row, shape, offset);
         }
+    }
+
+    /// See [`Collider::with_tag`].
+    pub fn set_tag(&mut self, tag: u64) {
+        self.world.set_collider_tag(self.row, tag);
     }
 
     /// See [`Collider::with_profile`]. A pair that touches already stays with the old profile's
