@@ -36,7 +36,7 @@ pub use collision::{
 pub use error::Error;
 pub use ids::{ColliderId, ObjectId, RigidbodyId};
 pub use math::{Pose, Rect, Vec2};
-pub use physics::{Character, Crush, PhysicsManager, Rigidbody, RigidbodyType};
+pub use physics::{Character, Crush, JumpKeeps, PhysicsManager, Rigidbody, RigidbodyType};
 pub use quadtree::{QTNode, QuadTree};
 pub use scene::{
     Bounds, Camera, ColliderMut, ColliderRef, Component, HandlerId, Object, PhysicsMut,

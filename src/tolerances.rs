@@ -322,6 +322,3 @@ pub(crate) const LEAST_SLIDE_SQUARED: f64 = 1e-12;
 
 /// A frame's length comes as an `f32`, so a step is due this small part of a step early.
 pub(crate) const CLOCK_ROUNDING: f64 = 1e-4;
-
-/// A normal whose cosine with down is above this is a ceiling, for corner correction.
-pub(crate) const OVERHEAD: f64 = 0.1;

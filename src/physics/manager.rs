@@ -1,6 +1,6 @@
 use slotmap::{Key, SlotMap};
 
-use super::body::{Forces, Rigidbody, RigidbodyState, RigidbodyType, up_for};
+use super::body::{Forces, Paces, Rigidbody, RigidbodyState, RigidbodyType, up_for};
 use super::character::Character;
 use super::step::{QueuedCrush, Scratch};
 use crate::ids::{RigidbodyId, RigidbodySlot};
@@ -24,6 +24,7 @@ pub struct PhysicsManager {
     pub(crate) forces: Forces,
     /// Where `move_to` sends each object row. It stays empty in a game that never calls it.
     pub(super) targets: Rows<ObjectIndex, Vec2>,
+    pub(crate) paces: Paces,
     pub(crate) impulses: ImpulseCache,
     /// Those that have yet to be told, the last to be told first.
     pub(super) crushes: Vec<QueuedCrush>,
@@ -32,7 +33,7 @@ pub struct PhysicsManager {
 
 restore_in_place!(PhysicsManager {
     gravity, allows_sleep, min_mtv_len_sq, max_push_out_speed, rigidbodies, keys, ids, forces,
-    targets, impulses, crushes;
+    targets, paces, impulses, crushes;
     scratch scratch
 });
 
@@ -47,6 +48,7 @@ impl PhysicsManager {
             rigidbodies: Rows::default(),
             forces: Forces::default(),
             targets: Rows::default(),
+            paces: Paces::default(),
             keys: SlotMap::default(),
             ids: Rows::default(),
             impulses: ImpulseCache::default(),
@@ -143,6 +145,16 @@ impl PhysicsManager {
             "every rigidbody belongs to a live object",
             (count, self.keys.len()),
         )
+    }
+
+    /// Where an object is to be after the next step, as far as the game has said.
+    pub(crate) fn destination(&self, world: &World, object: ObjectIndex) -> DVec2 {
+        let row = &world.objects[object];
+        if row.is_sent() {
+            self.targets[object].wide()
+        } else {
+            row.position
+        }
     }
 
     /// Has an object that is awake go to `target` in the next step.

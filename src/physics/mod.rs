@@ -10,8 +10,8 @@ mod step;
 
 pub use body::{Rigidbody, RigidbodyType};
 pub(crate) use body::{check_drag, check_gravity_scale, check_mass, check_velocity};
-pub use character::Character;
 pub(crate) use character::CharacterState;
+pub use character::{Character, JumpKeeps};
 pub use manager::PhysicsManager;
 pub use solver::Crush;
 pub(crate) use step::QueuedCrush;

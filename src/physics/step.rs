@@ -1,6 +1,6 @@
 //! The order of the stages that move the bodies, and what they share.
 
-use super::body::{RigidbodyState, VelocityIntegrator};
+use super::body::{Paces, RigidbodyState, VelocityIntegrator};
 use super::character::CharacterMove;
 use super::continuous::Impacts;
 use super::island::Island;
@@ -47,6 +47,7 @@ pub(super) struct Step<'a> {
     pub context: &'a mut StepContext,
     /// Asked only to requery, to measure, and to put to sleep.
     pub collision: &'a mut SceneCollision,
+    pub paces: &'a Paces,
     pub rigidbodies: &'a mut Rows<ObjectIndex, RigidbodyState>,
     pub impulses: &'a mut ImpulseCache,
     pub crushes: &'a mut Vec<QueuedCrush>,
@@ -104,6 +105,7 @@ impl PhysicsManager {
             world,
             context,
             collision,
+            paces: &self.paces,
             impulses: &mut self.impulses,
             rigidbodies: &mut self.rigidbodies,
             scratch: &mut self.scratch,

@@ -17,6 +17,7 @@ impl<G> Scene<G> {
         if self.begin_call() {
             self.clock.interpolates = false;
             self.physics.forces.begin_frame(0.0, 1.0);
+            self.physics.paces.begin_frame(1.0);
             self.run_step(game);
         }
     }
@@ -38,6 +39,9 @@ impl<G> Scene<G> {
         self.physics
             .forces
             .begin_frame(start.min(1.0), self.clock.backlog);
+        self.physics
+            .paces
+            .begin_frame(f64::from(frame_seconds) * self.clock.steps_a_second);
         let mut steps = 0;
         while self.clock.take_step() {
             steps += 1;

@@ -1,7 +1,9 @@
 //! How bodies respond to contact. Each case also runs mirrored, turned, reversed and far away.
 
 mod bounce;
+mod carried;
 mod characters;
+mod corners;
 mod crowds;
 mod crush;
 mod heaps;
@@ -10,6 +12,7 @@ mod invariants;
 mod jams;
 mod ledges;
 mod measure;
+mod one_way_surfaces;
 mod piles;
 mod push_out;
 mod riders;
@@ -19,4 +22,7 @@ mod shoves;
 mod sleep;
 mod stacks;
 mod stage;
+mod steep;
+mod surfaces;
 mod sweeps;
+mod walkers;

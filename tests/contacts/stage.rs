@@ -3,7 +3,8 @@
 use std::f32::consts::FRAC_PI_2;
 
 use jostle::{
-    Character, Collider, Crush, Hit, Object, ObjectId, Phase, Rigidbody, Scene, Tile, TileMap, Vec2,
+    Character, Collider, Crush, Hit, Object, ObjectId, Phase, Rigidbody, Scene, Shape, Tile,
+    TileMap, TilePart, Vec2,
 };
 
 pub const GRAVITY: f32 = 1800.0;
@@ -45,7 +46,7 @@ enum Form {
     Circle(f32),
     Capsule(f32, f32),
     Polygon(Vec<[f32; 2]>),
-    /// Rows of `#`, `-`, `/` and `\`, in 16 px cells.
+    /// Rows of `#`, `-`, `/`, `\` and `^`, a one-way `/`, in 16 px cells.
     Tiles(Vec<String>),
 }
 
@@ -95,6 +96,7 @@ pub fn capsule(center: [f32; 2], width: f32, height: f32) -> Thing {
     thing(center, Form::Capsule(width, height))
 }
 
+/// Two points make a segment.
 pub fn polygon(points: &[[f32; 2]]) -> Thing {
     thing([0.0, 0.0], Form::Polygon(points.to_vec()))
 }
@@ -200,7 +202,7 @@ impl Stage {
         stage
     }
 
-    fn direction_in(&self, vector: impl Into<Vec2>) -> Vec2 {
+    pub fn direction_in(&self, vector: impl Into<Vec2>) -> Vec2 {
         let mut vector = vector.into();
         if self.variation.mirrored {
             vector.x = -vector.x;
@@ -212,7 +214,7 @@ impl Stage {
         }
     }
 
-    fn direction_out(&self, vector: Vec2) -> Vec2 {
+    pub fn direction_out(&self, vector: Vec2) -> Vec2 {
         let vector = if self.variation.turned {
             -vector.perp()
         } else {
@@ -271,6 +273,10 @@ impl Stage {
             Form::Rect(width, height) => Collider::rect(width, height),
             Form::Circle(radius) => Collider::circle(radius),
             Form::Capsule(width, height) => Collider::capsule(width, height),
+            Form::Polygon(ends) if ends.len() == 2 => {
+                let [from, to] = [ends[0], ends[1]].map(|[x, y]| [side * x, y]);
+                Collider::segment(from, to)
+            }
             Form::Polygon(points) => Collider::polygon(points.iter().map(|[x, y]| [side * x, *y])),
             Form::Tiles(rows) => self.tile_collider(&rows),
         }
@@ -303,10 +309,14 @@ impl Stage {
     fn tile_collider(&self, rows: &[String]) -> Collider {
         let (columns, mirrored) = (rows[0].len() as u32, self.variation.mirrored);
         let mut map = TileMap::new([16.0, 16.0], columns, rows.len() as u32).unwrap();
+        let left = if mirrored { 0.0 } else { 16.0 };
+        let ramp = TilePart::new(Shape::segment([0.0, left], [16.0, 16.0 - left]), [0.0, 0.0]);
+        let ramp = map.create_tile([ramp.one_way([0.0, -1.0])]).unwrap();
         for (row, line) in (0..).zip(rows) {
             for (column, symbol) in (0..).zip(line.chars()) {
                 let tile = match symbol {
                     '#' => Tile::Solid,
+                    '^' => ramp,
                     '-' => Tile::OneWay,
                     '/' | '\\' if (symbol == '/') != mirrored => Tile::Slope {
                         left: 0.0,

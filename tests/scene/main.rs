@@ -16,6 +16,7 @@ mod handlers;
 mod limits;
 mod memory;
 mod queries;
+mod reading;
 mod rollback;
 mod shrinking;
 mod slide;

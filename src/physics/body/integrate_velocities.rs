@@ -74,10 +74,16 @@ impl VelocityIntegrator<'_> {
             rigidbody,
             initial.motion,
             self.gravity,
+            self.seconds,
         );
         self.movements.push(movement);
+        let mut flags = initial.flags;
+        if character_state.wind != Vec2::ZERO && state.rest <= MOVING {
+            flags |= MotionFlags::RESTLESS;
+        }
         InitialMotion {
-            motion: initial.motion + character_state.carried.wide() * self.seconds,
+            motion: initial.motion + movement.borrowed(),
+            flags,
             slack: movement.slack(),
             ..initial
         }

@@ -3,11 +3,13 @@
 mod forces;
 mod integrate_positions;
 mod integrate_velocities;
+mod paces;
 mod rigidbody;
 mod state;
 
 pub(crate) use forces::Forces;
 pub(crate) use integrate_velocities::VelocityIntegrator;
+pub(crate) use paces::Paces;
 pub use rigidbody::{Rigidbody, RigidbodyType};
 pub(crate) use rigidbody::{check_drag, check_gravity_scale, check_mass, check_velocity};
 pub(crate) use state::{RigidbodyState, up_for};

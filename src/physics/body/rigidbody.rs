@@ -33,6 +33,8 @@ pub struct Rigidbody {
     pub(crate) gravity_scale: f32,
     pub(crate) drag: f32,
     pub(crate) body_type: RigidbodyType,
+    /// The last gravity scale that was not 0 was negative.
+    pub(crate) is_upside_down: bool,
     pub(crate) character_state: Option<Box<CharacterState>>,
 }
 
@@ -42,6 +44,7 @@ clone_in_place!(Rigidbody {
     gravity_scale,
     drag,
     body_type,
+    is_upside_down,
     character_state
 });
 
@@ -54,6 +57,7 @@ impl Rigidbody {
             gravity_scale: 1.0,
             drag: 0.0,
             body_type,
+            is_upside_down: false,
             character_state: None,
         }
     }
@@ -70,10 +74,9 @@ impl Rigidbody {
 
     /// A dynamic body that walks. See [`Character`].
     pub fn character(character: Character) -> Self {
-        Self {
-            character_state: Some(Box::new(CharacterState::new(character))),
-            ..Self::dynamic()
-        }
+        let mut rigidbody = Self::dynamic();
+        rigidbody.set_character(Some(character));
+        rigidbody
     }
 
     /// Sets the velocity, in pixels a second.
@@ -89,12 +92,11 @@ impl Rigidbody {
         Self { mass, ..self }
     }
 
-    /// Multiplies the scene's gravity for this body.
-    pub fn with_gravity_scale(self, gravity_scale: f32) -> Self {
-        Self {
-            gravity_scale,
-            ..self
-        }
+    /// Multiplies the scene's gravity for this body. A negative scale turns its up over, and 0
+    /// leaves its up as it was.
+    pub fn with_gravity_scale(mut self, gravity_scale: f32) -> Self {
+        self.set_gravity_scale(gravity_scale);
+        self
     }
 
     /// Sets the drag `d`, which scales the speed by e^(−d·t).
@@ -110,6 +112,20 @@ impl Rigidbody {
     /// In pixels a second. A character's is relative to what it rides.
     pub fn velocity(&self) -> Vec2 {
         self.velocity
+    }
+
+    /// What moves a character beside its own [`velocity`](Self::velocity) and the wind, in pixels a
+    /// second. It is zero for any other body.
+    ///
+    /// On the ground it is the ground's velocity. In the air it is what a jump has kept of that,
+    /// and on a slope that is too steep it includes the sideways part of the slide.
+    pub fn carried_velocity(&self) -> Vec2 {
+        (self.character_state.as_ref()).map_or(Vec2::ZERO, |state| state.carried + state.slip)
+    }
+
+    /// See [`RigidbodyMut::set_wind`](crate::RigidbodyMut::set_wind).
+    pub fn wind(&self) -> Vec2 {
+        (self.character_state.as_ref()).map_or(Vec2::ZERO, |state| state.wind)
     }
 
     /// The mass.
@@ -150,6 +166,50 @@ impl Rigidbody {
         } else {
             Vec2::ZERO
         };
+    }
+
+    pub(crate) fn set_gravity_scale(&mut self, gravity_scale: f32) {
+        if gravity_scale != 0.0 {
+            self.is_upside_down = gravity_scale < 0.0;
+        } else if let Some(state) = &mut self.character_state
+            && self.gravity_scale != 0.0
+            && !state.is_grounded
+        {
+            // It has taken hold of a ladder, or begun a dash.
+            (state.carried, state.slip) = (Vec2::ZERO, Vec2::ZERO);
+        }
+        self.gravity_scale = gravity_scale;
+    }
+
+    /// Keeps what a character knew of its ground.
+    pub(crate) fn set_character(&mut self, character: Option<Character>) {
+        let is_top_down = |character: Option<Character>| character.map(|it| it.is_top_down());
+        match (is_top_down(self.as_character()), is_top_down(character)) {
+            (None | Some(false), Some(true)) => self.set_gravity_scale(0.0),
+            (Some(true), Some(false)) => self.set_gravity_scale(1.0),
+            _ => {}
+        }
+        match (&mut self.character_state, character) {
+            (Some(state), Some(character)) => state.set_character(character),
+            (state, _) => *state = character.map(|it| Box::new(CharacterState::new(it))),
+        }
+    }
+
+    /// Does nothing to a body that is no character.
+    pub(crate) fn set_carried(&mut self, velocity: Vec2) {
+        if let Some(state) = &mut self.character_state {
+            state.set_carried(velocity);
+        }
+    }
+
+    /// A copy that knows nothing of ground or wind.
+    pub(crate) fn without_surroundings(&self) -> Self {
+        Self {
+            character_state: self
+                .as_character()
+                .map(|it| Box::new(CharacterState::new(it))),
+            ..*self
+        }
     }
 
     #[inline]

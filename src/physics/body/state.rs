@@ -81,7 +81,7 @@ impl RigidbodyState {
 pub(crate) fn up_for(gravity: DVec2, rigidbody: &Rigidbody) -> DVec2 {
     match gravity.normalize_or_zero() {
         DVec2::ZERO => -DVec2::Y,
-        down if rigidbody.gravity_scale < 0.0 => down,
+        down if rigidbody.is_upside_down => down,
         down => -down,
     }
 }

@@ -1,6 +1,5 @@
 use crate::error::Error;
 use crate::limits::check_range;
-use crate::math::Vec2;
 use crate::tolerances::SLOPE_ROUNDING;
 
 /// The most that snap, step-up or corner correction may be set to, in pixels.
@@ -8,6 +7,19 @@ const MAX_ASSIST: f32 = 1_000.0;
 
 /// The steepest slope limit, 89°. Walking up a wall would take no time at all.
 const MAX_SLOPE_LIMIT: f32 = 89.0 * (std::f32::consts::PI / 180.0);
+
+/// What a character takes into the air of the velocity of the platform that it leaves.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum JumpKeeps {
+    /// All of it, so that it comes down where it took off.
+    #[default]
+    All,
+    /// All but a downward part, so that a lift on its way down does not shorten a jump.
+    AllButDescent,
+    /// None of it.
+    Nothing,
+}
 
 /// How a body made with [`Rigidbody::character`](crate::Rigidbody::character) walks.
 ///
@@ -26,7 +38,10 @@ pub struct Character {
     snap: f32,
     step_up: f32,
     corner_correction: f32,
+    side_correction: f32,
+    jump_keeps: JumpKeeps,
     is_shovable: bool,
+    is_top_down: bool,
 }
 
 impl Default for Character {
@@ -37,12 +52,25 @@ impl Default for Character {
             snap: 8.0,
             step_up: 4.0,
             corner_correction: 0.0,
+            side_correction: 0.0,
+            jump_keeps: JumpKeeps::All,
             is_shovable: true,
+            is_top_down: false,
         }
     }
 }
 
 impl Character {
+    /// A character that is seen from above. It has no ground, and all that blocks it is a wall.
+    ///
+    /// Its body gets a gravity scale of 0. The settings for slopes, steps and jumps do nothing.
+    pub fn top_down() -> Self {
+        Self {
+            is_top_down: true,
+            ..Self::default()
+        }
+    }
+
     /// Sets the steepest ground that it can stand on and climb, in radians, up to 89°.
     pub fn with_slope_limit(self, radians: f32) -> Self {
         Self {
@@ -61,12 +89,28 @@ impl Character {
         Self { step_up, ..self }
     }
 
-    /// Sets how far it is nudged aside when a jump clips a ceiling's corner, in pixels.
+    /// Sets how far it is nudged aside when a jump clips a ceiling's corner, in pixels. A
+    /// [top-down](Self::top_down) character is nudged whichever way it goes.
     pub fn with_corner_correction(self, corner_correction: f32) -> Self {
         Self {
             corner_correction,
             ..self
         }
+    }
+
+    /// Sets how far it is nudged up or down when it clips a wall's corner in the air, in pixels.
+    ///
+    /// It applies while the character goes faster sideways than up or down, as in a dash.
+    pub fn with_side_correction(self, side_correction: f32) -> Self {
+        Self {
+            side_correction,
+            ..self
+        }
+    }
+
+    /// Sets what it keeps of a platform's velocity when it jumps or walks off.
+    pub fn with_jump_keeps(self, jump_keeps: JumpKeeps) -> Self {
+        Self { jump_keeps, ..self }
     }
 
     /// Sets whether dynamic bodies can move it. Kinematic ones always can.
@@ -92,9 +136,24 @@ impl Character {
         self.step_up
     }
 
-    /// How far it is nudged round a ceiling's corner, in pixels.
+    /// How far it is nudged round a ceiling's corner, or any corner if it is top-down, in pixels.
     pub fn corner_correction(&self) -> f32 {
         self.corner_correction
+    }
+
+    /// How far it is nudged round a wall's corner in the air, in pixels.
+    pub fn side_correction(&self) -> f32 {
+        self.side_correction
+    }
+
+    /// What it keeps of a platform's velocity.
+    pub fn jump_keeps(&self) -> JumpKeeps {
+        self.jump_keeps
+    }
+
+    /// Whether it was made with [`top_down`](Self::top_down).
+    pub fn is_top_down(&self) -> bool {
+        self.is_top_down
     }
 
     /// Whether dynamic bodies can move it.
@@ -111,48 +170,12 @@ impl Character {
         )?;
         check_range("snap", self.snap, 0.0, MAX_ASSIST)?;
         check_range("step-up", self.step_up, 0.0, MAX_ASSIST)?;
+        check_range("side correction", self.side_correction, 0.0, MAX_ASSIST)?;
         check_range("corner correction", self.corner_correction, 0.0, MAX_ASSIST)
     }
 
     /// A normal at least this close to up is ground.
     pub(crate) fn ground_cosine(&self) -> f64 {
         libm::cos(self.slope_limit.into()) - SLOPE_ROUNDING
-    }
-}
-
-/// A character's settings, and what it remembers between steps.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct CharacterState {
-    pub character: Character,
-    pub ground_cosine: f64,
-    /// The velocity of what it rides. In the air, the sideways speed that is not its own.
-    pub carried: Vec2,
-    pub is_grounded: bool,
-}
-
-impl CharacterState {
-    pub fn new(character: Character) -> Self {
-        Self {
-            character,
-            ground_cosine: character.ground_cosine(),
-            carried: Vec2::ZERO,
-            is_grounded: false,
-        }
-    }
-
-    /// Keeps what an earlier state knew of its ground.
-    pub fn continuing(self, earlier: Option<&Self>) -> Self {
-        earlier.map_or(
-            self,
-            |&Self {
-                 carried,
-                 is_grounded,
-                 ..
-             }| Self {
-                carried,
-                is_grounded,
-                ..self
-            },
-        )
     }
 }

@@ -50,8 +50,9 @@ impl Step<'_> {
                     .character_state
                     .as_ref()
                     .is_some_and(|character_state| {
-                        toward(side, normal).dot(up_for(self.gravity, rigidbody))
-                            >= character_state.ground_cosine
+                        !character_state.character.is_top_down()
+                            && toward(side, normal).dot(up_for(self.gravity, rigidbody))
+                                >= character_state.ground_cosine
                     });
             is_stubborn[side] && !is_ground && (advances[side] < JUMP || advances[1 - side] > JUMP)
         });

@@ -5,7 +5,7 @@ use std::ops::Deref;
 use crate::collision::SceneCollision;
 use crate::error::Error;
 use crate::ids::{ObjectId, RigidbodyId};
-use crate::limits::{MAX_MAGNITUDE, check_vector};
+use crate::limits::{MAX_MAGNITUDE, MAX_SPEED, check_vector};
 use crate::math::{DVec2, Vec2};
 use crate::physics::{
     Character, CharacterState, PhysicsManager, Rigidbody, RigidbodyType, check_drag,
@@ -181,10 +181,66 @@ impl RigidbodyMut<'_> {
     }
 
     /// Sets what the scene's gravity is multiplied by.
+    ///
+    /// A change to 0 leaves up as it was, and takes away what a character has kept of a platform's
+    /// velocity, so that it holds still on a ladder.
     pub fn set_gravity_scale(&mut self, gravity_scale: f32) {
-        self.set(check_gravity_scale(gravity_scale), gravity_scale, |body| {
-            &mut body.gravity_scale
+        if self.errors.accept(check_gravity_scale(gravity_scale))
+            && self.gravity_scale != gravity_scale
+        {
+            self.physics.rigidbodies[self.row]
+                .rigidbody
+                .set_gravity_scale(gravity_scale);
+            self.collision.editor(self.world).wake_if_asleep(self.row);
+        }
+    }
+
+    /// Sets a character's [carried velocity](Rigidbody::carried_velocity), in pixels a second.
+    ///
+    /// It lasts until the character is on the ground or is stopped. Under gravity, its upright part
+    /// joins the character's own velocity in the next step. Any other body refuses it.
+    pub fn set_carried_velocity(&mut self, velocity: impl Into<Vec2>) {
+        self.set_borrowed(
+            "carried velocity",
+            velocity.into(),
+            CharacterState::set_carried,
+        );
+    }
+
+    /// Sets a velocity that is added to a character's own until it is set again, in pixels a second.
+    ///
+    /// It moves one whose velocity the game sets in each step. On the ground only its sideways part
+    /// acts. Any other body refuses it: use a force for those.
+    pub fn set_wind(&mut self, velocity: impl Into<Vec2>) {
+        self.set_borrowed("wind", velocity.into(), |state, wind| state.wind = wind);
+    }
+
+    fn set_borrowed(
+        &mut self,
+        what: &'static str,
+        velocity: Vec2,
+        set: fn(&mut CharacterState, Vec2),
+    ) {
+        let before = (self.carried_velocity(), self.wind());
+        let body = &mut self.physics.rigidbodies[self.row];
+        let outcome = check_vector(what, velocity, f32::MAX).and_then(|()| {
+            let state = body.rigidbody.character_state.as_mut().ok_or_else(|| {
+                Error::invalid(
+                    what,
+                    "set on a body that is no character",
+                    "set on a character",
+                )
+            })?;
+            set(
+                state,
+                velocity.wide().clamp_length(MAX_SPEED.into()).narrow(),
+            );
+            Ok(())
         });
+        if self.errors.accept(outcome) && before != (self.carried_velocity(), self.wind()) {
+            self.physics.rigidbodies[self.row].rest = 0;
+            self.collision.editor(self.world).wake(self.row);
+        }
     }
 
     /// Sets the drag, per second.
@@ -204,15 +260,16 @@ impl RigidbodyMut<'_> {
     }
 
     /// Makes it walk like this while it is dynamic, or with `None` move like any other body.
+    ///
+    /// Turning [top-down](Character::top_down) sets the gravity scale to 0, and turning back to 1.
     pub fn set_character(&mut self, character: Option<Character>) {
         let checked = character.map_or(Ok(()), |character| character.validate());
         if !self.errors.accept(checked) || self.as_character() == character {
             return;
         }
-        let character_state = &mut self.physics.rigidbodies[self.row].rigidbody.character_state;
-        *character_state = character.map(|character| {
-            Box::new(CharacterState::new(character).continuing(character_state.as_deref()))
-        });
+        self.physics.rigidbodies[self.row]
+            .rigidbody
+            .set_character(character);
         self.collision.editor(self.world).wake_if_asleep(self.row);
     }
 

@@ -9,9 +9,9 @@ use crate::world::{ObjectIndex, World};
 
 #[derive(Default)]
 struct Surroundings {
-    ground: bool,
-    wall: bool,
-    ceiling: bool,
+    ground: Option<Hit>,
+    wall: Option<Hit>,
+    ceiling: Option<Hit>,
 }
 
 impl<G> Scene<G> {
@@ -26,28 +26,74 @@ impl<G> Scene<G> {
             .into_iter()
     }
 
-    /// Whether a body stands on something that blocks it.
+    /// The contact that a body stands on, told from its side. Of several, it is the most level.
     ///
-    /// Ground is no steeper than a character's slope limit, or than 50° for any other body. Up is
-    /// against gravity, or (0, −1) without any.
-    pub fn is_grounded(&self, object: ObjectId) -> bool {
+    /// Ground is no steeper than a character's slope limit, or than 50° for any other body. A
+    /// character also stands where steeper faces wedge it. Up is against gravity, or (0, −1) without
+    /// any. A [top-down](crate::Character::top_down) character has no ground.
+    ///
+    /// ```
+    /// # use jostle::{Character, Collider, Object, Rigidbody, Scene};
+    /// # let mut scene: Scene = Scene::new();
+    /// const ICE: u64 = 1;
+    /// scene.spawn(Object::at([0.0, 18.0]).with_collider(Collider::rect(99.0, 20.0).with_tag(ICE)))?;
+    /// let hero = Object::at([0.0, 0.0]).with_collider(Collider::rect(12.0, 16.0));
+    /// let hero = scene.spawn(hero.with_rigidbody(Rigidbody::character(Character::default())))?;
+    /// scene.step(&mut ());
+    /// assert_eq!(scene.ground(hero).map(|hit| hit.other_collider_tag), Some(ICE));
+    /// # Ok::<(), jostle::Error>(())
+    /// ```
+    pub fn ground(&self, object: ObjectId) -> Option<Hit> {
         self.surroundings(object).ground
     }
 
-    /// Whether a body touches something that blocks it, and is too steep to be ground or ceiling.
-    pub fn is_on_wall(&self, object: ObjectId) -> bool {
+    /// A contact that blocks a body, and is too steep to be ground or ceiling. Of several, it is the
+    /// most upright. To a top-down character, all that blocks it is a wall.
+    pub fn wall(&self, object: ObjectId) -> Option<Hit> {
         self.surroundings(object).wall
     }
 
-    /// Whether a body touches something above that blocks it.
-    pub fn is_on_ceiling(&self, object: ObjectId) -> bool {
+    /// A contact that blocks a body from above. Of several, it is the most level.
+    pub fn ceiling(&self, object: ObjectId) -> Option<Hit> {
         self.surroundings(object).ceiling
+    }
+
+    /// Whether a body has [`ground`](Self::ground).
+    pub fn is_grounded(&self, object: ObjectId) -> bool {
+        self.ground(object).is_some()
+    }
+
+    /// Whether a body touches a [`wall`](Self::wall).
+    pub fn is_on_wall(&self, object: ObjectId) -> bool {
+        self.wall(object).is_some()
+    }
+
+    /// Whether a body touches a [`ceiling`](Self::ceiling).
+    pub fn is_on_ceiling(&self, object: ObjectId) -> bool {
+        self.ceiling(object).is_some()
     }
 
     fn surroundings(&self, object: ObjectId) -> Surroundings {
         self.find_object(object)
             .map(|row| surroundings(&self.world, &self.collision, &self.physics, row))
             .unwrap_or_default()
+    }
+}
+
+/// The contact with the highest score so far. A tie goes to the older colliders.
+#[derive(Default)]
+struct Best(Option<((f64, [u64; 2]), Hit)>);
+
+impl Best {
+    fn offer(&mut self, score: f64, serials: [u64; 2], hit: Hit) {
+        let rank = (-score, serials);
+        if self.0.is_none_or(|(best, _)| rank < best) {
+            self.0 = Some((rank, hit));
+        }
+    }
+
+    fn hit(&self) -> Option<Hit> {
+        self.0.map(|(_, hit)| hit)
     }
 }
 
@@ -58,31 +104,33 @@ fn surroundings(
     object: ObjectIndex,
 ) -> Surroundings {
     let (up, level) = (physics.up_for(object), physics.ground_cosine(object));
-    let (mut found, mut has_steep_footing) = (Surroundings::default(), false);
+    let state = physics.rigidbodies[object]
+        .rigidbody
+        .character_state
+        .as_ref();
+    let is_top_down = state.is_some_and(|state| state.character.is_top_down());
+    let [mut ground, mut steep, mut wall, mut ceiling]: [Best; 4] = Default::default();
     collision
         .queries(world)
-        .for_each_contact(object, |hit, [own, other], is_solid| {
+        .for_each_contact(object, |hit, colliders @ [own, other], is_solid| {
             if is_solid && world.shared_of(own).yields_to(world.shared_of(other)) {
+                let serials = colliders.map(|collider| world.colliders[collider].serial);
                 match hit.normal.wide().dot(up) {
-                    rise if rise >= level => found.ground = true,
-                    rise if rise <= -level => found.ceiling = true,
-                    rise if rise > SHEER => has_steep_footing = true,
-                    _ => found.wall = true,
+                    _ if is_top_down => wall.offer(0.0, serials, hit),
+                    rise if rise >= level => ground.offer(rise, serials, hit),
+                    rise if rise <= -level => ceiling.offer(-rise, serials, hit),
+                    rise if rise > SHEER => steep.offer(rise, serials, hit),
+                    rise => wall.offer(-rise.abs(), serials, hit),
                 }
             }
         });
-    // A character with round feet can stand on the corner of a step.
-    let is_walking = physics.rigidbodies[object]
-        .rigidbody
-        .character_state
-        .as_ref()
-        .is_some_and(|character_state| character_state.is_grounded);
-    if has_steep_footing {
-        *(if is_walking && !found.ground {
-            &mut found.ground
-        } else {
-            &mut found.wall
-        }) = true;
+    // A character can stand in a wedge, or with round feet on the corner of a step.
+    if ground.0.is_none() && state.is_some_and(|state| state.is_grounded) {
+        ground = std::mem::take(&mut steep);
     }
-    found
+    Surroundings {
+        ground: ground.hit(),
+        wall: wall.hit().or(steep.hit()),
+        ceiling: ceiling.hit(),
+    }
 }

@@ -1,12 +1,12 @@
 //! Spawning, placing and reading objects.
 
 use super::object::Object;
-use crate::collision::{CollisionManager, SceneCollision};
+use crate::collision::{Collider, CollisionManager, SceneCollision};
 use crate::error::Error;
 use crate::ids::ObjectId;
 use crate::limits::{check_angle, check_point};
-use crate::math::Vec2;
-use crate::physics::PhysicsManager;
+use crate::math::{Pose, Vec2};
+use crate::physics::{PhysicsManager, Rigidbody};
 use crate::scene::Scene;
 use crate::world::{ObjectRow, Offscreen, World};
 
@@ -57,6 +57,38 @@ impl<G> Scene<G> {
             .into_iter()
     }
 
+    /// Describes an object as it is now, to [`spawn`](Self::spawn) again here or in another scene.
+    ///
+    /// It has the pose, the tags, the colliders, and the rigidbody with its velocity. Handlers,
+    /// components, ignored pairs, carried velocity and wind stay behind. Profiles are named by their
+    /// ids, so the other scene must have made the same ones in the same order.
+    ///
+    /// ```
+    /// # use jostle::{Collider, Object, Scene};
+    /// let (mut cave, mut town): (Scene, Scene) = (Scene::new(), Scene::new());
+    /// let hero = cave.spawn(Object::at([300.0, 0.0]).with_collider(Collider::circle(8.0)))?;
+    /// let hero = town.spawn(cave.describe(hero).unwrap())?;
+    /// town.teleport(hero, [0.0, 0.0]);
+    /// # Ok::<(), jostle::Error>(())
+    /// ```
+    pub fn describe(&self, object: ObjectId) -> Option<Object> {
+        let (world, row) = (&self.world, self.find_object(object)?);
+        let colliders = world.colliders_of(row).map(|collider| Collider {
+            shape: world.colliders[collider].shape.clone(),
+            offset: world.attachment(collider).offset,
+            tag: world.collider_tag(collider, None),
+            properties: world.shared_of(collider).properties,
+        });
+        let own = &world.objects[row];
+        Some(Object {
+            pose: Pose::new(own.position.narrow(), own.angle),
+            tag: own.tag,
+            offscreen: own.offscreen,
+            rigidbody: self.rigidbody(object).map(Rigidbody::without_surroundings),
+            colliders: colliders.collect(),
+        })
+    }
+
     /// Where an object's centre is after the last step.
     pub fn position(&self, object: ObjectId) -> Option<Vec2> {
         Some(self.read(object)?.position.narrow())
@@ -71,11 +103,16 @@ impl<G> Scene<G> {
     }
 
     /// Puts an object somewhere at once. It meets nothing on the way, and keeps its velocity.
+    ///
+    /// A character loses its [carried velocity](crate::Rigidbody::carried_velocity).
     pub fn teleport(&mut self, object: ObjectId, position: impl Into<Vec2>) {
         let position = position.into();
         self.edit(object, |scene, row| {
             check_point("position", position)?;
             scene.editor().teleport(row, position);
+            scene.physics.rigidbodies[row]
+                .rigidbody
+                .set_carried(Vec2::ZERO);
             Ok(())
         });
     }
@@ -89,6 +126,10 @@ impl<G> Scene<G> {
         self.edit(object, |scene, row| {
             check_point("position", position)?;
             scene.editor().wake(row);
+            if !scene.stepping.is_running() {
+                let translation = position.wide() - scene.physics.destination(&scene.world, row);
+                scene.physics.paces.add(row, object, translation);
+            }
             scene.physics.send(&mut scene.world, row, position);
             Ok(())
         });

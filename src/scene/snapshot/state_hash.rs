@@ -89,6 +89,12 @@ fn state_hash(world: &World, collision: &SceneCollision, physics: &PhysicsManage
             body.drag,
         ]);
         hash.word(row.tag);
+        if body.as_character().is_some() {
+            hash.points(
+                body.is_upside_down.into(),
+                &[body.carried_velocity(), body.wind()],
+            );
+        }
         hash.word((body.body_type as u64) << 1 | u64::from(row.is_asleep()));
         for collider in world.colliders_of(object) {
             let (row, properties) = (
@@ -96,6 +102,7 @@ fn state_hash(world: &World, collision: &SceneCollision, physics: &PhysicsManage
                 &world.shared_of(collider).properties,
             );
             hash.shape(&row.shape);
+            hash.word(world.collider_tag(collider, None));
             hash.points(
                 u64::from(properties.is_enabled) << 1 | u64::from(properties.is_trigger),
                 &[
