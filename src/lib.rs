@@ -70,4 +70,8 @@ mod manual {
     struct Limits;
     #[doc = include_str!("../docs/queries.md")]
     struct Queries;
+    #[doc = include_str!("../docs/recipes.md")]
+    struct Recipes;
+    #[doc = include_str!("../docs/top-down.md")]
+    struct TopDown;
 }
