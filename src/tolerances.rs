@@ -296,6 +296,9 @@ pub(crate) const HOVER: f64 = 2.0 * KEEP_TOUCH;
 /// How far a character must get over an edge to stand on it, in pixels. Less would be a graze.
 pub(crate) const LEAST_FOOTHOLD: f64 = 1.5 * GRAZE;
 
+/// A slower walk is rounding, and climbs no step. In pixels a second.
+pub(crate) const LEAST_WALK: f64 = 0.01;
+
 /// Ground whose cosine with up is this close to 1 is level, and so no corner.
 pub(crate) const LEVEL_ROUNDING: f64 = 1e-9;
 

@@ -21,7 +21,7 @@ pub(super) struct Piece<'a> {
     pub was_held: bool,
 }
 
-pub(super) type Pieces<'a> = SmallVec<[Piece<'a>; 16]>;
+pub(super) type Pieces<'a> = SmallVec<[Piece<'a>; 32]>;
 
 /// A body as it sets off.
 pub(super) struct Passage<'a> {

@@ -177,7 +177,7 @@ impl<'a> MinkowskiDifference<'a> {
             return None;
         }
         // A ray from on the outline could be rounded to start inside it, and miss.
-        let mut impact = if start.gap <= ON_OUTLINE {
+        let mut impact = if start.gap <= 0.0 || !self.is_upright() && start.gap <= ON_OUTLINE {
             Impact {
                 time: 0.0,
                 normal: start.normal,

@@ -2,8 +2,9 @@
 
 use jostle::Character;
 
-use crate::measure::RESTING_OVERLAP;
+use crate::measure::{MOVING_OVERLAP, RESTING_OVERLAP};
 use crate::stage::*;
+use crate::walkers::*;
 
 #[test]
 fn characters_in_a_row_never_end_inside_each_other() {
@@ -63,5 +64,43 @@ fn one_that_refuses_is_never_driven_back() {
                 assert!(stage.position(hero).x >= before - stage.tolerance());
             }
         });
+    }
+}
+
+#[test]
+fn characters_that_jump_on_each_other_stay_apart() {
+    let room = tiles(
+        [-64.0, -64.0],
+        &["########", "#      #", "#      #", "#     /#", "########"],
+    );
+    for (gravity, character) in [(980.0, Character::default()), (0.0, Character::top_down())] {
+        for seed in 0..12 {
+            each_way(gravity, |stage| {
+                let mut random = Random(seed);
+                let crowd = stage.spawn_all((0..6).map(|place| {
+                    let character = character.with_shovable(random.between(0.0, 1.0) < 0.5);
+                    walkers([14.0 * place as f32 - 41.0, -24.0], 16.0, character)[place % 3].clone()
+                }));
+                stage.spawn([room.clone()]);
+                for _ in 0..10 {
+                    let velocities: Vec<_> =
+                        crowd.iter().map(|_| random.pair(-240.0, 240.0)).collect();
+                    for _ in 0..24 {
+                        for (&walker, &[x, y]) in crowd.iter().zip(&velocities) {
+                            let is_steered =
+                                gravity == 0.0 || y < -120.0 && stage.scene.is_grounded(walker);
+                            let y = if is_steered {
+                                y
+                            } else {
+                                stage.velocity(walker).y
+                            };
+                            stage.set_velocity(walker, [x, y]);
+                        }
+                        stage.step();
+                        stage.assert_overlap_within(&crowd, MOVING_OVERLAP);
+                    }
+                }
+            });
+        }
     }
 }

@@ -71,10 +71,12 @@ fn fell_through(step: &Move, _: &Level) -> bool {
 
 fn jittered(step: &Move, _: &Level) -> bool {
     let is_idle = step.before.velocity.length() + step.before.wind.length() < 1e-3;
+    // It may have landed a hair above the ground, and settle by that.
+    let stray = |travel: Vec2| travel.x.abs().max(-travel.y).max(travel.y / 4.0);
     is_idle
         && step
             .ride()
-            .is_some_and(|ride| step.travel().distance(ride) > TOLERANCE / 4.0)
+            .is_some_and(|ride| stray(step.travel() - ride) > TOLERANCE / 4.0)
 }
 
 /// Nothing but a jump or a lift gives it speed upward, or takes it up through the air.

@@ -87,7 +87,7 @@ impl Cast<'_> {
         let (difference, at) = self.probe.against(other);
         let start = difference.separation(at);
         let tolerance = match self.kind {
-            CastKind::Ray => other.tolerance(),
+            CastKind::Ray => other.tolerance(self.probe.center),
             CastKind::Shape => GRAZE,
             CastKind::Slide => f64::MAX,
         };
@@ -215,9 +215,10 @@ impl Queries<'_> {
         if cast.kind != CastKind::Ray || part.cell.is_none() && facing.is_none() {
             return None;
         }
-        let start = Some(difference.separation(at)).filter(|start| start.gap.abs() <= GRAZE)?;
+        let tolerance = other.tolerance(cast.probe.center);
+        let start = Some(difference.separation(at)).filter(|start| start.gap.abs() <= tolerance)?;
         let is_held = |step: DVec2| {
-            let center = cast.probe.center + step * (2.0 * GRAZE);
+            let center = cast.probe.center + step * (2.0 * tolerance);
             let closest = placed.closest_to(
                 &Probe {
                     center,

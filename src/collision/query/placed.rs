@@ -5,7 +5,7 @@ use crate::error::Error;
 use crate::limits::{check_angle, check_point};
 use crate::math::{DVec2, Pose, Rect, Rotation, Vec2};
 use crate::shape::{Convex, ConvexPart, MinkowskiDifference, Separation, Shape, Vertices};
-use crate::tolerances::{GRAZE, GRAZE_SHARE};
+use crate::tolerances::{GRAZE_SHARE, TOUCH};
 use crate::world::{ColliderIndex, World};
 
 /// How two shapes overlap. See [`CollisionManager::intersect`].
@@ -46,11 +46,14 @@ impl<'a> Probe<'a> {
         self.convex.half + DVec2::splat(self.convex.radius)
     }
 
-    /// How deep it may be in something and only touch it. A speck gets less, or it would fit in
-    /// any seam.
-    pub fn tolerance(&self) -> f64 {
-        let extent = self.extent();
-        GRAZE.min(GRAZE_SHARE * extent.x.max(extent.y))
+    /// How much overlap with it is only a touch, for a query that was given the `f32` point `at`. A
+    /// speck gets less, or it would fit in any seam.
+    pub fn tolerance(&self, at: DVec2) -> f64 {
+        let (extent, at) = (self.extent(), at.abs());
+        let rounding = at.x.max(at.y) * f64::from(f32::EPSILON);
+        TOUCH
+            .max(rounding)
+            .min(GRAZE_SHARE * extent.x.max(extent.y))
     }
 
     /// Never smaller than the truth, in spite of rounding.
@@ -165,7 +168,7 @@ impl<'a> Placed<'a> {
     /// Whether a probe is further in than a body that rests on this shape may be.
     pub fn overlaps(&self, probe: &Probe<'_>) -> bool {
         self.closest_to(probe, 0.0)
-            .is_some_and(|closest| closest.separation.gap < -probe.tolerance())
+            .is_some_and(|closest| closest.separation.gap < -probe.tolerance(probe.center))
     }
 
     /// The least gap between a probe and the parts within `margin` of it, and where that is.

@@ -4,7 +4,9 @@ use super::cast::{Bump, Spot};
 use super::movement::CharacterMove;
 use crate::math::DVec2;
 use crate::physics::step::Step;
-use crate::tolerances::{GRAZE, LEAST_FOOTHOLD, LEVEL_ROUNDING, OPPOSING, PAST_A_CORNER};
+use crate::tolerances::{
+    GRAZE, LEAST_FOOTHOLD, LEAST_WALK, LEVEL_ROUNDING, OPPOSING, PAST_A_CORNER,
+};
 
 impl Step<'_> {
     /// Where the character ends up if it can get over what it bumped into.
@@ -31,6 +33,9 @@ impl Step<'_> {
         // It must get far enough over the edge to stand on it, whichever of the two is moving.
         let (left, drift) = (1.0 - from.time, bump.drift.across(movement.up));
         let closing = sideways - drift;
+        if closing.length() < LEAST_WALK * self.seconds {
+            return None;
+        }
         let onward = drift * left
             + closing.normalize_or_zero() * (closing.length() * left).max(LEAST_FOOTHOLD);
         let over = self.cast(movement, lifted, onward, 1.0).map_or(

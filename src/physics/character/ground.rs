@@ -4,7 +4,7 @@ use super::cast::Bump;
 use super::movement::CharacterMove;
 use crate::math::DVec2;
 use crate::physics::step::Step;
-use crate::tolerances::{KEEP_TOUCH, SHEER, TOUCH};
+use crate::tolerances::{GRAZE, KEEP_TOUCH, SHEER, TOUCH};
 use crate::world::{BodyIndex, CandidateIndex, toward};
 
 #[derive(Clone, Copy, Debug)]
@@ -66,7 +66,8 @@ impl Step<'_> {
         };
         if movements.iter().any(rides_another) {
             let height = |movement: &CharacterMove| bodies[movement.body].origin.dot(movement.up);
-            movements.sort_by(|a, b| height(a).total_cmp(&height(b)));
+            movements
+                .sort_unstable_by(|a, b| height(a).total_cmp(&height(b)).then(a.body.cmp(&b.body)));
         }
         for movement in &movements {
             // The solver's straight line may have clipped something that the plan went round.
@@ -75,7 +76,7 @@ impl Step<'_> {
                 && (movement.end - body.at(1.0)).length() > TOUCH
                 && !self.is_jostled(movement)
             {
-                self.shift(movement, movement.end - body.end());
+                self.return_to_plan(movement);
             }
         }
         for movement in movements.iter_mut().filter(|movement| movement.is_walking) {
@@ -86,6 +87,34 @@ impl Step<'_> {
             self.shift(movement, way_down);
         }
         self.scratch.movements = movements;
+    }
+
+    /// Puts a character at the end of its plan, unless another body has got there.
+    fn return_to_plan(&mut self, movement: &CharacterMove) {
+        let astray = movement.end - self.context.bodies[movement.body].end();
+        let is_taken = self
+            .context
+            .candidates_of(movement.body)
+            .any(|(candidate, side)| {
+                let geometry = self.context.geometry_from(candidate, side);
+                self.context.candidates[candidate].blocks()
+                    && geometry.bodies[1].is_movable()
+                    && geometry.difference.separation(geometry.end() + astray).gap < -GRAZE
+            });
+        if is_taken {
+            return;
+        }
+        self.shift(movement, astray);
+        let context = &mut *self.context;
+        let mut entry = context.bodies[movement.body].first_candidate;
+        while let Some((candidate, _)) = context.advance(&mut entry) {
+            let geometry = context.geometry(candidate);
+            if context.candidates[candidate].is_one_way()
+                && geometry.difference.separation(geometry.end()).gap < -KEEP_TOUCH
+            {
+                context.let_pass(candidate);
+            }
+        }
     }
 
     /// Whether it has met what the plan leaves to the solver: another body, a bounce or a press.

@@ -54,7 +54,7 @@ pub(super) struct Path {
     /// How it goes on from `spot`, in pixels a step.
     pub rate: DVec2,
     /// The time and the height of each turn on the way.
-    turns: SmallVec<[[f64; 2]; 4]>,
+    turns: SmallVec<[[f64; 2]; 16]>,
     pub is_level: bool,
     /// What it walks on, while it is on foot.
     pub ground: Surface,

@@ -106,6 +106,7 @@ impl Step<'_> {
             };
             path.rate = path.ground.follow(sideways, up);
         } else if let Some(top) = self.step_up(movement, bump, sideways) {
+            path.go_to(bump.spot.moved(up * (top.at - bump.spot.at).dot(up)), up);
             path.go_to(top, up);
             path.ground = Surface {
                 normal: up,

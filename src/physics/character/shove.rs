@@ -93,8 +93,9 @@ impl Step<'_> {
     /// It then pushes them by mass and is not driven back. If it were made immovable instead, it
     /// would drive them into whatever is behind them.
     fn hold_back_ahead(&mut self, first: CandidateIndex, firm: usize, ahead: DVec2) {
-        let mut row: SmallVec<[(CandidateIndex, usize); 8]> = smallvec![(first, firm)];
-        let mut seen: SmallVec<[BodyIndex; 8]> = self.context.bodies_of(first)[..].into();
+        let mut row: SmallVec<[(CandidateIndex, usize); MAX_HELD_BACK]> = smallvec![(first, firm)];
+        let mut seen: SmallVec<[BodyIndex; MAX_HELD_BACK]> =
+            self.context.bodies_of(first)[..].into();
         while let Some((candidate, side)) = row.pop() {
             let geometry = self.context.geometry_from(candidate, side);
             let start = geometry.difference.separation(geometry.at(0.0));
