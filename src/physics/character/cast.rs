@@ -133,10 +133,9 @@ impl Step<'_> {
     ) -> Option<Bump> {
         let (context, span) = (&*self.context, until - from.time);
         let (mut first, mut earliest) = (None, 1.0);
-        for (candidate, side) in context
-            .candidates_of(body)
-            .filter(|&(candidate, side)| context.candidates[candidate].pushes(side))
-        {
+        for (candidate, side) in context.candidates_of(body).filter(|&(candidate, side)| {
+            context.candidates[candidate].pushes(side) || self.is_refused(candidate, side)
+        }) {
             let geometry = context.geometry_from(candidate, side);
             let (at, drift) = place(&geometry, context.bodies_of(candidate)[1 - side]);
             let at = at

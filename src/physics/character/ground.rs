@@ -78,6 +78,9 @@ impl Step<'_> {
             {
                 self.return_to_plan(movement);
             }
+            if !movement.character.is_shovable() {
+                self.back_off(movement);
+            }
         }
         for movement in movements.iter_mut().filter(|movement| movement.is_walking) {
             let end = self.context.bodies[movement.body].end();
@@ -149,14 +152,15 @@ impl Step<'_> {
             return;
         }
         let lag = below.end() - self.world.objects[below.object].position - movement.carried;
-        let (aside, end) = (
-            lag.across(movement.up),
-            self.context.bodies[movement.body].end(),
-        );
         movement.lift += (-lag.dot(movement.up)).max(0.0);
-        self.requery(movement.body, end, end + aside);
-        let bump = self.cast_at_end(movement, DVec2::ZERO, aside);
-        self.shift(movement, bump.map_or(aside, |bump| bump.spot.at));
+        self.shift_until_blocked(movement, lag.across(movement.up));
+    }
+
+    pub(super) fn shift_until_blocked(&mut self, movement: &CharacterMove, by: DVec2) {
+        let end = self.context.bodies[movement.body].end();
+        self.requery(movement.body, end, end + by);
+        let bump = self.cast_at_end(movement, DVec2::ZERO, by);
+        self.shift(movement, bump.map_or(by, |bump| bump.spot.at));
     }
 
     /// From the end of the path to the ground, or else back down from the lift.

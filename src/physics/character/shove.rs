@@ -2,11 +2,12 @@
 
 use smallvec::{SmallVec, smallvec};
 
+use super::movement::CharacterMove;
 use crate::math::DVec2;
 use crate::physics::body::up_for;
 use crate::physics::step::Step;
-use crate::tolerances::{IN_THE_WAY, JUMP, KEEP_TOUCH, MAX_HELD_BACK};
-use crate::world::{BodyIndex, CandidateIndex, toward};
+use crate::tolerances::{CRUSH_DEPTH, IN_THE_WAY, JUMP, KEEP_TOUCH, MAX_HELD_BACK};
+use crate::world::{BodyIndex, BodyMotion, CandidateIndex, toward};
 
 impl Step<'_> {
     pub(super) fn refuse_shoves(&mut self) {
@@ -40,6 +41,11 @@ impl Step<'_> {
         let geometry = context.geometry(candidate);
         let (at, left) = (geometry.at(geometry.since()), 1.0 - geometry.since());
         let start = geometry.difference.separation(at);
+        let is_wedged = |body: &&BodyMotion| body.is_character() && !body.is_placed();
+        if start.gap < -CRUSH_DEPTH && geometry.bodies.iter().all(is_wedged) {
+            // The other has nowhere to go, so both must give way.
+            return;
+        }
         let impact = geometry.difference.sweep(at, &start, geometry.motion());
         let normal = impact.map_or(start.normal, |impact| impact.normal);
         let advances = [0, 1].map(|side| -toward(side, normal).dot(geometry.bodies[side].motion));
@@ -78,6 +84,40 @@ impl Step<'_> {
         } else if pushes && (meets.is_some() || is_touching && left == 1.0) {
             self.hold_back_ahead(candidate, firm, -toward(firm, normal));
         }
+    }
+
+    /// Whether a candidate pair would push the body on `side`, if that did not refuse.
+    pub(super) fn is_refused(&self, candidate: CandidateIndex, side: usize) -> bool {
+        let (row, colliders) = (
+            &self.context.candidates[candidate],
+            self.context.colliders_of_candidate(candidate),
+        );
+        row.pushes(1 - side)
+            && !row.pushes(side)
+            && (self.collision.queries(self.world))
+                .is_blocked_by(colliders[side], colliders[1 - side])
+    }
+
+    /// Takes a character that refuses to be shoved back out of another that it has squeezed against
+    /// something, as it may when the solver has turned it.
+    pub(super) fn back_off(&mut self, movement: &CharacterMove) {
+        let context = &*self.context;
+        let overlaps = context
+            .candidates_of(movement.body)
+            .filter_map(|(candidate, side)| {
+                let geometry = context.geometry_from(candidate, side);
+                let [own, other] = geometry.bodies;
+                let is_settled = other.is_character() && !(own.is_placed() || other.is_placed());
+                (is_settled && self.is_refused(candidate, side))
+                    .then(|| geometry.difference.separation(geometry.end()))
+            });
+        let Some(deepest) = overlaps
+            .filter(|overlap| overlap.gap < -CRUSH_DEPTH)
+            .min_by(|a, b| a.gap.total_cmp(&b.gap))
+        else {
+            return;
+        };
+        self.shift_until_blocked(movement, deepest.normal * -deepest.gap);
     }
 
     /// Whether one side of a candidate pair will come again. What flies freely is knocked away.
