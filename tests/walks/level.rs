@@ -45,6 +45,8 @@ pub struct Level {
     pub gravity: f32,
     pub frames_a_second: u32,
     pub hero: ObjectId,
+    pub is_hero_round: bool,
+    pub ledges: Vec<ObjectId>,
     pub lifts: Vec<Lift>,
     pub name: String,
 }
@@ -110,6 +112,11 @@ impl Level {
             gravity,
             frames_a_second: random.choice([30, 60, 144]).unwrap(),
             hero: scene.spawn(hero).unwrap(),
+            is_hero_round: ["capsule", "ball"].contains(&shape),
+            ledges: scene
+                .objects()
+                .filter(|&object| scene.tag(object) == Some(LEDGE))
+                .collect(),
             lifts,
             name: format!(
                 "{shape}, tiled: {is_tiled}, turned {angle}, {} Hz",

@@ -8,6 +8,9 @@ use crate::player::{Move, Reading};
 /// In pixels.
 const TOLERANCE: f32 = 0.06;
 
+/// The overlap that a path may leave, and the next step removes.
+const GRAZE: f32 = 0.025;
+
 type Rule = fn(&Move, &Level) -> bool;
 
 /// The name of the first rule that a step breaks.
@@ -72,11 +75,11 @@ fn fell_through(step: &Move, _: &Level) -> bool {
 fn jittered(step: &Move, _: &Level) -> bool {
     let is_idle = step.before.velocity.length() + step.before.wind.length() < 1e-3;
     // It may have landed a hair above the ground, and settle by that.
-    let stray = |travel: Vec2| travel.x.abs().max(-travel.y).max(travel.y / 4.0);
+    let stray = |travel: Vec2| travel.x.abs().max(-travel.y).max(travel.y / 2.0);
     is_idle
         && step
             .ride()
-            .is_some_and(|ride| stray(step.travel() - ride) > TOLERANCE / 4.0)
+            .is_some_and(|ride| stray(step.travel() - ride) > GRAZE)
 }
 
 /// Nothing but a jump or a lift gives it speed upward, or takes it up through the air.
@@ -89,13 +92,16 @@ fn was_launched(step: &Move, level: &Level) -> bool {
     is_too_fast || flew && is_too_high
 }
 
-fn left_the_ground(step: &Move, _: &Level) -> bool {
+/// A round hero passes the end of a ledge that it comes to from the side, so that does not count.
+fn left_the_ground(step: &Move, level: &Level) -> bool {
     step.is_on_foot()
         && step.after.ground.is_none()
         && step.before.in_ledges.is_empty()
         && step.after.in_ledges.is_empty()
-        && step.after.below.is_some_and(|(_, distance, normal)| {
-            normal.y < -0.65 && distance < Character::default().snap() - 0.5
+        && step.after.below.is_some_and(|(object, distance, normal)| {
+            !(level.is_hero_round && level.ledges.contains(&object))
+                && normal.y < -0.65
+                && distance < Character::default().snap() - 0.5
         })
 }
 

@@ -5,7 +5,7 @@ use super::movement::CharacterMove;
 use super::path::{Path, Surface};
 use crate::math::DVec2;
 use crate::physics::step::Step;
-use crate::tolerances::{GRAVITY_ROUNDING, GRAZE, JUMP};
+use crate::tolerances::{GRAVITY_ROUNDING, GRAZE, JUMP, KEEP_TOUCH};
 use crate::world::toward;
 
 impl Step<'_> {
@@ -16,7 +16,9 @@ impl Step<'_> {
             self.context.bodies[movement.body].leave_with(motion);
         }
         for movement in &mut movements {
-            movement.ground = self.last_ground(movement);
+            movement.ground = self
+                .last_ground(movement)
+                .or_else(|| self.balance(movement));
             if let Some(ground) = movement.ground {
                 let rise = self.context.bodies[ground.body].motion.dot(movement.up);
                 let body = &mut self.context.bodies[movement.body];
@@ -49,6 +51,20 @@ impl Step<'_> {
         let lands =
             rise < JUMP || is_closing && ground.normal.dot(movement.up) >= movement.ground_cosine;
         (movement.is_walking || lands && !bounces).then_some(ground)
+    }
+
+    /// A pointed foot that was set down on a peak stands there, though only their corners meet.
+    fn balance(&mut self, movement: &CharacterMove) -> Option<Ground> {
+        let landing = movement.landing?;
+        let row = self.context.candidates[landing.candidate].contact;
+        if f64::from(self.context.contacts.at(row)?.gap.abs()) > KEEP_TOUCH {
+            return None;
+        }
+        self.note_bump(&landing, DVec2::ZERO, movement.carried);
+        let contact = &mut self.context.contacts[row];
+        contact.normal = toward(landing.side, landing.normal);
+        contact.set_closed(true);
+        self.last_ground(movement)
     }
 
     /// Turns its motion at the walls that it has only just reached, as the plan would have.

@@ -164,7 +164,7 @@ impl Step<'_> {
     }
 
     /// From the end of the path to the ground, or else back down from the lift.
-    fn way_down(&mut self, movement: &CharacterMove, travel: DVec2) -> DVec2 {
+    fn way_down(&mut self, movement: &mut CharacterMove, travel: DVec2) -> DVec2 {
         let (up, lift) = (movement.up, movement.lift);
         let (snap, end) = (
             lift + f64::from(movement.character.snap()),
@@ -198,6 +198,7 @@ impl Step<'_> {
         if footing.candidate != landing.candidate {
             self.note_bump(&landing, travel, movement.carried);
         }
+        movement.landing = Some(footing);
         footing.spot.at
     }
 

@@ -3,6 +3,7 @@
 //! Going through the solver lets them push crates and be pushed like any body. The path, which
 //! `plan` works out, deals with all that cannot be pushed.
 
+use super::cast::Bump;
 use super::ground::Ground;
 use super::settings::{Character, JumpKeeps};
 use super::state::CharacterState;
@@ -45,6 +46,8 @@ pub(crate) struct CharacterMove {
     /// Where the plan ends, and whether nothing is in its way there.
     pub(super) end: DVec2,
     pub(super) is_clear: bool,
+    /// What it has been set down on.
+    pub(super) landing: Option<Bump>,
     /// The motion that it has at the end of the plan.
     pub(super) leaving: DVec2,
     /// The normal of the last immovable thing that the plan has led it to, or zero.
@@ -85,6 +88,7 @@ impl CharacterMove {
             planned: motion,
             end: DVec2::ZERO,
             is_clear: false,
+            landing: None,
             leaving: motion,
             reached: DVec2::ZERO,
         }
