@@ -138,7 +138,10 @@ impl Path {
             self.ground.corner_with(&wall)
         } else {
             let rate = self.slide_in_the_air(movement, &wall);
-            match earlier.filter(|earlier| earlier.is_entered_by(rate)) {
+            // Out of a blunt corner, a slide may lead back against where it is driven.
+            let drive = movement.own + movement.wind + movement.fall - wall.drift;
+            let turns_back = !movement.has_gravity && drive.dot(rate - wall.drift) < 0.0;
+            match earlier.filter(|earlier| turns_back || earlier.is_entered_by(rate)) {
                 Some(earlier) => earlier.corner_with(&wall),
                 None => Some(rate),
             }
