@@ -1,5 +1,6 @@
 //! Impacts within a step, in the order that they happen.
 
+mod corner;
 mod impacts;
 mod strike;
 

@@ -49,6 +49,7 @@ impl Step<'_> {
         } else if !self.strike_cluster(strike) {
             bodies.both(|body| self.defer(body));
         }
+        self.stop_in_corner(strike);
     }
 
     /// Most impacts are of two things that touch nothing else, and need no island.
