@@ -72,10 +72,10 @@ impl Step<'_> {
         for movement in &movements {
             // The solver's straight line may have clipped something that the plan went round.
             let body = &self.context.bodies[movement.body];
-            if movement.is_clear
-                && (movement.end - body.at(1.0)).length() > TOUCH
-                && !self.is_jostled(movement)
-            {
+            // A smaller shift is the push-out of a graze, which must stay.
+            let is_astray = (movement.end - body.at(1.0)).length() > TOUCH
+                || (movement.end - body.end()).length() > KEEP_TOUCH;
+            if movement.is_clear && is_astray && !self.is_jostled(movement) {
                 self.return_to_plan(movement);
             }
             if !movement.character.is_shovable() {
