@@ -10,12 +10,12 @@ use jostle::{Collider, Object, Phase, Scene};
 /// Each scene's `state_hash` and the hash of its events. A change to the solver changes them: the
 /// failing test prints the new table, to be pasted here.
 const PINNED: [(&str, u64, u64); 6] = [
-    ("swarm", 0xe74d5dbea89470d3, 0xcdc3495cedbff835),
-    ("pile", 0xf4cf120df9cffd74, 0xda7b102591d957b5),
-    ("triggers", 0x9773a1bc064bfda0, 0x7a6706f384fe4135),
-    ("level", 0x86664162eb0dd0a1, 0xa8bc3d0cd959bdb7),
-    ("tiles", 0x453165c9bfd51e69, 0xe4f1881acd9a2100),
-    ("characters", 0x776407cf3a8c2f58, 0x32f043df4e93dfe4),
+    ("swarm", 0x4fc077cf2692e3f9, 0xcdc3495cedbff835),
+    ("pile", 0x07231294c60b317e, 0xda7b102591d957b5),
+    ("triggers", 0x83dfe9b4de4acd8e, 0x7a6706f384fe4135),
+    ("level", 0x3be860a3c8962724, 0xa8bc3d0cd959bdb7),
+    ("tiles", 0x698d3b66afe71856, 0xe4f1881acd9a2100),
+    ("characters", 0xdd6654430acca454, 0xdd9b4aa78879ee10),
 ];
 
 /// Plays three seconds in a scene that holds no objects yet.
