@@ -5,7 +5,7 @@
 
 use crate::collision::blocks_along;
 use crate::math::DVec2;
-use crate::tolerances::{GRAZE, KEEP_TOUCH, TOUCH};
+use crate::tolerances::{GRAZE, KEEP_TOUCH, LEAST_PUSH_OUT, SEAM_COSINE, TOUCH};
 use crate::world::{CandidateIndex, Contact, PairGeometry, StepContext, World, toward};
 
 #[derive(Clone, Copy, Debug)]
@@ -55,38 +55,26 @@ pub(super) fn plane_for(
         #[inline(always)]
         |geometry| {
             let (course, difference) = (course_of(&geometry), geometry.difference);
-            // A seam that only its far end makes overlap is the foot of a gentle ramp.
-            let is_ramp = |contact: &Contact| {
-                contact.is_seam()
-                    && contact.gap < 0.0
-                    && difference.separation(course.start).gap >= 0.0
-            };
-            let mut is_corner = context.contact_at(candidate).is_some_and(Contact::is_seam);
-            let normal = match context.contact_at(candidate) {
-                Some(contact)
-                    if contact.is_closed()
-                        && !is_ramp(contact)
-                        && (course.time == 0.0 || contact.was_crushed()) =>
-                {
-                    contact.normal
-                }
-                Some(contact) if is_ramp(contact) => difference.guard_plane(
-                    course.start,
-                    &difference.separation(course.start),
-                    course.travel,
-                ),
-                contact => {
-                    let at = course.start + contact.map_or(DVec2::ZERO, |contact| contact.lift());
+            let contact = context.contact_at(candidate);
+            let mut is_corner = contact.is_some_and(Contact::is_seam);
+            let known = contact.and_then(|contact| {
+                let holds = contact.is_closed() && (course.time == 0.0 || contact.was_crushed());
+                ramp_normal(contact, &geometry, &course).or(holds.then_some(contact.normal))
+            });
+            let normal = known.unwrap_or_else(
+                #[inline(always)]
+                || {
+                    let at = course.start + contact.map_or(DVec2::ZERO, Contact::lift);
                     let separation = difference.separation(at);
-                    is_corner = (separation.inset <= GRAZE) & !difference.is_circle();
                     let normal = difference.guard_plane(at, &separation, course.travel);
-                    let end_gap = || difference.gap_along(at + course.travel, normal);
-                    is_corner
-                        .then(|| hiding_face(context, candidate, &geometry, &course, end_gap()))
-                        .flatten()
-                        .unwrap_or(normal)
-                }
-            };
+                    is_corner = (separation.inset <= GRAZE) & !difference.is_circle();
+                    if !is_corner {
+                        return normal;
+                    }
+                    let end_gap = difference.gap_along(at + course.travel, normal);
+                    hiding_face(context, candidate, &geometry, &course, end_gap).unwrap_or(normal)
+                },
+            );
             let start = difference.gap_along(course.start, normal);
             let end = start + normal.dot(course.travel);
             blocks_along(
@@ -104,6 +92,19 @@ pub(super) fn plane_for(
             })
         },
     )
+}
+
+/// A seam that only its far end makes overlap is the foot of a gentle ramp, with a plane of its own.
+#[inline(always)]
+fn ramp_normal(contact: &Contact, geometry: &PairGeometry<'_>, course: &Course) -> Option<DVec2> {
+    if !contact.is_seam() || f64::from(contact.gap) >= -LEAST_PUSH_OUT {
+        return None;
+    }
+    let separation = geometry.difference.separation(course.start);
+    let normal = geometry
+        .difference
+        .guard_plane(course.start, &separation, course.travel);
+    (separation.gap >= 0.0 && normal.dot(contact.normal) > SEAM_COSINE).then_some(normal)
 }
 
 /// The normal of a face beside one of the two that the other is flush with. The plane of the
