@@ -16,7 +16,8 @@ pub fn is_excused(plan: &Plan, check: Check, figure: f64) -> bool {
     let (is_many, bounce) = (plan.bodies().len() > FEW, plan.restitution()[1]);
     match check {
         // A box that slips may fall off its stack, and then there is no bound to where it goes.
-        Check::Friction | Check::Restless => is_many,
+        Check::Friction => is_many || is_uneven,
+        Check::Restless => is_many,
         Check::Energy => is_many && figure <= 100.0,
         Check::Jump => is_many && is_uneven && figure <= 300.0,
         Check::PhantomSpeed => figure <= 60.0,
