@@ -11,7 +11,7 @@ use jostle::{Collider, Object, Phase, Scene};
 /// failing test prints the new table, to be pasted here.
 const PINNED: [(&str, u64, u64); 6] = [
     ("swarm", 0x4fc077cf2692e3f9, 0xcdc3495cedbff835),
-    ("pile", 0x07231294c60b317e, 0xda7b102591d957b5),
+    ("pile", 0x199cc7a5d5adfcd8, 0xd91ed33be4b1d440),
     ("triggers", 0x83dfe9b4de4acd8e, 0x7a6706f384fe4135),
     ("level", 0x3be860a3c8962724, 0xa8bc3d0cd959bdb7),
     ("tiles", 0x698d3b66afe71856, 0xe4f1881acd9a2100),

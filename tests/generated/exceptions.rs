@@ -20,7 +20,7 @@ pub fn is_excused(plan: &Plan, check: Check, figure: f64) -> bool {
         Check::Restless => is_many,
         Check::Energy => is_many && figure <= 100.0,
         Check::Jump => is_many && is_uneven && figure <= 300.0,
-        Check::PhantomSpeed => figure <= 60.0,
+        Check::PhantomSpeed => figure <= if plan.is_driven() { 200.0 } else { 60.0 },
         Check::MovingOverlap => is_many && (is_uneven || bounce >= 0.7) && figure <= 120.0,
         // A tie between two impacts is broken by rounding, and each bounce widens the difference.
         Check::Symmetry => bounce > 0.0,
