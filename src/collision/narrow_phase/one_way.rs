@@ -16,7 +16,6 @@ impl NarrowPhase<'_> {
     pub(super) fn judge_one_way(
         &mut self,
         candidate: CandidateIndex,
-        _at: DVec2,
         start: &Separation,
         was_held: bool,
     ) {

@@ -114,7 +114,7 @@ impl NarrowPhase<'_> {
             let is_one_way = row.is_one_way();
             self.context.candidates[candidate].set_clear(end_gap > KEEP_TOUCH);
             if is_one_way {
-                self.judge_one_way(candidate, at, &separation, false);
+                self.judge_one_way(candidate, &separation, false);
             }
             return;
         }
@@ -134,7 +134,7 @@ impl NarrowPhase<'_> {
         );
         if self.context.candidates[candidate].is_one_way() {
             let was_held = is_old && self.was_cached(row);
-            self.judge_one_way(candidate, at, &sample.separation, was_held);
+            self.judge_one_way(candidate, &sample.separation, was_held);
         }
         if is_old && !self.context.contacts[row].bears_impulse() {
             take_impulse(self.pairs, self.impulses, &mut self.context.contacts[row]);
