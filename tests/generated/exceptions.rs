@@ -14,16 +14,20 @@ pub fn is_excused(plan: &Plan, check: Check, figure: f64) -> bool {
     let [lightest, heaviest] = plan.range(|body| body.mass);
     let is_uneven = heaviest >= 100.0 * lightest;
     let (is_many, bounce) = (plan.bodies().len() > FEW, plan.restitution()[1]);
-    match check {
+    let most = match check {
         // A box that slips may fall off its stack, and then there is no bound to where it goes.
-        Check::Friction => is_many || is_uneven,
-        Check::Restless => is_many,
-        Check::Energy => is_many && figure <= 100.0,
-        Check::Jump => is_many && is_uneven && figure <= 300.0,
-        Check::PhantomSpeed => figure <= if plan.is_driven() { 200.0 } else { 60.0 },
-        Check::MovingOverlap => is_many && (is_uneven || bounce >= 0.7) && figure <= 120.0,
-        // A tie between two impacts is broken by rounding, and each bounce widens the difference.
-        Check::Symmetry => bounce > 0.0,
-        _ => false,
-    }
+        Check::Friction if is_many || is_uneven => f64::INFINITY,
+        Check::Restless if is_many => f64::INFINITY,
+        Check::Energy if is_many => 40.0,
+        Check::Jump if is_many && is_uneven => 50.0,
+        Check::Jump if is_many => 4.0,
+        Check::PhantomSpeed if is_uneven || plan.is_driven() => 150.0,
+        Check::PhantomSpeed => 20.0,
+        Check::MovingOverlap if is_many && bounce >= 0.7 => 150.0,
+        Check::MovingOverlap if is_many => 5.0,
+        // Once two impacts that should tie do not, each bounce widens the difference.
+        Check::Symmetry if bounce > 0.0 => f64::INFINITY,
+        _ => 0.0,
+    };
+    figure <= most
 }

@@ -8,6 +8,8 @@
 //! 6. A symmetric scene with few bodies stays symmetric.
 //! 7. However hard the scene, nothing leaves a closed room and no step breaks down.
 //!
+//! `exceptions` lists where a few scenes may miss one, and by how much.
+//!
 //! ```sh
 //! cargo test --test generated                                      # the quick form
 //! cargo test --release --test generated -- --ignored --nocapture   # 10,000 scenes
