@@ -5,6 +5,7 @@
 //! shortens its substeps until no such spring is compressed by more than [`GIVE`].
 
 use super::constraint::{ContactConstraint, Solver, larger};
+use crate::limits::MAX_SPEED;
 use crate::math::DVec2;
 use crate::tolerances::{
     CLUSTER_PRECISION, CONVERGED, EXACT_ITERATIONS, EXACT_SPEED, EXACT_WORK, GIVE, KEEP_TOUCH,
@@ -158,10 +159,30 @@ impl Substeps {
         solver.solve_chains(room);
     }
 
+    /// Constraints that contradict each other have no answer, and iterations with momentum can run
+    /// away in search of one. Those that ask for a change that no body can make are taken back.
+    fn undo_runaway(&self, solver: &mut Solver) {
+        let most = 2.0 * f64::from(MAX_SPEED) * self.seconds;
+        let is_possible = |change: &DVec2| change.length_squared() <= most * most;
+        if !solver.changes.iter().all(is_possible) {
+            for (change, &before) in solver.changes.iter_mut().zip(&self.before) {
+                *change = if is_possible(&before) {
+                    before
+                } else {
+                    DVec2::ZERO
+                };
+            }
+            for constraint in &mut solver.constraints {
+                constraint.impulse = DVec2::ZERO;
+            }
+        }
+    }
+
     /// Moves the bodies, and iterates once more. Without that, friction would make them shake. It
     /// goes backwards, so that no wave can run round the list and grow.
     pub fn advance(&mut self, solver: &mut Solver) {
         let (length, rate) = (self.length, 1.0 / self.length);
+        self.undo_runaway(solver);
         for (shift, &change) in self.shifts.iter_mut().zip(&solver.changes) {
             *shift += change * length;
         }
@@ -172,7 +193,10 @@ impl Substeps {
         let mut totals = std::mem::take(&mut self.totals);
         totals.resize(solver.constraints.len(), DVec2::ZERO);
         let room = self.room(if self.left == 0 { KEEP_TOUCH } else { AMPLE });
-        self.converge(solver, &room);
+        if solver.is_cluster() {
+            self.converge(solver, &room);
+            self.undo_runaway(solver);
+        }
         let (mut error, mut compression) = (0.0, 0.0);
         for (constraint, total) in solver.constraints.iter_mut().zip(&mut totals).rev() {
             let correction = constraint.solve(room(constraint), &mut solver.changes);
