@@ -83,6 +83,20 @@ impl SceneCollision {
     }
 
     #[inline(always)]
+    fn broad_phase<'a>(
+        &'a mut self,
+        world: &'a mut World,
+        context: &'a mut StepContext,
+    ) -> BroadPhase<'a> {
+        BroadPhase {
+            world,
+            context,
+            index: &mut self.index,
+            search: &mut self.search,
+        }
+    }
+
+    #[inline(always)]
     pub(crate) fn queries<'a>(&'a self, world: &'a World) -> Queries<'a> {
         Queries {
             world,
@@ -125,13 +139,8 @@ impl SceneCollision {
         integrate_velocity: impl FnMut(BodyIndex, ObjectIndex, &ObjectRow) -> InitialMotion,
     ) {
         self.editor(world).admit_latecomers();
-        BroadPhase {
-            world,
-            context,
-            index: &mut self.index,
-            search: &mut self.search,
-        }
-        .add_moving_bodies(prefetch_rigidbody, integrate_velocity);
+        self.broad_phase(world, context)
+            .add_moving_bodies(prefetch_rigidbody, integrate_velocity);
     }
 
     /// Pairs the moving bodies with all that they may meet. It may wake sleepers, who must then
@@ -187,13 +196,8 @@ impl SceneCollision {
         describe: Describe<'_>,
     ) {
         let known = context.candidates.len();
-        BroadPhase {
-            world,
-            context,
-            index: &mut self.index,
-            search: &mut self.search,
-        }
-        .requery_path(body, from, to, describe);
+        self.broad_phase(world, context)
+            .requery_path(body, from, to, describe);
         if context.candidates.len() > known {
             self.narrow_phase(world, context, impulses)
                 .measure_new_candidates();
@@ -208,13 +212,8 @@ impl SceneCollision {
         body: BodyIndex,
         describe: Describe<'_>,
     ) {
-        BroadPhase {
-            world,
-            context,
-            index: &mut self.index,
-            search: &mut self.search,
-        }
-        .leave_bounds_behind(body, describe);
+        self.broad_phase(world, context)
+            .leave_bounds_behind(body, describe);
     }
 
     /// Asks for the memory that a requery of either proxy will read.

@@ -156,11 +156,15 @@ impl Step<'_> {
         island.solver.colour();
         island.solver.warm_start();
         // A stack that has just been spawned has no impulses to start from, and pays only once.
-        let is_new = island
+        let is_just_placed = island
             .bodies()
             .iter()
             .all(|&body| context.bodies[body].is_placed());
-        let work = if is_new { SUBSTEP_WORK[1] } else { EXACT_WORK };
+        let work = if is_just_placed {
+            SUBSTEP_WORK[1]
+        } else {
+            EXACT_WORK
+        };
         if island
             .solver
             .converge_within(EXACT_SPEED * self.seconds, work)
