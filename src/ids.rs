@@ -8,6 +8,7 @@ new_key_type! {
     pub(crate) struct ObjectSlot;
     pub(crate) struct ColliderSlot;
     pub(crate) struct RigidbodySlot;
+    pub(crate) struct JointSlot;
 }
 
 /// Names an object in a [`Scene`](crate::Scene), and in the clones of that scene.
@@ -25,6 +26,10 @@ pub struct ColliderId(pub(crate) ColliderSlot);
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RigidbodyId(pub(crate) RigidbodySlot);
 
+/// Names a joint, as [`ObjectId`] names an object.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct JointId(pub(crate) JointSlot);
+
 impl fmt::Debug for ObjectId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "ObjectId({:?})", self.0.data())
@@ -40,5 +45,11 @@ impl fmt::Debug for ColliderId {
 impl fmt::Debug for RigidbodyId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "RigidbodyId({:?})", self.0.data())
+    }
+}
+
+impl fmt::Debug for JointId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "JointId({:?})", self.0.data())
     }
 }

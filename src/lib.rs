@@ -1,6 +1,7 @@
 //! Exact, fast 2D collision and physics for SDL2 games.
 //!
-//! It works in pixels, with y down. Bodies move, but physics never spins them.
+//! It works in pixels, with y down. Bodies stay upright unless they are made
+//! [`spinning`](Rigidbody::spinning), and a [`Joint`] holds two together.
 //!
 //! Start with [`Scene`]. [`spawn`](Scene::spawn) an [`Object`] with [`Collider`]s and perhaps a
 //! [`Rigidbody`], call [`update`](Scene::update) in each frame, and hear of contacts through
@@ -34,16 +35,19 @@ pub use collision::{
     Overlap, Phase, QueryFilter, SceneCollision,
 };
 pub use error::Error;
-pub use ids::{ColliderId, ObjectId, RigidbodyId};
+pub use ids::{ColliderId, JointId, ObjectId, RigidbodyId};
 pub use math::{Pose, Rect, Vec2};
-pub use physics::{Character, Crush, JumpKeeps, PhysicsManager, Rigidbody, RigidbodyType};
+pub use physics::{
+    Character, Crush, Joint, JointBreak, JointKind, JumpKeeps, PhysicsManager, Rigidbody,
+    RigidbodyType,
+};
 pub use quadtree::{QTNode, QuadTree};
 pub use scene::{
-    Bounds, Camera, ColliderMut, ColliderRef, Component, HandlerId, Object, PhysicsMut,
-    RigidbodyKey, RigidbodyMut, Scene, Slide, Target, Timings,
+    Bounds, Camera, ColliderMut, ColliderRef, Component, HandlerId, JointMut, JointRef, Object,
+    PhysicsMut, RigidbodyKey, RigidbodyMut, Scene, Slide, Target, Timings,
 };
 pub use shape::{CustomTile, Shape, ShapeKind, Tile, TileMap, TilePart};
-pub use world::{Offscreen, ProfileId};
+pub use world::{Combine, Offscreen, ProfileId};
 
 /// Compiles and runs the examples in the manual.
 #[cfg(doctest)]

@@ -13,16 +13,22 @@ pub const MAX_COORDINATE: f32 = 2_000_000.0;
 /// The top speed, in pixels a second. A faster body is slowed to it.
 pub const MAX_SPEED: f32 = 100_000.0;
 
+/// The top angular speed, in radians a second. A body that spins faster is slowed to it.
+pub const MAX_ANGULAR_SPEED: f32 = 1_000.0;
+
+/// The greatest restitution. Above 1, a bounce gains speed.
+pub const MAX_RESTITUTION: f32 = 4.0;
+
 /// The least width, height or radius of a shape or a tile, in pixels.
 pub const MIN_SIZE: f32 = 0.01;
 
 /// The greatest width, height or radius of a shape or a tile map, in pixels.
 pub const MAX_SIZE: f32 = 2.0 * MAX_COORDINATE;
 
-/// The least mass.
+/// The least mass. A density that would give less gives this.
 pub const MIN_MASS: f32 = 1e-6;
 
-/// The greatest mass.
+/// The greatest mass. A density that would give more gives this.
 pub const MAX_MASS: f32 = 1e12;
 
 /// The most corners that one polygon may have.
@@ -57,6 +63,19 @@ pub const PAIRS_PER_COLLIDER: usize = 8;
 
 /// Keeps the product of any two forces, accelerations or factors finite.
 pub(crate) const MAX_MAGNITUDE: f32 = 1e18;
+
+/// In mass a square pixel.
+pub(crate) const MIN_DENSITY: f32 = 1e-12;
+pub(crate) const MAX_DENSITY: f32 = 1e12;
+
+/// These span every inertia that the limits on masses and sizes allow, in mass × px².
+pub(crate) const MIN_INERTIA: f32 = 1e-12;
+pub(crate) const MAX_INERTIA: f32 = 1e27;
+
+/// A joint's spring.
+pub(crate) const MIN_HERTZ: f32 = 0.001;
+pub(crate) const MAX_HERTZ: f32 = 10_000.0;
+pub(crate) const MAX_DAMPING: f32 = 10_000.0;
 
 /// Refuses NaN as well.
 #[inline]

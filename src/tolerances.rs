@@ -50,6 +50,13 @@ pub(crate) const CELL_ROUNDING: f64 = 1e-9;
 /// turned by one must still fit its gap.
 pub(crate) const QUARTER_TURN_ROUNDING: f64 = 1e-6;
 
+/// A segment weighs as much as a bar this wide, in pixels. It has no area of its own.
+pub(crate) const SEGMENT_WIDTH: f64 = 1.0;
+
+/// A spinning body with no solid collider has the inertia of a disc of this radius, in pixels. That
+/// is the size of a small sprite, so a hub between joints turns much as its neighbours do.
+pub(crate) const SHAPELESS_RADIUS: f64 = 8.0;
+
 // The broad phase
 
 /// How far a body may be pushed off its path before it needs a requery, in pixels. More gives more

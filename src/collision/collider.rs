@@ -1,9 +1,9 @@
 use super::filter::CollisionManager;
 use crate::error::Error;
-use crate::limits::check_point;
-use crate::math::Vec2;
+use crate::limits::{check_angle, check_point};
+use crate::math::{Pose, Vec2};
 use crate::shape::{Shape, TileMap};
-use crate::world::{ColliderProperties, Filter, ProfileId};
+use crate::world::{ColliderProperties, Combine, Filter, ProfileId};
 
 /// A shape to give an object, with how it meets others.
 ///
@@ -22,7 +22,8 @@ use crate::world::{ColliderProperties, Filter, ProfileId};
 #[must_use]
 pub struct Collider {
     pub(crate) shape: Shape,
-    pub(crate) offset: Vec2,
+    /// In its object's frame.
+    pub(crate) pose: Pose,
     pub(crate) tag: u64,
     pub(crate) properties: ColliderProperties,
 }
@@ -37,10 +38,14 @@ impl Collider {
             restitution: 0.0,
             friction: None,
             one_way: None,
+            rolling_resistance: 0.0,
+            surface_velocity: Vec2::ZERO,
+            friction_combine: None,
+            restitution_combine: None,
         };
         Self {
             shape,
-            offset: Vec2::ZERO,
+            pose: Pose::default(),
             tag: 0,
             properties,
         }
@@ -78,7 +83,14 @@ impl Collider {
 
     /// Moves the shape from the object's position. The offset turns with the object.
     pub fn with_offset(mut self, offset: impl Into<Vec2>) -> Self {
-        self.offset = offset.into();
+        self.pose.position = offset.into();
+        self
+    }
+
+    /// Turns the shape about its offset, in radians, clockwise on screen. It adds to the object's
+    /// angle, and turns a one-way normal too.
+    pub fn with_angle(mut self, angle: f32) -> Self {
+        self.pose.angle = angle;
         self
     }
 
@@ -102,15 +114,45 @@ impl Collider {
         self
     }
 
-    /// Sets the bounce, from 0 (none) to 1 (no loss). A pair uses the larger of its two.
+    /// Sets the bounce, from 0 (none) through 1 (no loss) to
+    /// [`MAX_RESTITUTION`](crate::limits::MAX_RESTITUTION). A pair uses the larger of its two, unless
+    /// either chooses a [`Combine`].
     pub fn with_restitution(mut self, restitution: f32) -> Self {
         self.properties.restitution = restitution;
         self
     }
 
-    /// Sets the friction, from 0 up. A pair uses the lower of those that were set.
+    /// Sets the friction, from 0 up. A pair uses the lower of those that were set, unless either
+    /// chooses a [`Combine`].
     pub fn with_friction(mut self, friction: f32) -> Self {
         self.properties.friction = Some(friction);
+        self
+    }
+
+    /// Chooses how its restitution and another's make their pair's.
+    pub fn with_restitution_combine(mut self, combine: Combine) -> Self {
+        self.properties.restitution_combine = Some(combine);
+        self
+    }
+
+    /// Chooses how its friction and another's make their pair's, when both have set one.
+    pub fn with_friction_combine(mut self, combine: Combine) -> Self {
+        self.properties.friction_combine = Some(combine);
+        self
+    }
+
+    /// Slows what rolls, by a torque of up to `resistance` × the radius × the normal force.
+    pub fn with_rolling_resistance(mut self, resistance: f32) -> Self {
+        self.properties.rolling_resistance = resistance;
+        self
+    }
+
+    /// Makes it a conveyor, whose surface moves at this velocity in pixels a second. The velocity
+    /// turns with the object.
+    ///
+    /// It carries characters, and other bodies by friction.
+    pub fn with_surface_velocity(mut self, velocity: impl Into<Vec2>) -> Self {
+        self.properties.surface_velocity = velocity.into();
         self
     }
 
@@ -136,7 +178,8 @@ impl Collider {
 
     pub(crate) fn validate(&self, manager: &CollisionManager) -> Result<(), Error> {
         self.shape.validate()?;
-        check_point("offset", self.offset)?;
+        check_point("offset", self.pose.position)?;
+        check_angle(self.pose.angle)?;
         manager.check_properties(&self.properties)
     }
 }

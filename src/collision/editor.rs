@@ -6,7 +6,7 @@ use super::filter::{CollisionManager, MaskSource};
 use super::pairs::{ExitReason, PairMap};
 use super::query::{Placed, Queries};
 use crate::error::Error;
-use crate::math::{DVec2, Pose, Rect, Vec2};
+use crate::math::{Pose, Rect};
 use crate::shape::{Shape, TileMap};
 use crate::storage::RowIndex;
 use crate::tolerances::{CELL_EDIT_REACH, LINGER_STEPS};
@@ -34,7 +34,7 @@ impl Editor<'_> {
         self.disturb_lightly(object);
         colliders
             .into_iter()
-            .for_each(|collider| _ = self.attach(object, collider, manager));
+            .for_each(|collider| _ = self.give_collider(object, collider, manager));
         self.world.note_if_shapeless(object);
         object
     }
@@ -54,12 +54,12 @@ impl Editor<'_> {
         manager: &CollisionManager,
     ) -> ColliderIndex {
         self.disturb_lightly(object);
-        let row = self.attach(object, collider, manager);
+        let row = self.give_collider(object, collider, manager);
         self.world.note_if_shapeless(object);
         row
     }
 
-    fn attach(
+    fn give_collider(
         &mut self,
         object: ObjectIndex,
         collider: Collider,
@@ -72,7 +72,7 @@ impl Editor<'_> {
         );
         let row = self
             .world
-            .add_collider(object, collider.shape, collider.offset, shared);
+            .add_collider(object, collider.shape, collider.pose, shared);
         self.world.set_collider_tag(row, collider.tag);
         self.pairs.add_collider(row);
         self.index.add_collider(row);
@@ -93,29 +93,8 @@ impl Editor<'_> {
         self.world.retire_collider(collider);
     }
 
-    /// It also calls off any `move_to`.
-    pub(crate) fn teleport(&mut self, object: ObjectIndex, position: Vec2) {
-        let row = &mut self.world.objects[object];
-        row.travel = Vec2::ZERO;
-        row.set_sent(false);
-        row.set_slid(false);
-        let angle = row.angle;
-        self.place(object, position.wide(), angle);
-    }
-
-    pub(crate) fn place(&mut self, object: ObjectIndex, position: DVec2, angle: f32) {
-        let row = &mut self.world.objects[object];
-        if row.position == position && row.angle == angle && !row.is_stranded() {
-            return;
-        }
-        (row.position, row.angle) = (position, angle);
-        row.set_stranded(false);
-        row.linger = LINGER_STEPS;
-        self.disturb(object);
-    }
-
-    pub(crate) fn reshape(&mut self, collider: ColliderIndex, shape: Shape, offset: Vec2) {
-        self.world.reshape(collider, shape, offset);
+    pub(crate) fn reshape(&mut self, collider: ColliderIndex, shape: Shape, pose: Pose) {
+        self.world.reshape(collider, shape, pose);
         let object = self.world.colliders[collider].object;
         self.world.objects[object].linger = LINGER_STEPS;
         self.disturb_lightly(object);
@@ -191,7 +170,7 @@ impl Editor<'_> {
     }
 
     pub(crate) fn set_ignored(&mut self, objects: [ObjectIndex; 2], is_ignored: bool) {
-        if self.world.are_ignored(objects) == is_ignored {
+        if self.world.is_ignored_pair(objects) == is_ignored {
             return;
         }
         self.world.set_ignored(objects, is_ignored);

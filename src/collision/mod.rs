@@ -9,6 +9,8 @@ mod broad_phase;
 mod collider;
 mod editor;
 mod filter;
+mod freezing;
+mod linking;
 mod narrow_phase;
 mod one_way;
 mod pairs;

@@ -5,14 +5,11 @@ use crate::ids::ObjectId;
 use crate::math::{Rect, Vec2};
 use crate::quadtree::Search;
 use crate::storage::RowIndex;
-use crate::world::{ColliderIndex, ObjectIndex, Offscreen};
+use crate::world::{ColliderIndex, ObjectIndex};
 
 /// While the view moves less than this in a step, only what is near its edges is reviewed. In
 /// pixels.
 const EDGE: f32 = 16.0;
-
-/// An object with more colliders than this is looked for in the view instead.
-const FEW_COLLIDERS: usize = 16;
 
 impl Editor<'_> {
     /// Freezes and thaws for a new view. Without one, everything runs.
@@ -57,6 +54,7 @@ impl Editor<'_> {
         objects.sort_unstable();
         objects.dedup();
         objects.iter().for_each(|&object| self.review(object));
+        self.review_groups();
         objects.clear();
         self.world.activity.to_review = objects;
         self.world.admit_woken();
@@ -68,50 +66,12 @@ impl Editor<'_> {
         while let Some(&object) = self.world.activity.woken.get(place) {
             self.review(object);
             place += 1;
+            // What this thaws joins the list.
+            if place == self.world.activity.woken.len() {
+                self.review_groups();
+            }
         }
         self.world.admit_woken();
-    }
-
-    #[inline]
-    fn review(&mut self, object: ObjectIndex) {
-        let row = &self.world.objects[object];
-        if row.is_despawned() {
-            return;
-        }
-        let runs = self.world.activity.view.is_none_or(|view| {
-            row.offscreen == Offscreen::Simulate
-                || row.first_collider == ColliderIndex::NONE
-                || row.is_sent() && row.offscreen == Offscreen::Freeze
-                || self.world.activity.followed == Some(row.id)
-                || self.is_in_view(object, view)
-        });
-        let (id, was_frozen) = (row.id, row.is_frozen());
-        if !runs && row.offscreen == Offscreen::Despawn {
-            self.world.activity.expired.push(id);
-        }
-        self.world.objects[object].set_frozen(!runs);
-        if runs && was_frozen {
-            self.world.activity.thawed.push(id);
-            self.wake(object);
-            self.list_pairs_of(object);
-        }
-    }
-
-    fn is_in_view(&self, object: ObjectIndex, view: Rect) -> bool {
-        let is_still = !self.world.objects[object].is_moving();
-        for (index, collider) in self.world.colliders_of(object).enumerate() {
-            if self.world.bounds(collider).overlaps(view) {
-                return true;
-            }
-            if is_still && index == FEW_COLLIDERS {
-                return !self.index.still.visit_rect(view, &mut |other| {
-                    let other = ColliderIndex(other);
-                    self.world.colliders[other].object != object
-                        || !self.world.bounds(other).overlaps(view)
-                });
-            }
-        }
-        false
     }
 
     /// Makes the next step look at every pair, for a new listener that may hear any of them.

@@ -1,14 +1,19 @@
 //! Wakes objects and puts them to rest, moving their colliders between the quadtrees.
 
 use super::editor::Editor;
-use crate::world::{ColliderIndex, ObjectIndex};
+use crate::world::{ColliderIndex, LinkKind, ObjectIndex};
 
 impl Editor<'_> {
-    /// Makes an object take part in the next step, with every sleeper that it is in contact with.
+    /// Makes an object take part in the next step, with its children, and with every sleeper that
+    /// it is joined to or in contact with.
     #[inline]
     pub(crate) fn wake(&mut self, object: ObjectIndex) {
         if !self.world.objects[object].is_moving() {
             self.world.rouse(object);
+            self.spread_waking();
+        } else if self.world.objects[object].is_linked() {
+            // What hangs from it may have gone to sleep while it held still.
+            self.rouse_linked(object);
             self.spread_waking();
         }
     }
@@ -63,8 +68,20 @@ impl Editor<'_> {
         }
     }
 
+    /// A static object is never asleep, so waking does not pass through one to its other joints.
+    fn rouse_linked(&mut self, object: ObjectIndex) {
+        for place in 0..self.world.links(object).len() {
+            let link = self.world.links(object)[place];
+            let other = &self.world.objects[link.other];
+            if other.is_asleep() || link.kind == LinkKind::Child && !other.is_moving() {
+                self.world.rouse(link.other);
+            }
+        }
+    }
+
     fn spread_waking(&mut self) {
         while let Some(object) = self.world.activity.flood.pop() {
+            self.rouse_linked(object);
             let mut colliders = self.world.cursor(object);
             while let Some(collider) = colliders.next(self.world) {
                 self.index.still.remove(collider.0);
@@ -81,7 +98,14 @@ impl Editor<'_> {
     }
 
     /// Takes an object out of the steps, until something wakes it.
+    ///
+    /// A child stays for as long as its parent does, which may set off in any step.
     pub(crate) fn put_to_rest(&mut self, object: ObjectIndex) {
+        if let Some(parent) = self.world.parent(object)
+            && self.world.objects[parent].is_moving()
+        {
+            return self.world.objects[object].set_asleep(false);
+        }
         self.world.stop(object);
 
         for collider in self.world.colliders_of(object) {

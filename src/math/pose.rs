@@ -42,7 +42,8 @@ impl Rotation {
     pub const NONE: Self = Self(DVec2::X);
 
     #[inline]
-    pub fn new(angle: f32) -> Self {
+    pub fn new(angle: impl Into<f64>) -> Self {
+        let angle = angle.into();
         if angle == 0.0 {
             Self::NONE
         } else {
@@ -50,8 +51,8 @@ impl Rotation {
         }
     }
 
-    fn turned(angle: f32) -> Self {
-        let (sin, cos) = libm::sincos(angle.into());
+    fn turned(angle: f64) -> Self {
+        let (sin, cos) = libm::sincos(angle);
         Self(if sin.abs() < QUARTER_TURN_ROUNDING {
             DVec2::new(cos.signum(), 0.0)
         } else if cos.abs() < QUARTER_TURN_ROUNDING {

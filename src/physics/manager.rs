@@ -2,13 +2,14 @@ use slotmap::{Key, SlotMap};
 
 use super::body::{Forces, Paces, Rigidbody, RigidbodyState, RigidbodyType, up_for};
 use super::character::Character;
+use super::joint::Joints;
 use super::step::{QueuedCrush, Scratch};
 use crate::ids::{RigidbodyId, RigidbodySlot};
 use crate::math::{DVec2, Vec2};
 use crate::storage::{Rows, restore_in_place};
 use crate::world::{ImpulseCache, ObjectIndex, Violation, World, require};
 
-/// Gravity, the rigidbodies, and the stages that move them.
+/// Gravity, the rigidbodies, the joints, and the stages that move them.
 ///
 /// Read it through [`Scene::physics`](crate::Scene::physics), and change its settings through
 /// [`Scene::physics_mut`](crate::Scene::physics_mut).
@@ -21,6 +22,7 @@ pub struct PhysicsManager {
     keys: SlotMap<RigidbodySlot, ObjectIndex>,
     /// The default key for an object that has no rigidbody.
     ids: Rows<ObjectIndex, RigidbodyId>,
+    pub(crate) joints: Joints,
     pub(crate) forces: Forces,
     /// Where `move_to` sends each object row. It stays empty in a game that never calls it.
     pub(super) targets: Rows<ObjectIndex, Vec2>,
@@ -32,8 +34,8 @@ pub struct PhysicsManager {
 }
 
 restore_in_place!(PhysicsManager {
-    gravity, allows_sleep, min_mtv_len_sq, max_push_out_speed, rigidbodies, keys, ids, forces,
-    targets, paces, impulses, crushes;
+    gravity, allows_sleep, min_mtv_len_sq, max_push_out_speed, rigidbodies, keys, ids, joints,
+    forces, targets, paces, impulses, crushes;
     scratch scratch
 });
 
@@ -46,6 +48,7 @@ impl PhysicsManager {
             max_push_out_speed: f32::INFINITY,
             crushes: Vec::new(),
             rigidbodies: Rows::default(),
+            joints: Joints::default(),
             forces: Forces::default(),
             targets: Rows::default(),
             paces: Paces::default(),
@@ -87,16 +90,28 @@ impl PhysicsManager {
     /// The object must have none yet.
     pub(crate) fn add_rigidbody(
         &mut self,
+        world: &mut World,
         object: ObjectIndex,
         rigidbody: Rigidbody,
     ) -> RigidbodyId {
         self.rigidbodies[object] = RigidbodyState::new(rigidbody);
+        self.refit(world, object);
         self.ids[object] = RigidbodyId(self.keys.insert(object));
         self.ids[object]
     }
 
+    /// Follows a change in what moves an object, or in whether it spins.
+    #[inline]
+    pub(crate) fn refit(&mut self, world: &mut World, object: ObjectIndex) {
+        let rigidbody = &mut self.rigidbodies[object].rigidbody;
+        world.objects[object].set_mobile(rigidbody.body_type != RigidbodyType::Static);
+        rigidbody.set_angular_velocity(rigidbody.angular_velocity().into());
+        self.weigh(world, object);
+    }
+
     /// Does nothing if the object has none.
-    pub(crate) fn remove_rigidbody(&mut self, object: ObjectIndex) {
+    pub(crate) fn remove_rigidbody(&mut self, world: &mut World, object: ObjectIndex) {
+        world.objects[object].set_mobile(false);
         self.keys.remove(std::mem::take(&mut self.ids[object]).0);
         self.rigidbodies[object] = RigidbodyState::ABSENT;
     }
@@ -130,16 +145,29 @@ impl PhysicsManager {
             };
             require(is_keyed, "a rigidbody's key leads to its object", row.id)?;
             require(
-                rigidbody.velocity.is_finite(),
+                rigidbody.velocity.is_finite() && rigidbody.angular_velocity().is_finite(),
                 "a velocity is finite",
                 row.id,
             )?;
             require(
-                !row.is_asleep() || rigidbody.is_dynamic() && rigidbody.velocity == Vec2::ZERO,
+                row.is_anchor()
+                    == (rigidbody.body_type == RigidbodyType::Static && !row.is_attached()),
+                "an anchor is static and has no parent",
+                row.id,
+            )?;
+            require(
+                !rigidbody.spins_freely() || rigidbody.inertia() > 0.0,
+                "a spinning dynamic body has inertia",
+                row.id,
+            )?;
+            let is_still = rigidbody.velocity == Vec2::ZERO && rigidbody.angular_velocity() == 0.0;
+            require(
+                !row.is_asleep() || rigidbody.is_dynamic() && is_still,
                 "a sleeper is dynamic and has no velocity",
                 row.id,
             )?;
         }
+        self.joints.check_invariants(world)?;
         require(
             count == self.keys.len(),
             "every rigidbody belongs to a live object",

@@ -76,7 +76,9 @@ mod tests {
             scene.physics.rigidbodies[ball].rigidbody.velocity = Vec2::splat(f32::NAN)
         });
         assert_caught("belongs to a live object", |scene, ball| {
-            _ = scene.physics.add_rigidbody(ball, Rigidbody::dynamic())
+            _ = scene
+                .physics
+                .add_rigidbody(&mut scene.world, ball, Rigidbody::dynamic())
         });
     }
 }

@@ -10,7 +10,8 @@ mod step;
 mod timings;
 
 pub use api::{
-    Bounds, Camera, ColliderMut, ColliderRef, Object, PhysicsMut, RigidbodyKey, RigidbodyMut, Slide,
+    Bounds, Camera, ColliderMut, ColliderRef, JointMut, JointRef, Object, PhysicsMut, RigidbodyKey,
+    RigidbodyMut, Slide,
 };
 pub use callbacks::{Component, HandlerId, Target};
 pub use timings::Timings;
@@ -18,7 +19,7 @@ pub use timings::Timings;
 use crate::collision::{CollisionManager, Editor, Event, EventQueue, Queries, SceneCollision};
 use crate::error::Error;
 use crate::ids::{ColliderId, ObjectId};
-use crate::physics::PhysicsManager;
+use crate::physics::{JointBreak, PhysicsManager};
 use crate::world::{ColliderIndex, ObjectIndex, StepContext, World};
 use callbacks::{Listeners, Stepping};
 use clock::Clock;
@@ -44,10 +45,10 @@ use error_log::ErrorLog;
 ///
 /// # Snapshots
 ///
-/// A clone is a full snapshot, with components, handlers, contacts, sleep and the clock.
+/// A clone is a full snapshot, with joints, components, handlers, contacts, sleep and the clock.
 /// `clone_from` restores one without events, and reuses this scene's memory. Keys work in both.
-/// Neither copies [`events`](Self::events) or the errors that wait for
-/// [`take_errors`](Self::take_errors).
+/// Neither copies [`events`](Self::events), [`broken_joints`](Self::broken_joints) or the errors
+/// that wait for [`take_errors`](Self::take_errors).
 ///
 /// A callback may clone the scene, restore it or swap it for another. A scene that is left in the
 /// middle of its events tells the rest in its next step. If the callback is a component's method,
@@ -66,6 +67,7 @@ pub struct Scene<G = ()> {
     clock: Clock,
     listeners: Listeners<G>,
     events: Vec<Event>,
+    broken_joints: Vec<JointBreak>,
     errors: ErrorLog,
     timings: Timings,
     stepping: Stepping,
@@ -91,6 +93,7 @@ impl<G> Scene<G> {
             clock: Clock::default(),
             listeners: Listeners::default(),
             events: Vec::new(),
+            broken_joints: Vec::new(),
             errors: ErrorLog::default(),
             timings: Timings::default(),
             stepping: Stepping::default(),

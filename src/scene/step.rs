@@ -55,6 +55,7 @@ impl<G> Scene<G> {
     fn begin_call(&mut self) -> bool {
         if self.stepping.is_idle() {
             self.events.clear();
+            self.broken_joints.clear();
         } else {
             self.errors.report(Error::NestedStep);
         }
@@ -114,6 +115,7 @@ impl<G> Scene<G> {
         } = self;
         let seconds = clock.step_seconds();
         clock.step_count += 1;
+        world.begin_turns();
         queue.return_buffer(context);
 
         collision.editor(world).refresh_filters(manager);
@@ -141,6 +143,7 @@ impl<G> Scene<G> {
         physics.finish(world, context, collision, seconds, &mut |error| {
             errors.report(error)
         });
+        physics.break_joints(world, collision);
         errors.accept(collision.check_crowding());
         timings.pairs = watch.lap();
     }

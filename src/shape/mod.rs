@@ -6,6 +6,7 @@
 
 mod difference;
 mod hull;
+mod mass;
 mod outline;
 mod polygon;
 mod tile;
@@ -15,6 +16,7 @@ use std::sync::Arc;
 
 pub(crate) use difference::{Impact, MinkowskiDifference, Separation};
 pub(crate) use hull::{Convex, Hull, Vertices};
+pub(crate) use mass::MassProperties;
 pub use tile::{CustomTile, Tile, TilePart};
 pub use tilemap::TileMap;
 
@@ -115,8 +117,12 @@ impl Shape {
     /// The upright rectangle round this shape when it is placed at `pose`.
     pub fn bounds(&self, pose: impl Into<Pose>) -> Rect {
         let pose = pose.into();
-        let hull = self.hull(DVec2::ZERO, Rotation::new(pose.angle), &mut Vertices::new());
-        Rect::from_center(pose.position + hull.offset, hull.extent() * 2.0)
+        self.bounds_at(pose.position, Rotation::new(pose.angle))
+    }
+
+    pub(crate) fn bounds_at(&self, position: Vec2, rotation: Rotation) -> Rect {
+        let hull = self.hull(DVec2::ZERO, rotation, &mut Vertices::new());
+        Rect::from_center(position + hull.offset, hull.extent() * 2.0)
     }
 
     pub(crate) fn validate(&self) -> Result<(), Error> {

@@ -2,7 +2,7 @@
 
 use super::{Hull, Shape, Vertices};
 use crate::error::Error;
-use crate::limits::{check_angle, check_point};
+use crate::limits::{MAX_SPEED, check_angle, check_point, check_vector};
 use crate::math::{DVec2, Pose, Rotation, Vec2};
 
 /// What fills one cell of a [`TileMap`](super::TileMap).
@@ -37,6 +37,7 @@ pub struct TilePart {
     pub(super) shape: Shape,
     pub(super) pose: Pose,
     pub(super) one_way: Vec2,
+    pub(crate) surface_velocity: Vec2,
 }
 
 impl TilePart {
@@ -46,6 +47,7 @@ impl TilePart {
             shape,
             pose: pose.into(),
             one_way: Vec2::ZERO,
+            surface_velocity: Vec2::ZERO,
         }
     }
 
@@ -56,6 +58,17 @@ impl TilePart {
         // A normal with no direction is kept as NaN, for `create_tile` to refuse.
         Self {
             one_way: normal / normal.length(),
+            ..self
+        }
+    }
+
+    /// Makes it a conveyor, like
+    /// [`Collider::with_surface_velocity`](crate::Collider::with_surface_velocity). The velocity
+    /// turns with the map.
+    #[must_use]
+    pub fn with_surface_velocity(self, velocity: impl Into<Vec2>) -> Self {
+        Self {
+            surface_velocity: velocity.into(),
             ..self
         }
     }
@@ -90,6 +103,7 @@ impl TilePart {
         }
         self.shape.validate()?;
         check_point("one-way normal", self.one_way)?;
+        check_vector("surface velocity", self.surface_velocity, MAX_SPEED)?;
         check_point("tile part position", self.pose.position)?;
         check_angle(self.pose.angle)
     }

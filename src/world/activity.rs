@@ -31,9 +31,13 @@ pub(crate) struct Activity {
     pub expired: Vec<ObjectId>,
     /// The sleepers whose partners have yet to be woken.
     pub flood: Vec<ObjectIndex>,
+    /// Within a review: linked objects that wait for it, and the group that it is at.
+    pub groups_to_review: Vec<ObjectIndex>,
+    pub anchors_to_review: Vec<ObjectIndex>,
+    pub group: Vec<ObjectIndex>,
 }
 
-clone_in_place!(Activity { moving, woken, has_gaps, has_leavers, inner_view, view, followed, to_review, thawed, expired; scratch flood });
+clone_in_place!(Activity { moving, woken, has_gaps, has_leavers, inner_view, view, followed, to_review, thawed, expired; scratch flood, groups_to_review, anchors_to_review, group });
 
 impl Activity {
     /// Notes that an object has left `moving`.
@@ -67,6 +71,7 @@ impl World {
         row.set_moving(false);
         row.set_woken(false);
         row.travel = Vec2::ZERO;
+        self.forget_last_turn(object);
     }
 
     /// Whether any object has woken since the list of moving ones was made.

@@ -1,8 +1,8 @@
-//! A collider as a plain row, and how it is attached to its object.
+//! A collider as a plain row, and how it sits on its object.
 
 use super::indices::{ColliderIndex, ObjectIndex, PropertiesIndex};
 use super::store::World;
-use crate::math::Vec2;
+use crate::math::{DVec2, Rotation, Vec2};
 use crate::shape::Shape;
 use crate::storage::{RowIndex, Rows};
 
@@ -16,25 +16,45 @@ pub(crate) struct ColliderRow {
     pub shared: PropertiesIndex,
 }
 
-/// How a collider sits on its object. Most need none: they are its only one, and on its centre.
+/// How a collider sits on its object. Most need none: they are its only one, on its centre and
+/// unturned.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Attachment {
+pub(crate) struct Placement {
     pub offset: Vec2,
+    /// About its offset.
+    pub angle: f32,
     /// Its neighbours in the object's ring of colliders, or `NONE` if it has never had any.
     pub(super) next: ColliderIndex,
     pub(super) previous: ColliderIndex,
 }
 
-impl Attachment {
+impl Placement {
     pub(super) const PLAIN: Self = Self {
         offset: Vec2::ZERO,
+        angle: 0.0,
         next: ColliderIndex::NONE,
         previous: ColliderIndex::NONE,
     };
 
     #[inline(always)]
-    pub fn of(attachments: &Rows<ColliderIndex, Self>, collider: ColliderIndex) -> &Self {
-        attachments.at(collider).unwrap_or(&Self::PLAIN)
+    pub fn of(placements: &Rows<ColliderIndex, Self>, collider: ColliderIndex) -> &Self {
+        placements.at(collider).unwrap_or(&Self::PLAIN)
+    }
+
+    /// The shape's offset and rotation in the world, on an object that has this rotation.
+    #[inline(always)]
+    pub fn turned(&self, rotation: Rotation) -> (DVec2, Rotation) {
+        let offset = self.offset.wide();
+        if rotation == Rotation::NONE {
+            (offset, Rotation::new(self.angle))
+        } else if self.angle == 0.0 {
+            (rotation.apply(offset), rotation)
+        } else {
+            (
+                rotation.apply(offset),
+                rotation.then(Rotation::new(self.angle)),
+            )
+        }
     }
 
     #[inline(always)]
@@ -53,7 +73,7 @@ impl ColliderCursor {
     #[inline]
     pub fn next(&mut self, world: &World) -> Option<ColliderIndex> {
         let row = Some(self.next).filter(|&row| row != ColliderIndex::NONE)?;
-        let next = world.attachment(row).next;
+        let next = world.placement(row).next;
         self.next = if next == self.first {
             ColliderIndex::NONE
         } else {

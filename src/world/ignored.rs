@@ -36,7 +36,13 @@ impl World {
         }
     }
 
+    /// Whether two objects pass through each other: by `ignore_pair`, a joint, or having one root.
     pub fn are_ignored(&self, objects: [ObjectIndex; 2]) -> bool {
+        self.are_tied(objects) || self.is_ignored_pair(objects)
+    }
+
+    /// By `ignore_pair` alone.
+    pub fn is_ignored_pair(&self, objects: [ObjectIndex; 2]) -> bool {
         objects
             .iter()
             .all(|&object| self.objects[object].has_ignored_pairs())

@@ -9,6 +9,10 @@ index_types! {
     ColliderIndex,
     /// A row of `World::shared_properties`.
     PropertiesIndex,
+    /// The angle of an object that has turned.
+    TurnIndex,
+    /// A row of `PhysicsManager::joints`.
+    JointIndex,
     /// A row of the pair-status map.
     PairIndex,
     /// The further cached contacts of a pair that has a tile map in it.

@@ -63,7 +63,9 @@ impl World {
             row.id,
         )?;
         require(
-            row.position.narrow().is_finite() && row.travel.is_finite() && row.angle.is_finite(),
+            row.position.narrow().is_finite()
+                && row.travel.is_finite()
+                && self.angle(object).is_finite(),
             "an object's pose is finite",
             row.id,
         )?;
@@ -77,6 +79,7 @@ impl World {
             "a sleeper is not moving",
             row.id,
         )?;
+        self.check_links(object)?;
         let (mut count, mut serial) = (0, row.serial);
         for collider in self.colliders_of(object) {
             let (id, attached) = (self.collider_id(collider), &self.colliders[collider]);

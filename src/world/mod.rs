@@ -11,11 +11,13 @@ mod ignored;
 mod impulse_cache;
 mod indices;
 mod invariants;
+mod links;
 mod object;
 mod properties;
 mod store;
+mod turns;
 
-pub(crate) use collider::Attachment;
+pub(crate) use collider::Placement;
 pub(crate) use context::{
     BodyMotion, CandidateFlags, CandidatePair, Cells, Contact, Describe, HitGeometry, Identity,
     InitialMotion, MotionFlags, NO_CELL, PairGeometry, PathSegment, Proxy, ProxyDetail, ProxyExtra,
@@ -25,11 +27,13 @@ pub use filter::ProfileId;
 pub(crate) use filter::{Filter, Masks};
 pub(crate) use impulse_cache::{Impulse, ImpulseCache, ImpulseSlot};
 pub(crate) use indices::{
-    BodyIndex, CandidateIndex, ColliderIndex, ContactIndex, ObjectIndex, PairIndex,
+    BodyIndex, CandidateIndex, ColliderIndex, ContactIndex, JointIndex, ObjectIndex, PairIndex,
     PropertiesIndex, ProxyIndex, TilingIndex,
 };
 pub(crate) use invariants::{Violation, require};
+pub(crate) use links::{Link, LinkKind};
 pub(crate) use object::ObjectRow;
 pub use object::Offscreen;
+pub use properties::Combine;
 pub(crate) use properties::{ColliderProperties, PropertyTable, SharedProperties};
 pub(crate) use store::World;

@@ -1,9 +1,9 @@
 //! An object, as a plain row.
 
 use super::context::MotionFlags;
-use super::indices::{BodyIndex, ColliderIndex};
+use super::indices::{BodyIndex, ColliderIndex, TurnIndex};
 use crate::ids::ObjectId;
-use crate::math::{DVec2, Pose, Vec2};
+use crate::math::{DVec2, Vec2};
 use crate::storage::{RowIndex, named_flags};
 
 /// What becomes of an object that is wholly outside the camera's view and its margin.
@@ -38,9 +38,19 @@ named_flags! {
         /// `move_to` has given it somewhere to go.
         SENT = 7, get is_sent, set set_sent;
         HEARS_STAY = 8, get hears_stay, set set_hears_stay;
-        /// It has been named in `ignore_pair`.
+        /// It has been named in `ignore_pair`, or has had a link.
         IGNORES = 9, get has_ignored_pairs, set set_ignores;
         DESPAWNED = 10, get is_despawned;
+        /// `turn_to` has given it an angle to reach.
+        TURN_SENT = 11, get is_turn_sent, set set_turn_sent;
+        /// It has a joint, a parent or a child.
+        LINKED = 12, get is_linked, set set_linked;
+        /// It has a parent.
+        ATTACHED = 13, get is_attached, set set_attached;
+        /// Its rigidbody is dynamic or kinematic.
+        MOBILE = 14, set set_mobile;
+        /// As an anchor, it kept what is joined to it running when it was last reviewed.
+        SIGHTED = 15, get is_sighted, set set_sighted;
     }
 }
 
@@ -55,7 +65,8 @@ pub(crate) struct ObjectRow {
     /// Counts up as things are created. Every order that a game can see comes from it.
     pub serial: u64,
     pub id: ObjectId,
-    pub angle: f32,
+    /// `NONE` if its angle is 0 and nothing is turning it.
+    pub(super) turn: TurnIndex,
     /// The oldest of its ring of colliders.
     pub first_collider: ColliderIndex,
     /// Its row in the step context. Stale unless that row points back here.
@@ -71,17 +82,17 @@ impl ObjectRow {
     pub(super) fn new(
         id: ObjectId,
         serial: u64,
-        pose: Pose,
+        position: Vec2,
         tag: u64,
         offscreen: Offscreen,
     ) -> Self {
         Self {
-            position: pose.position.wide(),
+            position: position.wide(),
             travel: Vec2::ZERO,
             tag,
             serial,
             id,
-            angle: pose.angle,
+            turn: TurnIndex::NONE,
             first_collider: ColliderIndex::NONE,
             body: BodyIndex::NONE,
             flags: ObjectFlags::empty(),
@@ -97,6 +108,20 @@ impl ObjectRow {
             .intersects(ObjectFlags::FROZEN | ObjectFlags::STRANDED)
     }
 
+    /// If not, its angle is 0.
+    #[inline(always)]
+    pub fn is_turned(&self) -> bool {
+        self.turn != TurnIndex::NONE
+    }
+
+    /// Whether only the game moves it.
+    #[inline]
+    pub fn is_anchor(&self) -> bool {
+        !self
+            .flags
+            .intersects(ObjectFlags::MOBILE | ObjectFlags::ATTACHED)
+    }
+
     /// Whether it has its place in `Activity::moving`.
     #[inline(always)]
     pub fn is_listed(&self) -> bool {
@@ -106,7 +131,14 @@ impl ObjectRow {
     /// Forgets what the game did to it before the step that has just moved it.
     #[inline(always)]
     pub fn clear_edits(&mut self) {
-        self.flags -= ObjectFlags::PLACED | ObjectFlags::SLID | ObjectFlags::SENT;
+        self.flags -=
+            ObjectFlags::PLACED | ObjectFlags::SLID | ObjectFlags::SENT | ObjectFlags::TURN_SENT;
+    }
+
+    /// After a teleport: it is drawn where it is, and any `move_to` is called off.
+    pub fn forget_moves(&mut self) {
+        self.travel = Vec2::ZERO;
+        self.flags -= ObjectFlags::SLID | ObjectFlags::SENT;
     }
 
     pub(super) fn despawn(&mut self) {

@@ -6,9 +6,43 @@ use std::ops::Index;
 use super::filter::{Filter, Masks, ProfileId};
 use super::indices::PropertiesIndex;
 use crate::error::Error;
-use crate::limits::{MAX_MAGNITUDE, check_range, check_vector};
+use crate::limits::{MAX_MAGNITUDE, MAX_RESTITUTION, MAX_SPEED, check_range, check_vector};
 use crate::math::Vec2;
 use crate::storage::{Map, Pool, clone_in_place};
+
+/// How the friction or the restitution of two colliders makes that of their pair.
+///
+/// A rule that only one of the two has chosen holds. If both have chosen, the later in this list
+/// holds. If neither has, friction is the `Min` and restitution the `Max`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Combine {
+    /// Half their sum.
+    Average,
+    /// The lower.
+    Min,
+    /// Their product, up to the limit on either.
+    Multiply,
+    /// The higher.
+    Max,
+}
+
+impl Combine {
+    #[inline]
+    fn chosen(own: Option<Self>, other: Option<Self>) -> Option<Self> {
+        own.into_iter().chain(other).max_by_key(|&rule| rule as u8)
+    }
+
+    #[inline]
+    fn apply(self, own: f32, other: f32, limit: f32) -> f32 {
+        match self {
+            Self::Average => 0.5 * (own + other),
+            Self::Min => own.min(other),
+            Self::Multiply => (own * other).min(limit),
+            Self::Max => own.max(other),
+        }
+    }
+}
 
 /// All of a collider but its geometry. Many colliders share one of these.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,6 +53,11 @@ pub(crate) struct ColliderProperties {
     pub restitution: f32,
     pub friction: Option<f32>,
     pub one_way: Option<Vec2>,
+    pub rolling_resistance: f32,
+    /// In the object's frame.
+    pub surface_velocity: Vec2,
+    pub friction_combine: Option<Combine>,
+    pub restitution_combine: Option<Combine>,
 }
 
 // `validate` keeps NaN out of every `ColliderProperties` that is used as a key.
@@ -32,6 +71,8 @@ impl Hash for ColliderProperties {
         self.one_way
             .map(|normal| (bits(normal.x), bits(normal.y)))
             .hash(state);
+        let Vec2 { x, y } = self.surface_velocity;
+        (bits(self.rolling_resistance), bits(x), bits(y)).hash(state);
     }
 }
 
@@ -43,25 +84,37 @@ impl ColliderProperties {
         }
     }
 
-    /// The larger of the two.
     #[inline]
     pub fn restitution_with(&self, other: &Self) -> f32 {
-        self.restitution.max(other.restitution)
+        Combine::chosen(self.restitution_combine, other.restitution_combine)
+            .unwrap_or(Combine::Max)
+            .apply(self.restitution, other.restitution, MAX_RESTITUTION)
     }
 
-    /// The lower of those that were set.
+    /// A side that has set none leaves it to the other, whatever the rule.
     #[inline]
     pub fn friction_with(&self, other: &Self) -> f32 {
         match (self.friction, other.friction) {
-            (Some(own), Some(other)) => own.min(other),
+            (Some(own), Some(theirs)) => {
+                Combine::chosen(self.friction_combine, other.friction_combine)
+                    .unwrap_or(Combine::Min)
+                    .apply(own, theirs, MAX_MAGNITUDE)
+            }
             (own, other) => own.or(other).unwrap_or(0.0),
         }
     }
 
     /// Checks all but the profile, which only a manager can.
     pub fn validate(&self) -> Result<(), Error> {
-        check_range("restitution", self.restitution, 0.0, 1.0)?;
+        check_range("restitution", self.restitution, 0.0, MAX_RESTITUTION)?;
         check_range("friction", self.friction.unwrap_or(0.0), 0.0, MAX_MAGNITUDE)?;
+        check_range(
+            "rolling resistance",
+            self.rolling_resistance,
+            0.0,
+            MAX_MAGNITUDE,
+        )?;
+        check_vector("surface velocity", self.surface_velocity, MAX_SPEED)?;
         match self.one_way {
             Some(Vec2::ZERO) => Err(Error::invalid("one-way normal", Vec2::ZERO, "a direction")),
             normal => check_vector("one-way normal", normal.unwrap_or_default(), MAX_MAGNITUDE),

@@ -4,13 +4,15 @@ use slotmap::SlotMap;
 use smallvec::SmallVec;
 
 use super::activity::Activity;
-use super::collider::{Attachment, ColliderCursor, ColliderRow};
+use super::collider::{ColliderCursor, ColliderRow, Placement};
 use super::ignored::IgnoredPairs;
 use super::indices::{ColliderIndex, ObjectIndex, PropertiesIndex};
+use super::links::Links;
 use super::object::{ObjectRow, Offscreen};
 use super::properties::{PropertyTable, SharedProperties};
+use super::turns::Turns;
 use crate::ids::{ColliderId, ColliderSlot, ObjectId, ObjectSlot};
-use crate::math::{DVec2, Pose, Rect, Rotation, Vec2};
+use crate::math::{DVec2, Pose, Rect, Rotation};
 use crate::shape::{Hull, Shape, Vertices};
 use crate::storage::{Both, Map, Pool, RowIndex, Rows, clone_in_place};
 
@@ -26,12 +28,14 @@ pub(crate) struct World {
     /// Kept apart from the rows, since only events and queries read them.
     collider_ids: Rows<ColliderIndex, ColliderId>,
     /// As far as the last collider that needs one.
-    pub attachments: Rows<ColliderIndex, Attachment>,
+    pub placements: Rows<ColliderIndex, Placement>,
     /// As far as the last collider that has one.
     collider_tags: Rows<ColliderIndex, u64>,
     pub shared_properties: PropertyTable,
     pub activity: Activity,
     pub(super) ignored: IgnoredPairs,
+    pub(super) turns: Turns,
+    pub(super) links: Links,
     /// The objects that no quadtree holds, since they have no enabled collider.
     shapeless: Map<ObjectIndex, ()>,
     serials: u64,
@@ -55,11 +59,13 @@ clone_in_place!(World {
     objects,
     colliders,
     collider_ids,
-    attachments,
+    placements,
     collider_tags,
     shared_properties,
     activity,
     ignored,
+    turns,
+    links,
     shapeless,
     serials,
     retired_objects,
@@ -118,7 +124,8 @@ impl World {
     #[inline]
     pub fn one_way_normal(&self, collider: ColliderIndex) -> Option<DVec2> {
         let normal = self.shared_of(collider).properties.one_way?;
-        Some(Rotation::new(self.owner(collider).angle).apply(normal.wide().normalize_or_zero()))
+        let (_, rotation) = self.turned_placement(collider);
+        Some(rotation.apply(normal.wide().normalize_or_zero()))
     }
 
     /// The rows of all objects, in no useful order.
@@ -155,19 +162,21 @@ impl World {
             self.objects.insert(ObjectRow::new(
                 ObjectId(key),
                 self.serials,
-                pose,
+                pose.position,
                 tag,
                 offscreen,
             ))
         });
-        self.object_keys[key]
+        let object = self.object_keys[key];
+        self.set_angle(object, pose.angle.into());
+        object
     }
 
     pub fn add_collider(
         &mut self,
         object: ObjectIndex,
         shape: Shape,
-        offset: Vec2,
+        pose: Pose,
         shared: PropertiesIndex,
     ) -> ColliderIndex {
         self.serials += 1;
@@ -179,17 +188,18 @@ impl World {
         });
         let key = self.collider_keys.insert(row);
         self.collider_ids.put(row, ColliderId(key));
-        let attachment = Attachment {
-            offset,
-            ..Attachment::PLAIN
+        let placement = Placement {
+            offset: pose.position,
+            angle: pose.angle,
+            ..Placement::PLAIN
         };
-        if attachment != *self.attachment(row) {
-            *self.attachment_mut(row) = attachment;
+        if placement != *self.placement(row) {
+            *self.placement_mut(row) = placement;
         }
         match self.objects[object].first_collider {
             ColliderIndex::NONE => self.objects[object].first_collider = row,
             first => {
-                let last = self.attachment(first).previous;
+                let last = self.placement(first).previous;
                 self.chain(
                     if last == ColliderIndex::NONE {
                         first
@@ -222,34 +232,35 @@ impl World {
         }
     }
 
-    pub fn reshape(&mut self, collider: ColliderIndex, shape: Shape, offset: Vec2) {
+    pub fn reshape(&mut self, collider: ColliderIndex, shape: Shape, pose: Pose) {
         self.colliders[collider].shape = shape;
-        if offset != self.attachment(collider).offset {
-            self.attachment_mut(collider).offset = offset;
+        if pose != self.local_pose(collider) {
+            let placement = self.placement_mut(collider);
+            (placement.offset, placement.angle) = (pose.position, pose.angle);
         }
     }
 
     pub fn retire_collider(&mut self, row: ColliderIndex) {
         self.shared_properties.leave(self.colliders[row].shared);
-        let attachment = *self.attachment(row);
+        let placement = *self.placement(row);
         let collider = &mut self.colliders[row];
         collider.shared = PropertiesIndex::NONE;
         let first = &mut self.objects[collider.object].first_collider;
         if *first == row {
-            *first = if attachment.is_alone(row) {
+            *first = if placement.is_alone(row) {
                 ColliderIndex::NONE
             } else {
-                attachment.next
+                placement.next
             };
         }
-        if !attachment.is_alone(row) {
-            self.chain(attachment.previous, attachment.next);
+        if !placement.is_alone(row) {
+            self.chain(placement.previous, placement.next);
         }
         self.collider_keys.remove(self.collider_ids[row].0);
         self.retired_colliders.push(row);
     }
 
-    /// It must have no colliders left.
+    /// It must have no colliders or links left.
     pub fn retire_object(&mut self, object: ObjectIndex) {
         let row = &mut self.objects[object];
         self.activity.strike_off(object, row);
@@ -260,9 +271,12 @@ impl World {
     }
 
     pub fn release_retired(&mut self) {
-        self.retired_objects
-            .drain(..)
-            .for_each(|row| self.objects.release(row));
+        for place in 0..self.retired_objects.len() {
+            let object = self.retired_objects[place];
+            self.release_turn(object);
+            self.objects.release(object);
+        }
+        self.retired_objects.clear();
         for row in self.retired_colliders.drain(..) {
             // A tile map's memory is given back now, not when the row is next used.
             self.colliders[row].shape = Shape::circle(0.0);
@@ -271,35 +285,61 @@ impl World {
     }
 
     #[inline(always)]
-    pub fn attachment(&self, collider: ColliderIndex) -> &Attachment {
-        Attachment::of(&self.attachments, collider)
+    pub fn placement(&self, collider: ColliderIndex) -> &Placement {
+        Placement::of(&self.placements, collider)
     }
 
-    fn attachment_mut(&mut self, collider: ColliderIndex) -> &mut Attachment {
-        while self.attachments.next_index() <= collider {
-            self.attachments.add_steadily(Attachment::PLAIN);
+    fn placement_mut(&mut self, collider: ColliderIndex) -> &mut Placement {
+        while self.placements.next_index() <= collider {
+            self.placements.add_steadily(Placement::PLAIN);
         }
-        &mut self.attachments[collider]
+        &mut self.placements[collider]
     }
 
     fn chain(&mut self, before: ColliderIndex, after: ColliderIndex) {
-        self.attachment_mut(before).next = after;
-        self.attachment_mut(after).previous = before;
+        self.placement_mut(before).next = after;
+        self.placement_mut(after).previous = before;
+    }
+
+    /// A collider's offset and its own angle.
+    pub fn local_pose(&self, collider: ColliderIndex) -> Pose {
+        let placement = self.placement(collider);
+        Pose::new(placement.offset, placement.angle)
+    }
+
+    /// A collider's offset from the position of its object, and its rotation, in the world.
+    #[inline(always)]
+    pub fn turned_placement(&self, collider: ColliderIndex) -> (DVec2, Rotation) {
+        self.placement(collider)
+            .turned(self.rotation(self.colliders[collider].object))
+    }
+
+    /// Where a point in an object's frame is in the world.
+    #[inline]
+    pub fn point_of(&self, object: ObjectIndex, local: DVec2) -> DVec2 {
+        self.objects[object].position + self.rotation(object).apply(local)
     }
 
     /// A collider's shape, turned and offset from the position of its object.
     #[inline(always)]
     pub fn hull(&self, collider: ColliderIndex, pool: &mut Vertices) -> Hull {
-        let (shape, offset) = (
-            &self.colliders[collider].shape,
-            self.attachment(collider).offset.wide(),
-        );
-        let angle = self.owner(collider).angle;
-        if angle == 0.0 {
-            return shape.hull(offset, Rotation::NONE, pool);
-        }
-        let rotation = Rotation::new(angle);
-        shape.hull(rotation.apply(offset), rotation, pool)
+        self.hull_at(
+            collider,
+            self.rotation(self.colliders[collider].object),
+            pool,
+        )
+    }
+
+    /// Like `hull`, as if the object had this rotation.
+    #[inline(always)]
+    pub fn hull_at(
+        &self,
+        collider: ColliderIndex,
+        rotation: Rotation,
+        pool: &mut Vertices,
+    ) -> Hull {
+        let (offset, rotation) = self.placement(collider).turned(rotation);
+        self.colliders[collider].shape.hull(offset, rotation, pool)
     }
 
     #[inline]
@@ -313,6 +353,11 @@ impl World {
     pub fn colliders_of(&self, object: ObjectIndex) -> impl Iterator<Item = ColliderIndex> {
         let mut cursor = self.cursor(object);
         std::iter::from_fn(move || cursor.next(self))
+    }
+
+    pub fn shapes_of(&self, object: ObjectIndex) -> impl Iterator<Item = &Shape> {
+        self.colliders_of(object)
+            .map(|collider| &self.colliders[collider].shape)
     }
 
     #[inline]

@@ -8,8 +8,8 @@ use crate::math::Rect;
 use crate::shape::Hull;
 use crate::storage::{LEAD, RowIndex, reserve_snugly};
 use crate::world::{
-    Attachment, BodyIndex, BodyMotion, ColliderIndex, Describe, InitialMotion, ObjectIndex,
-    ObjectRow, Proxy, ProxyDetail, ProxyExtra, ProxyIndex,
+    BodyIndex, BodyMotion, ColliderIndex, Describe, InitialMotion, ObjectIndex, ObjectRow,
+    Placement, Proxy, ProxyDetail, ProxyExtra, ProxyIndex,
 };
 
 /// How many objects are taken at a time. Their rows stay in the nearest cache.
@@ -60,7 +60,7 @@ impl BroadPhase<'_> {
                     prefetch_index(proxy_of, row.first_collider.get());
                     let initial = integrate_velocity(body, object, row);
                     *outset = Outset {
-                        collider: if row.angle == 0.0 {
+                        collider: if !row.is_turned() {
                             row.first_collider
                         } else {
                             ColliderIndex::NONE
@@ -124,11 +124,11 @@ impl BroadPhase<'_> {
             let Some(row) = rows.get(outset.collider.get()) else {
                 break;
             };
-            let attachment = Attachment::of(&world.attachments, outset.collider);
-            let Some(hull) = row.shape.plain_hull(attachment.offset) else {
+            let placement = Placement::of(&world.placements, outset.collider);
+            let Some(hull) = row.shape.plain_hull(placement.offset) else {
                 break;
             };
-            if !attachment.is_alone(outset.collider)
+            if !placement.is_alone(outset.collider) | (placement.angle != 0.0)
                 || row.shared != shared && index.choices.get(row.shared) != Some(tree)
             {
                 break;
@@ -201,8 +201,7 @@ impl BroadPhase<'_> {
             self.index.moving[tree].tree.push(proxy.0, bounds);
             let row = &self.world.colliders[collider];
             self.context.bodies[body].set_single(
-                self.world.attachment(collider).is_alone(collider)
-                    && row.shape.tile_map().is_none(),
+                self.world.placement(collider).is_alone(collider) && row.shape.tile_map().is_none(),
             );
         }
     }

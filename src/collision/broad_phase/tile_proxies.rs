@@ -2,7 +2,7 @@
 
 use super::BroadPhase;
 use crate::collision::filter::PairFilter;
-use crate::math::{DVec2, Rect, Rotation, Vec2};
+use crate::math::{DVec2, Rect, Vec2};
 use crate::storage::RowIndex;
 use crate::world::{CandidateFlags, NO_CELL, Proxy, ProxyDetail, ProxyExtra, ProxyIndex};
 
@@ -64,13 +64,10 @@ impl BroadPhase<'_> {
             (region.max - slack_min).wide() - owner.position,
         );
         let (center, half) = ((min + max) * 0.5, (max - min) * 0.5);
-        let (context, room, rotation) = (
-            &mut *self.context,
-            2 * self.search.limit,
-            Rotation::new(owner.angle),
-        );
+        let (context, room) = (&mut *self.context, 2 * self.search.limit);
+        let (offset, rotation) = self.world.turned_placement(collider);
         map.for_each_part(
-            rotation.apply(self.world.attachment(collider).offset.wide()),
+            offset,
             rotation,
             (center, half),
             #[inline(always)]

@@ -45,10 +45,7 @@ fn filter_of(first: &SharedProperties, second: &SharedProperties) -> Option<Pair
     );
     flags.set(CandidateFlags::PUSHES_FIRST, first.yields_to(second));
     flags.set(CandidateFlags::PUSHES_SECOND, second.yields_to(first));
-    flags.set(
-        CandidateFlags::BOUNCY,
-        own.restitution + other.restitution > 0.0,
-    );
+    flags.set(CandidateFlags::BOUNCY, own.restitution_with(other) > 0.0);
     flags.set(
         CandidateFlags::ONE_WAY,
         own.one_way.is_some() | other.one_way.is_some(),

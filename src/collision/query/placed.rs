@@ -94,12 +94,11 @@ impl<'a> Placed<'a> {
     /// A collider where it is now.
     #[inline]
     pub fn of(world: &'a World, collider: ColliderIndex) -> Self {
-        let owner = world.owner(collider);
-        let rotation = Rotation::new(owner.angle);
+        let (offset, rotation) = world.turned_placement(collider);
         Self {
             shape: &world.colliders[collider].shape,
-            position: owner.position,
-            offset: rotation.apply(world.attachment(collider).offset.wide()),
+            position: world.owner(collider).position,
+            offset,
             rotation,
             one_way: world.one_way_normal(collider),
             skips_one_way: false,

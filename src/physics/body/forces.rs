@@ -1,7 +1,9 @@
-//! Forces that wait for a step.
+//! Forces and torques that wait for a step.
 //!
 //! One that is added between frames acts for the length of the next frame, wherever the steps
 //! fall in it. A force added in every frame therefore gives the same result at any frame rate.
+
+use std::ops::{AddAssign, Mul};
 
 use crate::collision::SceneCollision;
 use crate::ids::ObjectId;
@@ -10,14 +12,38 @@ use crate::physics::manager::PhysicsManager;
 use crate::storage::{RowIndex, Rows, clone_in_place};
 use crate::world::{ObjectIndex, World};
 
+/// A force through the centre of mass, and a torque about it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Wrench {
+    pub force: DVec2,
+    pub torque: f64,
+}
+
+impl AddAssign for Wrench {
+    fn add_assign(&mut self, other: Self) {
+        self.force += other.force;
+        self.torque += other.torque;
+    }
+}
+
+impl Mul<f64> for Wrench {
+    type Output = Self;
+    fn mul(self, share: f64) -> Self {
+        Self {
+            force: self.force * share,
+            torque: self.torque * share,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 struct Waiting {
     /// The default key if nothing waits.
     object: ObjectId,
     /// Acts for the whole of the next step.
-    for_step: DVec2,
+    for_step: Wrench,
     /// Acts for the next frame, whose length is not known yet.
-    for_frame: DVec2,
+    for_frame: Wrench,
 }
 
 /// What is left of a force whose frame runs past the next step.
@@ -25,7 +51,7 @@ struct Waiting {
 struct Lasting {
     row: ObjectIndex,
     object: ObjectId,
-    force: DVec2,
+    force: Wrench,
     steps: f64,
 }
 
@@ -44,7 +70,7 @@ clone_in_place!(Forces {
 });
 
 impl Forces {
-    pub fn add(&mut self, row: ObjectIndex, object: ObjectId, force: DVec2, is_in_step: bool) {
+    pub fn add(&mut self, row: ObjectIndex, object: ObjectId, force: Wrench, is_in_step: bool) {
         if row >= self.waiting.next_index() {
             self.waiting.resize(row.get() + 1, Waiting::default());
         }
@@ -71,7 +97,7 @@ impl Forces {
             let waiting = &mut self.waiting[row];
             let force = std::mem::take(&mut waiting.for_frame);
             waiting.for_step += force * (until.min(1.0) - from);
-            if until > 1.0 && force != DVec2::ZERO {
+            if until > 1.0 && force != Wrench::default() {
                 self.lasting.push(Lasting {
                     row,
                     object: waiting.object,
@@ -86,13 +112,13 @@ impl Forces {
     pub fn drain(
         &mut self,
         is_live: impl Fn(ObjectId) -> bool,
-        mut apply: impl FnMut(ObjectIndex, DVec2),
+        mut apply: impl FnMut(ObjectIndex, Wrench),
     ) {
         for row in self.rows.drain(..) {
             let Waiting {
                 object, for_step, ..
             } = std::mem::take(&mut self.waiting[row]);
-            if for_step != DVec2::ZERO && is_live(object) {
+            if for_step != Wrench::default() && is_live(object) {
                 apply(row, for_step);
             }
         }
@@ -125,12 +151,18 @@ impl PhysicsManager {
         pushed.clear();
         self.forces.drain(
             |id| world.find_object(id).is_some(),
-            |object, force| {
+            |object, Wrench { force, torque }| {
                 let rigidbody = &mut self.rigidbodies[object].rigidbody;
                 if rigidbody.is_dynamic() && !world.objects[object].is_held() {
                     rigidbody.set_velocity(
                         rigidbody.velocity.wide() + force * (seconds / f64::from(rigidbody.mass)),
                     );
+                    if let Some(&spin) = rigidbody.spin() {
+                        rigidbody.set_angular_velocity(
+                            f64::from(spin.angular_velocity)
+                                + torque * (seconds / f64::from(spin.inertia)),
+                        );
+                    }
                     pushed.push(object);
                 }
             },

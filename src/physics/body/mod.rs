@@ -3,13 +3,17 @@
 mod forces;
 mod integrate_positions;
 mod integrate_velocities;
+mod mass;
 mod paces;
 mod rigidbody;
+mod spin;
 mod state;
 
-pub(crate) use forces::Forces;
+pub(crate) use forces::{Forces, Wrench};
 pub(crate) use integrate_velocities::VelocityIntegrator;
+pub(crate) use mass::check_shapes;
 pub(crate) use paces::Paces;
 pub use rigidbody::{Rigidbody, RigidbodyType};
 pub(crate) use rigidbody::{check_drag, check_gravity_scale, check_mass, check_velocity};
+pub(crate) use spin::Extras;
 pub(crate) use state::{RigidbodyState, up_for};

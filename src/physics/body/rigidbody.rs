@@ -1,3 +1,4 @@
+use super::spin::Extras;
 use crate::error::Error;
 use crate::limits::{MAX_MAGNITUDE, MAX_MASS, MAX_SPEED, MIN_MASS, check_range, check_vector};
 use crate::math::{DVec2, Vec2};
@@ -16,7 +17,7 @@ pub enum RigidbodyType {
     Dynamic,
 }
 
-/// How an object moves. Physics never spins it.
+/// How an object moves. It stays upright unless it is made [`spinning`](Self::spinning).
 ///
 /// It starts with mass 1, gravity scale 1 and no drag. It is checked when it is added.
 ///
@@ -36,6 +37,7 @@ pub struct Rigidbody {
     /// The last gravity scale that was not 0 was negative.
     pub(crate) is_upside_down: bool,
     pub(crate) character_state: Option<Box<CharacterState>>,
+    pub(super) extras: Option<Box<Extras>>,
 }
 
 clone_in_place!(Rigidbody {
@@ -45,7 +47,8 @@ clone_in_place!(Rigidbody {
     drag,
     body_type,
     is_upside_down,
-    character_state
+    character_state,
+    extras
 });
 
 impl Rigidbody {
@@ -59,6 +62,7 @@ impl Rigidbody {
             body_type,
             is_upside_down: false,
             character_state: None,
+            extras: None,
         }
     }
 
@@ -87,12 +91,13 @@ impl Rigidbody {
         }
     }
 
-    /// Sets the mass. Only ratios between masses and to forces matter.
-    pub fn with_mass(self, mass: f32) -> Self {
+    /// Sets the mass, in place of any density. Only ratios between masses and to forces matter.
+    pub fn with_mass(mut self, mass: f32) -> Self {
+        self.edit_extras(|extras| extras.density = None);
         Self { mass, ..self }
     }
 
-    /// Multiplies the scene's gravity for this body. A negative scale turns its up over, and 0
+    /// Multiplies gravity for this body. A negative scale turns its up over, and 0
     /// leaves its up as it was.
     pub fn with_gravity_scale(mut self, gravity_scale: f32) -> Self {
         self.set_gravity_scale(gravity_scale);
@@ -109,7 +114,7 @@ impl Rigidbody {
         self.body_type
     }
 
-    /// In pixels a second. A character's is relative to what it rides.
+    /// That of its centre of mass, in pixels a second. A character's is relative to what it rides.
     pub fn velocity(&self) -> Vec2 {
         self.velocity
     }
@@ -128,12 +133,12 @@ impl Rigidbody {
         (self.character_state.as_ref()).map_or(Vec2::ZERO, |state| state.wind)
     }
 
-    /// The mass.
+    /// The mass that was set, or in a scene the one that its density gives.
     pub fn mass(&self) -> f32 {
         self.mass
     }
 
-    /// What the scene's gravity is multiplied by.
+    /// What gravity is multiplied by.
     pub fn gravity_scale(&self) -> f32 {
         self.gravity_scale
     }
@@ -153,6 +158,7 @@ impl Rigidbody {
         check_mass(self.mass)?;
         check_gravity_scale(self.gravity_scale)?;
         check_drag(self.drag)?;
+        self.validate_extras()?;
         self.as_character()
             .map_or(Ok(()), |character| character.validate())
     }
@@ -202,14 +208,18 @@ impl Rigidbody {
         }
     }
 
-    /// A copy that knows nothing of ground or wind.
+    /// A copy that knows nothing of ground, wind or colliders.
     pub(crate) fn without_surroundings(&self) -> Self {
-        Self {
+        let mut copy = Self {
+            mass: self.density().map_or(self.mass, |_| 1.0),
+            extras: self.extras.clone(),
             character_state: self
                 .as_character()
                 .map(|it| Box::new(CharacterState::new(it))),
             ..*self
-        }
+        };
+        copy.forget_colliders();
+        copy
     }
 
     #[inline]
@@ -233,5 +243,9 @@ pub(crate) fn check_gravity_scale(scale: f32) -> Result<(), Error> {
 }
 
 pub(crate) fn check_drag(drag: f32) -> Result<(), Error> {
-    check_range("drag", drag, 0.0, MAX_MAGNITUDE)
+    check_drag_of("drag", drag)
+}
+
+pub(super) fn check_drag_of(field: &'static str, drag: f32) -> Result<(), Error> {
+    check_range(field, drag, 0.0, MAX_MAGNITUDE)
 }

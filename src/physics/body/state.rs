@@ -3,7 +3,7 @@
 use prefetch_index::prefetch_index;
 
 use super::rigidbody::{Rigidbody, RigidbodyType};
-use crate::math::DVec2;
+use crate::math::{DVec2, Vec2};
 use crate::storage::{RowIndex, clone_in_place};
 use crate::world::{MotionFlags, ObjectIndex};
 
@@ -78,7 +78,9 @@ impl RigidbodyState {
     }
 }
 
+/// Against a body's own gravity, or else against the scene's, which may be in any unit.
 pub(crate) fn up_for(gravity: DVec2, rigidbody: &Rigidbody) -> DVec2 {
+    let gravity = rigidbody.gravity().map_or(gravity, Vec2::wide);
     match gravity.normalize_or_zero() {
         DVec2::ZERO => -DVec2::Y,
         down if rigidbody.is_upside_down => down,

@@ -8,8 +8,8 @@ use crate::ids::{ObjectId, RigidbodyId};
 use crate::limits::{MAX_MAGNITUDE, MAX_SPEED, check_vector};
 use crate::math::{DVec2, Vec2};
 use crate::physics::{
-    Character, CharacterState, PhysicsManager, Rigidbody, RigidbodyType, check_drag,
-    check_gravity_scale, check_mass, check_velocity,
+    Character, CharacterState, PhysicsManager, Rigidbody, RigidbodyType, Wrench, check_drag,
+    check_gravity_scale, check_mass, check_shapes, check_velocity,
 };
 use crate::scene::Scene;
 use crate::scene::error_log::ErrorLog;
@@ -41,7 +41,8 @@ impl<G> Scene<G> {
     /// Gives an object a rigidbody.
     ///
     /// # Errors
-    /// If the object is gone or has one already, or a value is out of range.
+    /// If the object is gone or has one already, a value is out of range, or the object has a tile
+    /// map and the body is dynamic and spins.
     pub fn add_rigidbody(
         &mut self,
         object: ObjectId,
@@ -54,8 +55,9 @@ impl<G> Scene<G> {
                 what: format!("a rigidbody on {object:?}"),
             });
         }
+        check_shapes(rigidbody.spins_freely(), self.world.shapes_of(row))?;
         self.editor().disturb_lightly(row);
-        Ok(self.physics.add_rigidbody(row, rigidbody))
+        Ok(self.physics.add_rigidbody(&mut self.world, row, rigidbody))
     }
 
     /// Removes a rigidbody, and returns whether it was there. Its object stays where it is.
@@ -63,7 +65,7 @@ impl<G> Scene<G> {
         let Some(row) = self.find_body(key.into()) else {
             return false;
         };
-        self.physics.remove_rigidbody(row);
+        self.physics.remove_rigidbody(&mut self.world, row);
         self.editor().disturb_lightly(row);
         true
     }
@@ -121,11 +123,11 @@ impl<G> Scene<G> {
 /// [`Scene::take_errors`].
 #[derive(Debug)]
 pub struct RigidbodyMut<'a> {
-    world: &'a mut World,
-    physics: &'a mut PhysicsManager,
-    collision: &'a mut SceneCollision,
-    errors: &'a mut ErrorLog,
-    row: ObjectIndex,
+    pub(super) world: &'a mut World,
+    pub(super) physics: &'a mut PhysicsManager,
+    pub(super) collision: &'a mut SceneCollision,
+    pub(super) errors: &'a mut ErrorLog,
+    pub(super) row: ObjectIndex,
     is_in_step: bool,
 }
 
@@ -154,12 +156,11 @@ impl RigidbodyMut<'_> {
         if self
             .errors
             .accept(check_vector("force", force, MAX_MAGNITUDE))
-            && self.is_dynamic()
         {
-            let object = self.world.objects[self.row].id;
-            self.physics
-                .forces
-                .add(self.row, object, force.wide(), self.is_in_step);
+            self.add_wrench(Wrench {
+                force: force.wide(),
+                torque: 0.0,
+            });
         }
     }
 
@@ -175,12 +176,17 @@ impl RigidbodyMut<'_> {
         }
     }
 
-    /// Sets the mass.
+    /// Sets the mass, in place of any density.
     pub fn set_mass(&mut self, mass: f32) {
-        self.set(check_mass(mass), mass, |body| &mut body.mass);
+        if self.errors.accept(check_mass(mass)) && (self.mass, self.density()) != (mass, None) {
+            self.rigidbody().mass = mass;
+            self.rigidbody().edit_extras(|extras| extras.density = None);
+            self.physics.weigh(self.world, self.row);
+            self.collision.editor(self.world).wake_if_asleep(self.row);
+        }
     }
 
-    /// Sets what the scene's gravity is multiplied by.
+    /// Sets what gravity is multiplied by.
     ///
     /// A change to 0 leaves up as it was, and takes away what a character has kept of a platform's
     /// velocity, so that it holds still on a ladder.
@@ -245,16 +251,22 @@ impl RigidbodyMut<'_> {
 
     /// Sets the drag, per second.
     pub fn set_drag(&mut self, drag: f32) {
-        self.set(check_drag(drag), drag, |body| &mut body.drag);
+        if self.errors.accept(check_drag(drag)) && self.drag != drag {
+            self.rigidbody().drag = drag;
+            self.collision.editor(self.world).wake_if_asleep(self.row);
+        }
     }
 
     /// Changes what moves it. It keeps its velocity, unless it becomes static.
     pub fn set_type(&mut self, body_type: RigidbodyType) {
-        let body = &mut self.physics.rigidbodies[self.row];
-        if body.rigidbody.body_type != body_type {
+        if self.body_type != body_type
+            && self.may_become(self.extras().wants_spin, body_type, self.as_character())
+        {
+            let body = &mut self.physics.rigidbodies[self.row];
             body.rigidbody.body_type = body_type;
             body.rigidbody.set_velocity(body.rigidbody.velocity.wide());
             body.rest = 0;
+            self.refit();
             self.collision.editor(self.world).disturb_lightly(self.row);
         }
     }
@@ -262,30 +274,48 @@ impl RigidbodyMut<'_> {
     /// Makes it walk like this while it is dynamic, or with `None` move like any other body.
     ///
     /// Turning [top-down](Character::top_down) sets the gravity scale to 0, and turning back to 1.
+    /// A spinning body does not spin for as long as it is a character.
     pub fn set_character(&mut self, character: Option<Character>) {
         let checked = character.map_or(Ok(()), |character| character.validate());
-        if !self.errors.accept(checked) || self.as_character() == character {
+        if !self.errors.accept(checked)
+            || self.as_character() == character
+            || !self.may_become(self.extras().wants_spin, self.body_type, character)
+        {
             return;
         }
         self.physics.rigidbodies[self.row]
             .rigidbody
             .set_character(character);
+        self.refit();
         self.collision.editor(self.world).wake_if_asleep(self.row);
     }
 
-    fn set(
+    pub(super) fn rigidbody(&mut self) -> &mut Rigidbody {
+        &mut self.physics.rigidbodies[self.row].rigidbody
+    }
+
+    /// Whether its colliders suit such a body. If not, it leaves an error.
+    pub(super) fn may_become(
         &mut self,
-        checked: Result<(), Error>,
-        value: f32,
-        field: impl FnOnce(&mut Rigidbody) -> &mut f32,
-    ) {
-        if self.errors.accept(checked)
-            && std::mem::replace(
-                field(&mut self.physics.rigidbodies[self.row].rigidbody),
-                value,
-            ) != value
-        {
-            self.collision.editor(self.world).wake_if_asleep(self.row);
+        wants_spin: bool,
+        body_type: RigidbodyType,
+        character: Option<Character>,
+    ) -> bool {
+        let spins_freely = wants_spin && body_type == RigidbodyType::Dynamic && character.is_none();
+        self.errors
+            .accept(check_shapes(spins_freely, self.world.shapes_of(self.row)))
+    }
+
+    pub(super) fn refit(&mut self) {
+        self.physics.refit(self.world, self.row);
+    }
+
+    pub(super) fn add_wrench(&mut self, wrench: Wrench) {
+        if self.is_dynamic() {
+            let object = self.world.objects[self.row].id;
+            self.physics
+                .forces
+                .add(self.row, object, wrench, self.is_in_step);
         }
     }
 

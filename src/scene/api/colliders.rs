@@ -3,18 +3,20 @@
 use crate::collision::{Collider, CollisionManager, Found, Placed, SceneCollision};
 use crate::error::Error;
 use crate::ids::{ColliderId, ObjectId};
-use crate::limits::check_point;
+use crate::limits::{check_angle, check_point};
 use crate::math::{Pose, Rect, Vec2};
+use crate::physics::{PhysicsManager, check_shapes};
 use crate::scene::Scene;
 use crate::scene::error_log::ErrorLog;
 use crate::shape::{Shape, Tile, TileMap};
-use crate::world::{ColliderIndex, ColliderProperties, Filter, ProfileId, World};
+use crate::world::{ColliderIndex, ColliderProperties, Combine, Filter, ProfileId, World};
 
 impl<G> Scene<G> {
     /// Gives an object one more collider.
     ///
     /// # Errors
-    /// If the object is gone, a value is out of range, or the profile is not this scene's.
+    /// If the object is gone, a value is out of range, the profile is not this scene's, or it is a
+    /// tile map for a spinning dynamic body.
     pub fn add_collider(
         &mut self,
         object: ObjectId,
@@ -22,10 +24,15 @@ impl<G> Scene<G> {
     ) -> Result<ColliderId, Error> {
         let row = self.object_row(object)?;
         collider.validate(&self.manager)?;
+        check_shapes(
+            self.physics.rigidbodies[row].rigidbody.spins_freely(),
+            [&collider.shape],
+        )?;
         let row = self
             .collision
             .editor(&mut self.world)
             .add_collider(row, collider, &self.manager);
+        self.physics.weigh_new_collider(&self.world, row);
         Ok(self.world.collider_id(row))
     }
 
@@ -37,6 +44,8 @@ impl<G> Scene<G> {
         self.listeners
             .depart(self.world.owner(row).id, Some(collider));
         self.editor().remove_collider(row);
+        self.physics
+            .reweigh(&self.world, self.world.colliders[row].object);
         self.release_removed();
         true
     }
@@ -65,6 +74,7 @@ impl<G> Scene<G> {
         let row = self.find_collider(collider)?;
         Some(ColliderMut {
             world: &mut self.world,
+            physics: &mut self.physics,
             collision: &mut self.collision,
             manager: &self.manager,
             errors: &mut self.errors,
@@ -100,7 +110,12 @@ impl<G> Scene<G> {
         let row = self
             .find_collider(collider)
             .ok_or_else(|| Error::not_found(collider));
-        let outcome = row.and_then(|row| self.editor().edit_cell(row, cell, edit));
+        let outcome = row.and_then(|row| {
+            self.editor().edit_cell(row, cell, edit)?;
+            self.physics
+                .weigh(&self.world, self.world.colliders[row].object);
+            Ok(())
+        });
         self.errors.accept(outcome);
     }
 }
@@ -125,7 +140,12 @@ impl<'a> ColliderRef<'a> {
 
     /// Its offset from the object's position, before turning.
     pub fn offset(&self) -> Vec2 {
-        self.world.attachment(self.row).offset
+        self.world.placement(self.row).offset
+    }
+
+    /// Its own angle, which adds to the object's.
+    pub fn angle(&self) -> f32 {
+        self.world.placement(self.row).angle
     }
 
     /// The game's own number for it.
@@ -136,15 +156,16 @@ impl<'a> ColliderRef<'a> {
     /// Where its shape is in the world.
     pub fn pose(&self) -> Pose {
         let placed = Placed::of(self.world, self.row);
-        Pose::new(
-            (placed.position + placed.offset).narrow(),
-            self.world.owner(self.row).angle,
-        )
+        let angle =
+            self.world.angle(self.world.colliders[self.row].object) + f64::from(self.angle());
+        Pose::new((placed.position + placed.offset).narrow(), angle as f32)
     }
 
     /// The upright rectangle round it in the world.
     pub fn bounds(&self) -> Rect {
-        self.shape().bounds(self.pose())
+        // The angle of a wheel that has spun for long is too coarse as an `f32`.
+        let (_, rotation) = self.world.turned_placement(self.row);
+        self.shape().bounds_at(self.pose().position, rotation)
     }
 
     /// Its profile, unless it filters by layers.
@@ -177,6 +198,26 @@ impl<'a> ColliderRef<'a> {
         self.properties().friction
     }
 
+    /// How its restitution combines with another's, if that was chosen.
+    pub fn restitution_combine(&self) -> Option<Combine> {
+        self.properties().restitution_combine
+    }
+
+    /// How its friction combines with another's, if that was chosen.
+    pub fn friction_combine(&self) -> Option<Combine> {
+        self.properties().friction_combine
+    }
+
+    /// How much it slows what rolls.
+    pub fn rolling_resistance(&self) -> f32 {
+        self.properties().rolling_resistance
+    }
+
+    /// How fast its surface moves, before turning.
+    pub fn surface_velocity(&self) -> Vec2 {
+        self.properties().surface_velocity
+    }
+
     /// The normal of the only side that blocks, before turning.
     pub fn one_way(&self) -> Option<Vec2> {
         self.properties().one_way
@@ -203,6 +244,7 @@ impl std::fmt::Debug for ColliderRef<'_> {
 #[derive(Debug)]
 pub struct ColliderMut<'a> {
     world: &'a mut World,
+    physics: &'a mut PhysicsManager,
     collision: &'a mut SceneCollision,
     manager: &'a CollisionManager,
     errors: &'a mut ErrorLog,
@@ -210,25 +252,25 @@ pub struct ColliderMut<'a> {
 }
 
 impl ColliderMut<'_> {
-    /// Gives it another shape.
+    /// Gives it another shape. A spinning dynamic body refuses a tile map.
     pub fn set_shape(&mut self, shape: Shape) {
-        if self.errors.accept(shape.validate()) {
-            let offset = self.world.attachment(self.row).offset;
-            self.collision
-                .editor(self.world)
-                .reshape(self.row, shape, offset);
+        let body = &self.physics.rigidbodies[self.world.colliders[self.row].object].rigidbody;
+        let checked = shape
+            .validate()
+            .and(check_shapes(body.spins_freely(), [&shape]));
+        if self.errors.accept(checked) {
+            self.reshape(shape, self.world.local_pose(self.row));
         }
     }
 
     /// See [`Collider::with_offset`].
     pub fn set_offset(&mut self, offset: impl Into<Vec2>) {
-        let offset = offset.into();
-        if self.errors.accept(check_point("offset", offset)) {
-            let shape = self.world.colliders[self.row].shape.clone();
-            self.collision
-                .editor(self.world)
-                .reshape(self.row, shape, offset);
-        }
+        self.set_pose(Pose::new(offset, self.world.placement(self.row).angle));
+    }
+
+    /// See [`Collider::with_angle`].
+    pub fn set_angle(&mut self, angle: f32) {
+        self.set_pose(Pose::new(self.world.placement(self.row).offset, angle));
     }
 
     /// See [`Collider::with_tag`].
@@ -255,6 +297,7 @@ impl ColliderMut<'_> {
     /// See [`Collider::trigger`].
     pub fn set_trigger(&mut self, is_trigger: bool) {
         self.change(|properties| properties.is_trigger = is_trigger);
+        self.reweigh();
     }
 
     /// See [`Collider::with_restitution`].
@@ -267,9 +310,48 @@ impl ColliderMut<'_> {
         self.change(|properties| properties.friction = friction.into());
     }
 
+    /// See [`Collider::with_restitution_combine`]. With `None` it leaves that to the other side.
+    pub fn set_restitution_combine(&mut self, combine: impl Into<Option<Combine>>) {
+        self.change(|properties| properties.restitution_combine = combine.into());
+    }
+
+    /// See [`Collider::with_friction_combine`]. With `None` it leaves that to the other side.
+    pub fn set_friction_combine(&mut self, combine: impl Into<Option<Combine>>) {
+        self.change(|properties| properties.friction_combine = combine.into());
+    }
+
+    /// See [`Collider::with_rolling_resistance`].
+    pub fn set_rolling_resistance(&mut self, resistance: f32) {
+        self.change(|properties| properties.rolling_resistance = resistance);
+    }
+
+    /// See [`Collider::with_surface_velocity`].
+    pub fn set_surface_velocity(&mut self, velocity: impl Into<Vec2>) {
+        self.change(|properties| properties.surface_velocity = velocity.into());
+    }
+
     /// See [`Collider::one_way`]. With `None` it blocks from all sides.
     pub fn set_one_way(&mut self, normal: Option<Vec2>) {
         self.change(|properties| properties.one_way = normal);
+    }
+
+    fn set_pose(&mut self, pose: Pose) {
+        let checked = check_point("offset", pose.position).and(check_angle(pose.angle));
+        if self.errors.accept(checked) {
+            self.reshape(self.world.colliders[self.row].shape.clone(), pose);
+        }
+    }
+
+    fn reshape(&mut self, shape: Shape, pose: Pose) {
+        self.collision
+            .editor(self.world)
+            .reshape(self.row, shape, pose);
+        self.reweigh();
+    }
+
+    fn reweigh(&mut self) {
+        self.physics
+            .reweigh(self.world, self.world.colliders[self.row].object);
     }
 
     fn change(&mut self, edit: impl FnOnce(&mut ColliderProperties)) {

@@ -29,7 +29,7 @@ impl<G> Scene<G> {
     /// The contact that a body stands on, told from its side. Of several, it is the most level.
     ///
     /// Ground is no steeper than a character's slope limit, or than 50° for any other body. A
-    /// character also stands where steeper faces wedge it. Up is against gravity, or (0, −1) without
+    /// character also stands where steeper faces wedge it. Up is against its gravity, or (0, −1) without
     /// any. A [top-down](crate::Character::top_down) character has no ground.
     ///
     /// ```

@@ -4,7 +4,7 @@ use crate::collision::{Collider, CollisionManager};
 use crate::error::Error;
 use crate::limits::{check_angle, check_point};
 use crate::math::{Pose, Vec2};
-use crate::physics::Rigidbody;
+use crate::physics::{Rigidbody, check_shapes};
 use crate::world::Offscreen;
 
 /// What to [`spawn`](crate::Scene::spawn). It is checked then.
@@ -74,6 +74,10 @@ impl Object {
         self.rigidbody
             .as_ref()
             .map_or(Ok(()), Rigidbody::validate)?;
+        check_shapes(
+            self.rigidbody.as_ref().is_some_and(Rigidbody::spins_freely),
+            self.colliders.iter().map(|collider| &collider.shape),
+        )?;
         self.colliders
             .iter()
             .try_for_each(|collider| collider.validate(manager))

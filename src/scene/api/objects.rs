@@ -1,20 +1,20 @@
-//! Spawning, placing and reading objects.
+//! Spawning, despawning and reading objects.
 
 use super::object::Object;
 use crate::collision::{Collider, CollisionManager, SceneCollision};
 use crate::error::Error;
 use crate::ids::ObjectId;
-use crate::limits::{check_angle, check_point};
-use crate::math::{Pose, Vec2};
+use crate::math::Pose;
 use crate::physics::{PhysicsManager, Rigidbody};
 use crate::scene::Scene;
-use crate::world::{ObjectRow, Offscreen, World};
+use crate::world::{Link, ObjectIndex, ObjectRow, Offscreen, World};
 
 impl<G> Scene<G> {
     /// Adds an object. Queries find it at once.
     ///
     /// # Errors
-    /// If any of its values is out of range, or a profile is not this scene's.
+    /// If any of its values is out of range, a profile is not this scene's, or it is a spinning
+    /// dynamic body with a tile map.
     pub fn spawn(&mut self, object: Object) -> Result<ObjectId, Error> {
         spawn(
             object,
@@ -25,7 +25,7 @@ impl<G> Scene<G> {
         )
     }
 
-    /// Removes an object, and returns whether it was there.
+    /// Removes an object with its joints and all that is attached to it, and returns whether it was there.
     ///
     /// Each of its contacts gives an Exit by the end of the next step. Its handlers and components
     /// live until then.
@@ -33,11 +33,31 @@ impl<G> Scene<G> {
         let Some(row) = self.find_object(object) else {
             return false;
         };
-        self.editor().remove_object(row);
-        self.physics.remove_rigidbody(row);
-        self.listeners.depart(object, None);
+        if self.world.objects[row].is_linked() {
+            for &member in self.world.with_descendants(row).iter().rev() {
+                self.unlink(member);
+                self.remove_object(member);
+            }
+        } else {
+            self.remove_object(row);
+        }
         self.release_removed();
         true
+    }
+
+    /// It must have no children left.
+    fn unlink(&mut self, object: ObjectIndex) {
+        self.editor().detach(object);
+        while let Some(joint) = self.world.links(object).last().and_then(Link::joint) {
+            self.remove_joint(self.physics.joints[joint].id);
+        }
+    }
+
+    #[inline]
+    fn remove_object(&mut self, object: ObjectIndex) {
+        self.editor().remove_object(object);
+        self.physics.remove_rigidbody(&mut self.world, object);
+        self.listeners.depart(self.world.objects[object].id, None);
     }
 
     /// Whether an object has been spawned and not despawned.
@@ -60,7 +80,7 @@ impl<G> Scene<G> {
     /// Describes an object as it is now, to [`spawn`](Self::spawn) again here or in another scene.
     ///
     /// It has the pose, the tags, the colliders, and the rigidbody with its velocity. Handlers,
-    /// components, ignored pairs, carried velocity and wind stay behind. Profiles are named by their
+    /// components, joints, attachments, ignored pairs, carried velocity and wind stay behind. Profiles are named by their
     /// ids, so the other scene must have made the same ones in the same order.
     ///
     /// ```
@@ -75,79 +95,18 @@ impl<G> Scene<G> {
         let (world, row) = (&self.world, self.find_object(object)?);
         let colliders = world.colliders_of(row).map(|collider| Collider {
             shape: world.colliders[collider].shape.clone(),
-            offset: world.attachment(collider).offset,
+            pose: world.local_pose(collider),
             tag: world.collider_tag(collider, None),
             properties: world.shared_of(collider).properties,
         });
         let own = &world.objects[row];
         Some(Object {
-            pose: Pose::new(own.position.narrow(), own.angle),
+            pose: Pose::new(own.position.narrow(), world.angle(row) as f32),
             tag: own.tag,
             offscreen: own.offscreen,
             rigidbody: self.rigidbody(object).map(Rigidbody::without_surroundings),
             colliders: colliders.collect(),
         })
-    }
-
-    /// Where an object's centre is after the last step.
-    pub fn position(&self, object: ObjectId) -> Option<Vec2> {
-        Some(self.read(object)?.position.narrow())
-    }
-
-    /// Where to draw an object: between its last two steps, as far as the clock has got.
-    ///
-    /// A spawn or a teleport is never smeared. After [`step`](Self::step) it is the position.
-    pub fn draw_position(&self, object: ObjectId) -> Option<Vec2> {
-        let row = self.read(object)?;
-        Some((row.position - row.travel.wide() * self.clock.lag()).narrow())
-    }
-
-    /// Puts an object somewhere at once. It meets nothing on the way, and keeps its velocity.
-    ///
-    /// A character loses its [carried velocity](crate::Rigidbody::carried_velocity).
-    pub fn teleport(&mut self, object: ObjectId, position: impl Into<Vec2>) {
-        let position = position.into();
-        self.edit(object, |scene, row| {
-            check_point("position", position)?;
-            scene.editor().teleport(row, position);
-            scene.physics.rigidbodies[row]
-                .rigidbody
-                .set_carried(Vec2::ZERO);
-            Ok(())
-        });
-    }
-
-    /// Sends an object to a position, where it arrives at the end of the next step and stops.
-    ///
-    /// The move is swept, so it pushes and triggers what is on the way. Only a dynamic body can
-    /// be stopped short.
-    pub fn move_to(&mut self, object: ObjectId, position: impl Into<Vec2>) {
-        let position = position.into();
-        self.edit(object, |scene, row| {
-            check_point("position", position)?;
-            scene.editor().wake(row);
-            if !scene.stepping.is_running() {
-                let translation = position.wide() - scene.physics.destination(&scene.world, row);
-                scene.physics.paces.add(row, object, translation);
-            }
-            scene.physics.send(&mut scene.world, row, position);
-            Ok(())
-        });
-    }
-
-    /// An object's angle in radians, clockwise on screen.
-    pub fn angle(&self, object: ObjectId) -> Option<f32> {
-        Some(self.read(object)?.angle)
-    }
-
-    /// Turns an object's colliders and their offsets at once. Like a teleport, it is not swept.
-    pub fn set_angle(&mut self, object: ObjectId, angle: f32) {
-        self.edit(object, |scene, row| {
-            check_angle(angle)?;
-            let position = scene.world.objects[row].position;
-            scene.editor().place(row, position, angle);
-            Ok(())
-        });
     }
 
     /// The game's own number for an object.
@@ -197,7 +156,7 @@ impl<G> Scene<G> {
     }
 
     #[inline]
-    fn read(&self, object: ObjectId) -> Option<&ObjectRow> {
+    pub(super) fn read(&self, object: ObjectId) -> Option<&ObjectRow> {
         Some(&self.world.objects[self.find_object(object)?])
     }
 }
@@ -219,7 +178,7 @@ fn spawn(
     );
     physics.add_object(row);
     if let Some(rigidbody) = object.rigidbody {
-        physics.add_rigidbody(row, rigidbody);
+        physics.add_rigidbody(world, row, rigidbody);
     }
     Ok(world.objects[row].id)
 }

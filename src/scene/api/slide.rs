@@ -33,7 +33,7 @@ impl<G> Scene<G> {
     /// Moves an object now, sliding along whatever its colliders are blocked by.
     ///
     /// It pushes nothing and changes no velocity. The next step sees the object at its new place,
-    /// as after a teleport.
+    /// as after a teleport. Its children go with it, and nothing blocks them.
     ///
     /// ```
     /// # use jostle::{Collider, Object, Scene, Vec2};
@@ -51,24 +51,24 @@ impl<G> Scene<G> {
             check_vector("translation", translation, MAX_SIZE)?;
             let mut hits = SmallVec::new();
             let moved = slide_along(&scene.queries(), row, translation.wide(), &mut hits);
-            let owner = &scene.world.objects[row];
-            let (end, angle) = (owner.position + moved, owner.angle);
+            let (end, angle) = (
+                scene.world.objects[row].position + moved,
+                scene.world.angle(row),
+            );
             check_point("position", end.narrow())?;
-            // Inside a step the move is part of that step's travel, and is drawn smoothly.
-            let earlier = if owner.is_slid() {
-                owner.travel
-            } else {
-                Vec2::ZERO
-            };
+            scene.editor().place(row, end, angle)?;
             scene.editor().wake(row);
-            scene.editor().place(row, end, angle);
-            let owner = &mut scene.world.objects[row];
-            owner.travel = if scene.stepping.is_running() {
-                earlier + moved.narrow()
-            } else {
-                Vec2::ZERO
-            };
-            owner.set_slid(scene.stepping.is_running());
+            let is_in_step = scene.stepping.is_running();
+            for member in scene.world.with_descendants(row) {
+                // Inside a step the move is part of that step's travel, and is drawn smoothly.
+                let owner = &mut scene.world.objects[member];
+                owner.travel = match (is_in_step, owner.is_slid()) {
+                    (true, true) => owner.travel + moved.narrow(),
+                    (true, false) => moved.narrow(),
+                    (false, _) => Vec2::ZERO,
+                };
+                owner.set_slid(is_in_step);
+            }
             slide = Slide {
                 translation: moved.narrow(),
                 hits,

@@ -116,7 +116,26 @@ impl<'a, G> Dispatch<'a, G> {
                 );
             }
         }
+        self.tell_joint_breaks();
         self.tell_contacts();
+    }
+
+    fn tell_joint_breaks(&mut self) {
+        while self.goes_on()
+            && let Some((broken, is_begun)) = self.scene.physics.joints.breaks.front_mut()
+        {
+            let broken = *broken;
+            if !std::mem::replace(is_begun, true) {
+                self.scene.broken_joints.push(broken);
+            }
+            let listener = self.scene.listeners.take_from_joint(broken.joint);
+            if let Some(Callback::JointBreak(handler)) = listener.map(|it| it.callback) {
+                self.catch(|scene, game| handler(scene, game, broken));
+            } else {
+                self.scene.listeners.release_joint(broken.joint);
+                self.scene.physics.joints.breaks.pop_front();
+            }
+        }
     }
 
     fn tell_contacts(&mut self) {
@@ -263,6 +282,10 @@ impl<'a, G> Dispatch<'a, G> {
         {
             telling.told = serial;
         }
+        self.catch(call);
+    }
+
+    fn catch(&mut self, call: impl FnOnce(&mut Scene<G>, &mut G)) {
         if let Err(panic) = catch_unwind(AssertUnwindSafe(|| call(self.scene, self.game))) {
             self.panic.get_or_insert(panic);
         }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::listeners::Callback;
 use crate::collision::{Hit, Phase};
 use crate::error::Error;
-use crate::ids::{ColliderId, ObjectId};
-use crate::physics::Crush;
+use crate::ids::{ColliderId, JointId, ObjectId};
+use crate::physics::{Crush, JointBreak};
 use crate::scene::Scene;
 use crate::world::{ObjectIndex, ProfileId};
 
@@ -45,6 +45,7 @@ impl From<ProfileId> for Target {
 pub struct HandlerId {
     object: ObjectId,
     profile: Option<ProfileId>,
+    joint: Option<JointId>,
     serial: u64,
 }
 
@@ -100,11 +101,33 @@ impl<G> Scene<G> {
         self.listen(target.into(), Callback::Crush(Arc::new(handler)))
     }
 
+    /// Calls `handler` once, after the step in which the joint passes its break force.
+    ///
+    /// The joint is gone by then. One that is removed in any other way calls nothing.
+    pub fn on_joint_break(
+        &mut self,
+        joint: JointId,
+        handler: impl Fn(&mut Self, &mut G, JointBreak) + Send + Sync + 'static,
+    ) -> HandlerId {
+        if self.physics.joints.find(joint).is_none() {
+            self.errors.report(Error::not_found(joint));
+            return HandlerId::default();
+        }
+        self.listeners
+            .add_to_joint(joint, Callback::JointBreak(Arc::new(handler)));
+        HandlerId {
+            joint: Some(joint),
+            serial: self.listeners.newest,
+            ..HandlerId::default()
+        }
+    }
+
     /// Removes a handler, and returns whether it was there.
     pub fn remove_handler(&mut self, handler: HandlerId) -> bool {
-        match handler.profile {
-            Some(profile) => self.listeners.remove_from_profile(profile, handler.serial),
-            None => self.stop_listening_to_object(handler.object, handler.serial),
+        match (handler.profile, handler.joint) {
+            (_, Some(joint)) => self.listeners.remove_from_joint(joint, handler.serial),
+            (Some(profile), _) => self.listeners.remove_from_profile(profile, handler.serial),
+            (None, None) => self.stop_listening_to_object(handler.object, handler.serial),
         }
     }
 
@@ -156,6 +179,7 @@ impl<G> Scene<G> {
         HandlerId {
             object: owner.id,
             profile: None,
+            joint: None,
             serial: self.listeners.newest,
         }
     }

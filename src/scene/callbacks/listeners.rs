@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::component::Stored;
 use crate::collision::{Announcement, Hit, Phase};
-use crate::ids::{ColliderId, ObjectId};
-use crate::physics::Crush;
+use crate::ids::{ColliderId, JointId, ObjectId};
+use crate::physics::{Crush, JointBreak};
 use crate::scene::Scene;
 use crate::storage::{Map, Pool, clone_in_place, index_types};
 use crate::world::ProfileId;
@@ -16,6 +16,7 @@ pub(crate) type Handler<G, E> = Arc<dyn Fn(&mut Scene<G>, &mut G, E) + Send + Sy
 pub(crate) enum Callback<G> {
     Contact(Phase, Handler<G, Hit>),
     Crush(Handler<G, Crush>),
+    JointBreak(Handler<G, JointBreak>),
     /// Empty while the component runs.
     Component(TypeId, Option<Box<dyn Stored<G>>>),
 }
@@ -31,6 +32,7 @@ impl<G> Clone for Callback<G> {
         match self {
             Self::Contact(phase, handler) => Self::Contact(*phase, handler.clone()),
             Self::Crush(handler) => Self::Crush(handler.clone()),
+            Self::JointBreak(handler) => Self::JointBreak(handler.clone()),
             Self::Component(kind, Some(component)) => {
                 Self::Component(*kind, Some((**component).clone_boxed()))
             }
@@ -77,6 +79,16 @@ struct Audience<G> {
 
 clone_in_place!(Audience<G> { listeners, serial, is_updating });
 
+impl<G> Audience<G> {
+    fn new(serial: u64) -> Self {
+        Self {
+            listeners: Vec::new(),
+            serial,
+            is_updating: false,
+        }
+    }
+}
+
 /// How far the telling of one event has got. A snapshot that a callback takes goes on from here.
 #[derive(Clone, Copy)]
 pub(crate) struct Telling {
@@ -91,6 +103,7 @@ pub(crate) struct Telling {
 pub(crate) struct Listeners<G> {
     audiences: Pool<AudienceIndex, Audience<G>>,
     by_object: Map<ObjectId, AudienceIndex>,
+    by_joint: Map<JointId, AudienceIndex>,
     by_profile: Vec<Vec<Listener<G>>>,
     /// The objects whose components are run, each with its serial. Frozen ones drop out.
     pub updating: Vec<(u64, ObjectId)>,
@@ -102,13 +115,14 @@ pub(crate) struct Listeners<G> {
     pub telling: Option<Telling>,
 }
 
-clone_in_place!(Listeners<G> { audiences, by_object, by_profile, updating, departed, newest, stay_count, telling });
+clone_in_place!(Listeners<G> { audiences, by_object, by_joint, by_profile, updating, departed, newest, stay_count, telling });
 
 impl<G> Default for Listeners<G> {
     fn default() -> Self {
         Self {
             audiences: Pool::default(),
             by_object: Map::default(),
+            by_joint: Map::default(),
             by_profile: Vec::new(),
             updating: Vec::new(),
             departed: Vec::new(),
@@ -173,13 +187,10 @@ impl<G> Listeners<G> {
         callback: Callback<G>,
     ) {
         let listener = self.number(collider, callback);
-        let row = *self.by_object.entry(object).or_insert_with(|| {
-            self.audiences.insert(Audience {
-                listeners: Vec::new(),
-                serial,
-                is_updating: false,
-            })
-        });
+        let row = *self
+            .by_object
+            .entry(object)
+            .or_insert_with(|| self.audiences.insert(Audience::new(serial)));
         self.audiences[row].listeners.push(listener);
         self.resume(object);
     }
@@ -215,6 +226,38 @@ impl<G> Listeners<G> {
                 listener.serial == serial
             })
         })
+    }
+
+    pub fn add_to_joint(&mut self, joint: JointId, callback: Callback<G>) {
+        let listener = self.number(None, callback);
+        let row = *self
+            .by_joint
+            .entry(joint)
+            .or_insert_with(|| self.audiences.insert(Audience::new(0)));
+        self.audiences[row].listeners.push(listener);
+    }
+
+    pub fn remove_from_joint(&mut self, joint: JointId, serial: u64) -> bool {
+        self.by_joint.get(&joint).is_some_and(|&row| {
+            let listeners = &mut self.audiences[row].listeners;
+            remove(listeners, &mut self.stay_count, |listener| {
+                listener.serial == serial
+            })
+        })
+    }
+
+    /// Takes a joint's oldest handler. A joint breaks once, so those that are left are those that
+    /// have yet to be told, in a snapshot too.
+    pub fn take_from_joint(&mut self, joint: JointId) -> Option<Listener<G>> {
+        let listeners = &mut self.audiences[*self.by_joint.get(&joint)?].listeners;
+        (!listeners.is_empty()).then(|| listeners.remove(0))
+    }
+
+    pub fn release_joint(&mut self, joint: JointId) {
+        if let Some(row) = self.by_joint.remove(&joint) {
+            self.audiences[row].listeners.clear();
+            self.audiences.release(row);
+        }
     }
 
     /// Puts an object back among those that update, if it has components.

@@ -20,6 +20,7 @@ impl<G> Clone for Scene<G> {
         self.listeners.clone_from(&source.listeners);
         (self.camera, self.bounds, self.clock) = (source.camera, source.bounds, source.clock);
         self.events.clear();
+        self.broken_joints.clear();
         self.stepping.call_off();
     }
 }
@@ -43,5 +44,6 @@ impl<G> Scene<G> {
         self.context = StepContext::default();
         self.physics.shrink_to_fit();
         self.events.shrink_to_fit();
+        self.broken_joints.shrink_to_fit();
     }
 }
