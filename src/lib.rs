@@ -11,6 +11,7 @@
 
 mod collision;
 mod error;
+mod fingerprint;
 mod ids;
 #[cfg(any(feature = "tiled", feature = "ldtk"))]
 pub mod level;

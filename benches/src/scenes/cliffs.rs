@@ -3,7 +3,7 @@
 //! The worst step is given in *units*: one step of 3,000 circles that bounce freely, timed in the same
 //! run. Beyond its limit it fails the check, unless the scenes are tiny.
 
-use jostle::Vec2;
+use jostle::{Collider, Object, Rigidbody, Scene, Tile, TileMap, Vec2};
 
 use super::WARM_UP;
 use super::costs::warm_swarm;
@@ -16,7 +16,7 @@ use crate::layout::parts::{Rows, ball, bin, usual};
 use crate::layout::{Layout, Rock, picture};
 use crate::race::{Laps, Options, median};
 use crate::random::Random;
-use crate::report::{Report, count, time};
+use crate::report::{Check, Report, count, time};
 
 const UNIT_CIRCLES: usize = 3000;
 
@@ -108,46 +108,111 @@ fn unit(seed: u64) -> f64 {
     median(laps.0)
 }
 
+/// A game with rollback digs a large map: in each step it saves a snapshot, empties one cell,
+/// retags it, and hashes the scene.
+pub fn dig(options: &Options, report: &mut Report) {
+    const WORST_DIG: f64 = 10.0;
+    const STEPS: usize = 120;
+    const SNAPSHOTS: usize = 8;
+    let side = options.pick(4096, 128);
+    let title = format!("dig, {side} by {side}");
+    let mut map = TileMap::new([16.0, 16.0], side, side).expect("the size is valid");
+    for cell in 0..side * side {
+        map.set(cell % side, cell / side, Tile::Solid);
+        map.set_tag(cell % side, cell / side, 1);
+    }
+    let mut start: Scene = Scene::new();
+    let level = start.spawn(Object::at([0.0, 0.0])).expect("it is valid");
+    let tiles = (start.add_collider(level, Collider::tiles(map))).expect("it is valid");
+    let digger = Object::at([40.0, -6.0]).with_collider(Collider::circle(6.0));
+    (start.spawn(digger.with_rigidbody(Rigidbody::dynamic()))).expect("it is valid");
+
+    let play = |_| {
+        let (mut scene, mut ring) = (start.clone(), vec![start.clone(); SNAPSHOTS]);
+        let (mut laps, mut random) = (Laps::default(), Random(options.seed));
+        let mut hashes = vec![scene.state_hash()];
+        for step in 0..STEPS {
+            let at = random.vector(0.0, side as f32);
+            let [column, row] = [at.x, at.y].map(|along| (along as u32).min(side - 1));
+            laps.time_on_cpu(|| {
+                ring[step % SNAPSHOTS].clone_from(&scene);
+                scene.set_tile(tiles, column, row, Tile::Empty);
+                scene.set_tile_tag(tiles, column, row, 2 + step as u64);
+                scene.step(&mut ());
+                hashes.push(scene.state_hash());
+            });
+        }
+        let is_kept = |step: usize| ring[step % SNAPSHOTS].state_hash() == hashes[step];
+        let passed = (STEPS - SNAPSHOTS..STEPS).all(is_kept)
+            && hashes.windows(2).all(|pair| pair[0] != pair[1]);
+        (laps, passed)
+    };
+    let check = |rounds: &[bool]| {
+        let passed = !rounds.contains(&false);
+        Check::new(passed, "each snapshot kept its own cells")
+    };
+    worst_step(&title, Some(WORST_DIG), options, report, play, check);
+}
+
 pub(super) fn run(layouts: &[Layout], options: &Options, report: &mut Report) {
     let jostle = ENGINES[0];
     for layout in layouts {
-        eprintln!("running {}", layout.title);
-        // Each round takes the same steps, so the least of a step's times is the truest.
-        let mut times = vec![f64::INFINITY; layout.steps];
-        let (mut unit_time, mut findings) = (f64::INFINITY, Vec::new());
-        for round in 0..options.rounds {
-            unit_time = unit_time.min(unit(options.seed));
+        let mut errors = Vec::new();
+        let play = |round| {
             let (laps, frames) = layout.play(jostle.make);
-            for (least, lap) in times.iter_mut().zip(laps.0) {
-                *least = least.min(lap);
-            }
-            findings.push(Findings::of(layout, &frames));
             if round == 0 {
-                report.errors.extend(picture::save(
+                errors.extend(picture::save(
                     layout,
                     jostle.name,
                     &frames,
                     &options.pictures,
                 ));
             }
-        }
-
-        let (step, worst) =
-            ((1..).zip(times).max_by(|a, b| a.1.total_cmp(&b.1))).expect("it has a step");
-        let cost = worst / unit_time;
-        let mut check = Findings::check_all(&findings);
-        if let Some(limit) = layout.max_step_cost
-            && cost > limit
-            && !options.tiny
-        {
-            check.passed = false;
-            check.finding = format!("over {limit} units; {}", check.finding);
-        }
-        let value = format!(
-            "{} in step {step}, {cost:.0} units of {}",
-            time(worst),
-            time(unit_time)
-        );
-        report.add_figure(format!("the worst step of {}", layout.title), value, check);
+            (laps, Findings::of(layout, &frames))
+        };
+        let (title, limit) = (&layout.title, layout.max_step_cost);
+        worst_step(title, limit, options, report, play, Findings::check_all);
+        report.errors.extend(errors);
     }
+}
+
+/// Plays each round, and reports the worst step in units.
+fn worst_step<O>(
+    title: &str,
+    limit: Option<f64>,
+    options: &Options,
+    report: &mut Report,
+    mut play: impl FnMut(usize) -> (Laps, O),
+    check: impl FnOnce(&[O]) -> Check,
+) {
+    eprintln!("running {title}");
+    let (mut times, mut unit_time, mut outcomes) = (Vec::new(), f64::INFINITY, Vec::new());
+    for round in 0..options.rounds {
+        unit_time = unit_time.min(unit(options.seed));
+        let (laps, outcome) = play(round);
+        // Each round takes the same steps, so the least of a step's times is the truest.
+        times.resize(laps.0.len(), f64::INFINITY);
+        for (least, lap) in times.iter_mut().zip(laps.0) {
+            *least = least.min(lap);
+        }
+        outcomes.push(outcome);
+    }
+
+    let (step, worst) =
+        ((1..).zip(times).max_by(|a, b| a.1.total_cmp(&b.1))).expect("it has a step");
+    let cost = worst / unit_time;
+    let mut check = check(&outcomes);
+    if let Some(limit) = limit
+        && cost > limit
+        && !options.tiny
+    {
+        check.passed = false;
+        check.finding = format!("over {limit} units; {}", check.finding);
+    }
+    let value = format!(
+        "{} in step {step}, {cost:.0} units of {}",
+        time(worst),
+        time(unit_time)
+    );
+    report.add_figure(format!("the worst step of {title}"), value, check);
 }

@@ -1,15 +1,22 @@
-use std::ops::Range;
+mod cells;
+mod digest;
+mod placing;
 
-use super::{ConvexPart, CustomTile, Hull, Shape, Tile, TilePart, Vertices};
+use std::sync::Arc;
+
+use self::cells::Cells;
+use self::digest::{Digest, tile_hash};
+use super::{CustomTile, Shape, Tile, TilePart};
 use crate::error::Error;
 use crate::limits::{MAX_TILES, check_range, check_size};
-use crate::math::{DVec2, Rect, Rotation, Vec2};
-use crate::tolerances::CELL_ROUNDING;
+use crate::math::{Rect, Vec2};
 use crate::warnings::Warnings;
 
 static WARNINGS: Warnings = Warnings::new();
 
 /// A grid of tiles that is one collider. See [`Collider::tiles`](crate::Collider::tiles).
+///
+/// Clones share the cells that neither has changed, so a clone is cheap at any size.
 ///
 /// ```
 /// # use jostle::{Tile, TileMap};
@@ -25,12 +32,22 @@ pub struct TileMap {
     columns: u32,
     rows: u32,
     /// Row by row, each an index into `palette`.
-    cells: Vec<u16>,
-    palette: Vec<(Tile, Vec<TilePart>)>,
-    /// Empty until a tag is set.
-    tags: Vec<u64>,
+    cells: Cells<u16>,
+    palette: Arc<Vec<Entry>>,
+    /// `None` until a tag is set.
+    tags: Option<Cells<u64>>,
+    tile_digest: Digest,
+    tag_digest: Digest,
     /// How far any part reaches outside its cell.
     overhang: Vec2,
+}
+
+/// One of a map's different tiles.
+#[derive(Clone, Default, PartialEq)]
+struct Entry {
+    tile: Tile,
+    parts: Arc<[TilePart]>,
+    hash: u64,
 }
 
 impl TileMap {
@@ -53,14 +70,15 @@ impl TileMap {
         }
         check_size("tile map width", cell_size.x * columns as f32)?;
         check_size("tile map height", cell_size.y * rows as f32)?;
-        let (cells, palette) = (vec![0; count as usize], vec![(Tile::Empty, Vec::new())]);
         Ok(Self {
             cell_size,
             columns,
             rows,
-            cells,
-            palette,
-            tags: Vec::new(),
+            cells: Cells::new(count as usize),
+            palette: Arc::new(vec![Entry::default()]),
+            tags: None,
+            tile_digest: Digest::default(),
+            tag_digest: Digest::default(),
             overhang: Vec2::ZERO,
         })
     }
@@ -82,12 +100,12 @@ impl TileMap {
 
     /// The tile in a cell, or `None` outside the map.
     pub fn get(&self, column: u32, row: u32) -> Option<Tile> {
-        Some(self.entry(column, row)?.0)
+        Some(self.entry(column, row)?.tile)
     }
 
     /// The shapes in a cell, for drawing them. There are none outside the map.
     pub fn parts(&self, column: u32, row: u32) -> &[TilePart] {
-        self.entry(column, row).map_or(&[], |(_, parts)| parts)
+        self.entry(column, row).map_or(&[], |entry| &entry.parts)
     }
 
     /// Fills a cell. For a cell outside the map or a bad tile, logs why and returns `false`.
@@ -99,12 +117,8 @@ impl TileMap {
 
     /// A cell's tag, which is 0 until set, or `None` outside the map.
     pub fn tag(&self, column: u32, row: u32) -> Option<u64> {
-        Some(
-            self.tags
-                .get(self.index(column, row)?)
-                .copied()
-                .unwrap_or(0),
-        )
+        let index = self.index(column, row)?;
+        Some(self.tags.as_ref().map_or(0, |tags| tags.get(index)))
     }
 
     /// Gives a cell a number of the game's own. Outside the map, logs why and returns `false`.
@@ -130,24 +144,35 @@ impl TileMap {
     pub(crate) fn try_set(&mut self, column: u32, row: u32, tile: Tile) -> Result<(), Error> {
         let index = self.checked_index(column, row)?;
         let known = match tile {
-            Tile::Custom(CustomTile(entry)) => Some(usize::from(entry))
-                .filter(|&entry| self.palette.get(entry).is_some_and(|known| known.0 == tile)),
-            _ => self.palette.iter().position(|known| known.0 == tile),
+            Tile::Custom(CustomTile(entry)) => Some(usize::from(entry)).filter(|&entry| {
+                self.palette
+                    .get(entry)
+                    .is_some_and(|known| known.tile == tile)
+            }),
+            _ => self.palette.iter().position(|known| known.tile == tile),
         };
-        self.cells[index] = match known {
+        let entry = match known {
             Some(entry) => entry as u16,
             None => self.add_to_palette(tile, self.standard_parts(tile)?)?,
         };
+        let entries = [self.cells.replace(index, entry), entry];
+        let [before, after] = entries.map(|entry| self.palette[usize::from(entry)].hash);
+        self.tile_digest.replace(index, before, after);
         Ok(())
     }
 
     pub(crate) fn try_set_tag(&mut self, column: u32, row: u32, tag: u64) -> Result<(), Error> {
         let index = self.checked_index(column, row)?;
-        if self.tags.is_empty() {
-            self.tags = vec![0; self.cells.len()];
-        }
-        self.tags[index] = tag;
+        let count = (self.columns * self.rows) as usize;
+        let tags = self.tags.get_or_insert_with(|| Cells::new(count));
+        self.tag_digest
+            .replace(index, tags.replace(index, tag), tag);
         Ok(())
+    }
+
+    /// A hash of every cell's tile, and one of every cell's tag.
+    pub(crate) fn digests(&self) -> [u64; 2] {
+        [self.tile_digest.0, self.tag_digest.0]
     }
 
     fn index(&self, column: u32, row: u32) -> Option<usize> {
@@ -164,8 +189,8 @@ impl TileMap {
         })
     }
 
-    fn entry(&self, column: u32, row: u32) -> Option<&(Tile, Vec<TilePart>)> {
-        Some(&self.palette[usize::from(self.cells[self.index(column, row)?])])
+    fn entry(&self, column: u32, row: u32) -> Option<&Entry> {
+        Some(&self.palette[usize::from(self.cells.get(self.index(column, row)?))])
     }
 
     fn standard_parts(&self, tile: Tile) -> Result<Vec<TilePart>, Error> {
@@ -207,100 +232,13 @@ impl TileMap {
             let Rect { min, max } = part.shape.bounds(part.pose);
             self.overhang = self.overhang.max(-min).max(max - self.cell_size);
         }
-        self.palette.push((tile, parts));
+        Arc::make_mut(&mut self.palette).push(Entry {
+            tile,
+            hash: tile_hash(tile, &parts),
+            parts: parts.into(),
+        });
         Ok(entry)
     }
-
-    /// The upright box round a block of cells, with all that may hang over its sides.
-    pub(crate) fn block_hull(
-        &self,
-        columns: Range<u32>,
-        rows: Range<u32>,
-        offset: DVec2,
-        rotation: Rotation,
-    ) -> Hull {
-        let (min, max) = (
-            self.corner(columns.start, rows.start),
-            self.corner(columns.end, rows.end),
-        );
-        let half = rotated_half((max - min) * 0.5 + self.overhang.wide(), rotation);
-        Hull::upright(
-            offset + rotation.apply((min + max) * 0.5),
-            half.narrow(),
-            0.0,
-        )
-    }
-
-    pub(super) fn hull(&self, offset: DVec2, rotation: Rotation) -> Hull {
-        self.block_hull(0..self.columns, 0..self.rows, offset, rotation)
-    }
-
-    #[inline]
-    fn corner(&self, column: u32, row: u32) -> DVec2 {
-        let size = self.cell_size.wide();
-        DVec2::new(size.x * f64::from(column), size.y * f64::from(row))
-    }
-
-    #[inline(always)]
-    pub(crate) fn for_each_part(
-        &self,
-        offset: DVec2,
-        rotation: Rotation,
-        (center, half): (DVec2, DVec2),
-        mut visit: impl FnMut(ConvexPart, &Vertices),
-    ) {
-        let is_rotated = rotation != Rotation::NONE;
-        let (center, half) = if is_rotated {
-            (
-                rotation.inverse().apply(center - offset),
-                rotated_half(half, rotation),
-            )
-        } else {
-            (center - offset, half)
-        };
-        let half = half + self.overhang.wide();
-        let span = |center: f64, half: f64, size: f32, count: u32| {
-            // The casts saturate. The low end steps back so that a cell that only touches is kept.
-            let first = ((center - half) / f64::from(size) - CELL_ROUNDING) as u32;
-            first..(((center + half) / f64::from(size) + 1.0) as u32).min(count)
-        };
-        let columns = span(center.x, half.x, self.cell_size.x, self.columns);
-        let mut pool = Vertices::new();
-        for row in span(center.y, half.y, self.cell_size.y, self.rows) {
-            let cells = &self.cells[(row * self.columns) as usize..][..self.columns as usize];
-            // The palette starts with the empty tile.
-            for column in columns
-                .clone()
-                .filter(|&column| cells[column as usize] != 0)
-            {
-                let (_, parts) = &self.palette[usize::from(cells[column as usize])];
-                for (index, part) in (0..).zip(parts) {
-                    let at = self.corner(column, row) + part.pose.position.wide();
-                    let plain = part.shape.plain_hull((offset + at).narrow());
-                    let (hull, one_way) =
-                        match plain.filter(|_| !is_rotated && part.pose.angle == 0.0) {
-                            Some(hull) => (hull, part.one_way),
-                            None => part.placed(offset + rotation.apply(at), rotation, &mut pool),
-                        };
-                    visit(
-                        ConvexPart {
-                            hull,
-                            cell: Some([column, row]),
-                            number: index,
-                            one_way,
-                        },
-                        &pool,
-                    );
-                }
-            }
-        }
-    }
-}
-
-/// The half-extents of the upright box round a turned one.
-#[inline]
-fn rotated_half(half: DVec2, rotation: Rotation) -> DVec2 {
-    rotation.apply(DVec2::X).abs() * half.x + rotation.apply(DVec2::Y).abs() * half.y
 }
 
 impl std::fmt::Debug for TileMap {
