@@ -10,6 +10,7 @@
 #![warn(missing_docs, missing_debug_implementations)]
 
 mod collision;
+pub mod debug;
 mod error;
 mod fingerprint;
 mod ids;
@@ -61,6 +62,8 @@ mod manual {
     struct Camera;
     #[doc = include_str!("../docs/determinism.md")]
     struct Determinism;
+    #[doc = include_str!("../docs/drawing.md")]
+    struct Drawing;
     #[doc = include_str!("../docs/events.md")]
     struct Events;
     #[doc = include_str!("../docs/filtering.md")]

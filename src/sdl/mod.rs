@@ -16,7 +16,6 @@
 
 mod convert;
 mod debug_draw;
-mod outline;
 mod strokes;
 
 pub use convert::contains_point;

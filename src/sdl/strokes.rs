@@ -9,6 +9,7 @@ use sdl2::rect::{Point, Rect as PixelRect};
 use sdl2::render::{Canvas, RenderTarget};
 
 use crate::Vec2;
+use crate::debug::Pen;
 
 pub(super) struct Strokes {
     /// The width and height of the screen.
@@ -19,59 +20,11 @@ pub(super) struct Strokes {
 }
 
 impl Strokes {
-    pub fn new(screen: [i32; 2]) -> Self {
+    pub fn new(screen: Vec2) -> Self {
         Self {
-            screen,
+            screen: [screen.x as i32, screen.y as i32],
             bars: Vec::new(),
             dots: Vec::new(),
-        }
-    }
-
-    pub fn line(&mut self, from: Vec2, to: Vec2) {
-        let (from, to) = (widen(from), widen(to));
-        let along = usize::from((to[1] - from[1]).abs() > (to[0] - from[0]).abs());
-        let across = 1 - along;
-        let pixels = self.clip(along, from[along], to[along]);
-        let level = pixel(from[across]);
-        if level != pixel(to[across]) {
-            let slope = (to[across] - from[across]) / (to[along] - from[along]);
-            for step in pixels {
-                let height = from[across] + (f64::from(step) - from[along]) * slope;
-                self.dot(oriented(along, step, pixel(height)));
-            }
-        } else if !pixels.is_empty() && (0..self.screen[across]).contains(&level) {
-            let [x, y] = oriented(along, pixels.start, level);
-            let [width, height] = oriented(along, pixels.len() as u32, 1);
-            self.bars.push(PixelRect::new(x, y, width, height));
-        }
-    }
-
-    /// A closed ring of lines.
-    pub fn ring(&mut self, corners: impl IntoIterator<Item = Vec2>) {
-        let mut corners = corners.into_iter();
-        let Some(first) = corners.next() else { return };
-        let last = corners.fold(first, |from, to| {
-            self.line(from, to);
-            to
-        });
-        self.line(last, first);
-    }
-
-    /// The half of a circle that lies towards `side`, or all of it if that is zero.
-    pub fn arc(&mut self, center: Vec2, radius: f32, side: Vec2) {
-        let (center, side, radius) = (widen(center), widen(side), f64::from(radius));
-        // Each axis steps through the two quarters that run along it, which leaves no holes.
-        let reach = radius * std::f64::consts::FRAC_1_SQRT_2;
-        for (along, across) in [(0, 1), (1, 0)] {
-            for step in self.clip(along, center[along] - reach, center[along] + reach) {
-                let run = f64::from(step) - center[along];
-                let rise = (radius * radius - run * run).max(0.0).sqrt();
-                for rise in [-rise, rise] {
-                    if run * side[along] + rise * side[across] >= 0.0 {
-                        self.dot(oriented(along, step, pixel(center[across] + rise)));
-                    }
-                }
-            }
         }
     }
 
@@ -99,6 +52,44 @@ impl Strokes {
     /// The pixels of the screen between two places on an axis.
     fn clip(&self, axis: usize, a: f64, b: f64) -> Range<i32> {
         pixel(a.min(b)).max(0)..pixel(a.max(b) + 1.0).min(self.screen[axis])
+    }
+}
+
+impl Pen for Strokes {
+    fn line(&mut self, from: Vec2, to: Vec2) {
+        let (from, to) = (widen(from), widen(to));
+        let along = usize::from((to[1] - from[1]).abs() > (to[0] - from[0]).abs());
+        let across = 1 - along;
+        let pixels = self.clip(along, from[along], to[along]);
+        let level = pixel(from[across]);
+        if level != pixel(to[across]) {
+            let slope = (to[across] - from[across]) / (to[along] - from[along]);
+            for step in pixels {
+                let height = from[across] + (f64::from(step) - from[along]) * slope;
+                self.dot(oriented(along, step, pixel(height)));
+            }
+        } else if !pixels.is_empty() && (0..self.screen[across]).contains(&level) {
+            let [x, y] = oriented(along, pixels.start, level);
+            let [width, height] = oriented(along, pixels.len() as u32, 1);
+            self.bars.push(PixelRect::new(x, y, width, height));
+        }
+    }
+
+    fn arc(&mut self, center: Vec2, radius: f32, side: Vec2) {
+        let (center, side, radius) = (widen(center), widen(side), f64::from(radius));
+        // Each axis steps through the two quarters that run along it, which leaves no holes.
+        let reach = radius * std::f64::consts::FRAC_1_SQRT_2;
+        for (along, across) in [(0, 1), (1, 0)] {
+            for step in self.clip(along, center[along] - reach, center[along] + reach) {
+                let run = f64::from(step) - center[along];
+                let rise = (radius * radius - run * run).max(0.0).sqrt();
+                for rise in [-rise, rise] {
+                    if run * side[along] + rise * side[across] >= 0.0 {
+                        self.dot(oriented(along, step, pixel(center[across] + rise)));
+                    }
+                }
+            }
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Traces placed shapes onto the screen.
 
-use super::strokes::Strokes;
+use super::pen::Pen;
 use crate::{Camera, Pose, Rect, Shape, ShapeKind, Tile, TileMap, Vec2};
 
 /// A tile map whose cells are smaller than this on the screen is sampled, so that the work is
@@ -53,44 +53,38 @@ pub(super) fn corners(rect: Rect) -> [Vec2; 4] {
     [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)]
 }
 
-pub(super) fn trace(strokes: &mut Strokes, shape: &Shape, place: Placement, screen: Rect) {
+pub(super) fn trace(pen: &mut dyn Pen, shape: &Shape, place: Placement, screen: Rect) {
     let to_screen = |local| place.to_screen(local);
     match shape.kind() {
         ShapeKind::Rect(size) => {
-            strokes.ring(corners(Rect::from_center(Vec2::ZERO, size)).map(to_screen));
+            pen.ring(corners(Rect::from_center(Vec2::ZERO, size)).map(to_screen));
         }
         ShapeKind::Circle(radius) => {
-            strokes.arc(place.origin, radius * place.axis.length(), Vec2::ZERO);
+            pen.arc(place.origin, radius * place.axis.length(), Vec2::ZERO);
         }
-        ShapeKind::Capsule(size) => trace_capsule(strokes, size, place),
-        ShapeKind::Polygon(points) => strokes.ring(points.iter().copied().map(to_screen)),
-        ShapeKind::Segment([from, to]) => strokes.line(to_screen(from), to_screen(to)),
+        ShapeKind::Capsule(size) => trace_capsule(pen, size, place),
+        ShapeKind::Polygon(points) => pen.ring(points.iter().copied().map(to_screen)),
+        ShapeKind::Segment([from, to]) => pen.line(to_screen(from), to_screen(to)),
         ShapeKind::Tiles(map) => {
             let overhang = -shape.bounds(Vec2::ZERO).min();
-            trace_tiles(strokes, map, overhang, place, screen);
+            trace_tiles(pen, map, overhang, place, screen);
         }
     }
 }
 
-fn trace_capsule(strokes: &mut Strokes, size: Vec2, place: Placement) {
+fn trace_capsule(pen: &mut dyn Pen, size: Vec2, place: Placement) {
     let radius = size.x.min(size.y) * 0.5;
     let lengthwise = place.turn(if size.x > size.y { Vec2::X } else { Vec2::Y });
     let half_spine = lengthwise * (size.x.max(size.y) * 0.5 - radius);
     for sign in [-1.0, 1.0] {
         let end = place.origin + half_spine * sign;
-        strokes.arc(end, radius * place.axis.length(), lengthwise * sign);
+        pen.arc(end, radius * place.axis.length(), lengthwise * sign);
         let side = place.origin + lengthwise.perp() * (radius * sign);
-        strokes.line(side - half_spine, side + half_spine);
+        pen.line(side - half_spine, side + half_spine);
     }
 }
 
-fn trace_tiles(
-    strokes: &mut Strokes,
-    map: &TileMap,
-    overhang: Vec2,
-    place: Placement,
-    screen: Rect,
-) {
+fn trace_tiles(pen: &mut dyn Pen, map: &TileMap, overhang: Vec2, place: Placement, screen: Rect) {
     let seen = corners(screen).map(|corner| place.to_local(corner));
     let visible = |axis: Vec2, count: u32| {
         let (size, margin) = (map.cell_size().dot(axis), overhang.dot(axis));
@@ -109,10 +103,10 @@ fn trace_tiles(
             let size = map.cell_size();
             let cell = place.then([size.x * column as f32, size.y * row as f32].into());
             if !is_sampled && map.get(column, row) == Some(Tile::Solid) {
-                trace_open_edges(strokes, map, [column, row], cell);
+                trace_open_edges(pen, map, [column, row], cell);
             } else {
                 for part in map.parts(column, row) {
-                    trace(strokes, part.shape(), cell.then(part.pose()), screen);
+                    trace(pen, part.shape(), cell.then(part.pose()), screen);
                 }
             }
         }
@@ -120,12 +114,7 @@ fn trace_tiles(
 }
 
 /// Nothing can touch the edge between two solid cells, so it is left out.
-fn trace_open_edges(
-    strokes: &mut Strokes,
-    map: &TileMap,
-    [column, row]: [u32; 2],
-    cell: Placement,
-) {
+fn trace_open_edges(pen: &mut dyn Pen, map: &TileMap, [column, row]: [u32; 2], cell: Placement) {
     let ends = corners(Rect::from_corners(Vec2::ZERO, map.cell_size()));
     for (edge, (right, down)) in [(0, -1), (1, 0), (0, 1), (-1, 0)].into_iter().enumerate() {
         let neighbour = map.get(
@@ -134,7 +123,7 @@ fn trace_open_edges(
         );
         if neighbour != Some(Tile::Solid) {
             let (from, to) = (ends[edge], ends[(edge + 1) % 4]);
-            strokes.line(cell.to_screen(from), cell.to_screen(to));
+            pen.line(cell.to_screen(from), cell.to_screen(to));
         }
     }
 }
