@@ -1,4 +1,7 @@
 //! The same calls give the same bits: in debug and release, at every SIMD width, on every run.
+//!
+//! `.ci/platforms` also runs all of this file in WebAssembly and on Arm. So its tests use no files,
+//! threads or clock, and its scenes draw no `usize` at random and call no `f32::sin` or the like.
 
 mod common;
 

@@ -26,18 +26,21 @@ jobs:
     steps:
       # Windows would check the scripts out with CRLF.
       - run: git config --global core.autocrlf false
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           # .ci/run compares the public API with that of the release's commit.
           fetch-depth: 0
       - run: rustup toolchain install stable --profile default && rustup default stable
+      # .ci/platforms installs Rust for WebAssembly and Arm with it.
+      - if: matrix.script == '.ci/run'
+        uses: mamba-org/setup-micromamba@v3
       - run: bash ${{ matrix.script }}
 
   oldest:
     name: oldest Rust and sdl2
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
       - run: |
           version=$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
           rustup toolchain install "$version" --profile minimal

@@ -1,6 +1,11 @@
 use std::time::{Duration, Instant};
 
+/// On `wasm32-unknown-unknown`, reading the time panics.
+const HAS_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
+
 /// How long each phase of the last step took. See [`Scene::timings`](crate::Scene::timings).
+///
+/// All are zero on `wasm32-unknown-unknown`, which has no clock.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Timings {
@@ -25,15 +30,15 @@ impl Timings {
     }
 }
 
-pub(super) struct Stopwatch(Instant);
+pub(super) struct Stopwatch(Option<Instant>);
 
 impl Stopwatch {
     pub fn start() -> Self {
-        Self(Instant::now())
+        Self(HAS_CLOCK.then(Instant::now))
     }
 
     pub fn lap(&mut self) -> Duration {
-        let before = std::mem::replace(&mut self.0, Instant::now());
-        self.0 - before
+        let before = std::mem::replace(self, Self::start());
+        (self.0.zip(before.0)).map_or(Duration::ZERO, |(now, before)| now - before)
     }
 }
