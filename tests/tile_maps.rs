@@ -130,3 +130,12 @@ fn an_edit_after_a_snapshot_copies_little_of_the_largest_map() {
         assert!((1..65_536).contains(&memory.bytes_total), "{memory:?}");
     }
 }
+
+#[test]
+fn cells_that_were_never_set_take_no_room() {
+    let memory = measure(|| {
+        let mut map = TileMap::new([8.0, 8.0], 8192, 8192).unwrap();
+        assert!(map.set(4000, 4000, Tile::Solid) && map.set_tag(4000, 4000, 7));
+    });
+    assert!(memory.bytes_max < 100_000, "{memory:?}");
+}

@@ -209,8 +209,9 @@ fn worst_step<O>(
         check.passed = false;
         check.finding = format!("over {limit} units; {}", check.finding);
     }
+    let decimals = usize::from(cost < 1.0);
     let value = format!(
-        "{} in step {step}, {cost:.0} units of {}",
+        "{} in step {step}, {cost:.decimals$} units of {}",
         time(worst),
         time(unit_time)
     );
