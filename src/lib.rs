@@ -11,7 +11,9 @@
 #![warn(missing_docs, missing_debug_implementations)]
 
 mod collision;
+pub mod debug;
 mod error;
+mod fingerprint;
 mod ids;
 #[cfg(any(feature = "tiled", feature = "ldtk"))]
 pub mod level;
@@ -64,6 +66,8 @@ mod manual {
     struct Camera;
     #[doc = include_str!("../docs/determinism.md")]
     struct Determinism;
+    #[doc = include_str!("../docs/drawing.md")]
+    struct Drawing;
     #[doc = include_str!("../docs/events.md")]
     struct Events;
     #[doc = include_str!("../docs/filtering.md")]
