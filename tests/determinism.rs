@@ -17,8 +17,8 @@ const PINNED: [(&str, u64, u64); 6] = [
     ("pile", 0x199cc7a5d5adfcd8, 0xd91ed33be4b1d440),
     ("triggers", 0x83dfe9b4de4acd8e, 0x7a6706f384fe4135),
     ("level", 0x3be860a3c8962724, 0xa8bc3d0cd959bdb7),
-    ("tiles", 0x698d3b66afe71856, 0xe4f1881acd9a2100),
-    ("characters", 0xdd6654430acca454, 0xdd9b4aa78879ee10),
+    ("tiles", 0xb75363573d415a3a, 0xe4f1881acd9a2100),
+    ("characters", 0x4de150769e3d16fa, 0xdd9b4aa78879ee10),
 ];
 
 /// Plays three seconds in a scene that holds no objects yet.

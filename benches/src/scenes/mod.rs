@@ -60,6 +60,8 @@ pub enum SceneName {
     Sparks,
     /// The worst step of a pit of bouncy balls
     Pit,
+    /// The worst step of a large tile map that is dug between snapshots
+    Dig,
     /// A vast swarm under a panning camera
     Camera,
     /// A sleeping pile against an awake one
@@ -120,6 +122,7 @@ impl SceneName {
             Self::Buried | Self::Sparks | Self::Pit => {
                 return cliffs::run(&self.layouts(options), options, report);
             }
+            Self::Dig => cliffs::dig,
             Self::Camera => camera::run,
             Self::Sleep => costs::sleep,
             Self::Scale => costs::scale,

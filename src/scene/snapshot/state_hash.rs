@@ -1,76 +1,22 @@
 use crate::collision::SceneCollision;
-use crate::math::{DVec2, Pose, Vec2};
+use crate::fingerprint::Fingerprint;
+use crate::math::{DVec2, Vec2};
 use crate::physics::{JointRow, PhysicsManager, Rigidbody};
 use crate::scene::Scene;
-use crate::shape::{Shape, ShapeKind, Tile, TileMap};
 use crate::world::{ColliderProperties, Filter, ObjectIndex, World};
 
 impl<G> Scene<G> {
     /// A fingerprint of the simulation, to compare between machines or after a rollback.
     ///
     /// It covers gravity, the joints, and each object's place, tag, parent, rigidbody, colliders and
-    /// number of contacts. It reads every cell of each tile map. It leaves out keys and components, and
-    /// may differ between releases of jostle.
+    /// number of contacts. A tile map counts with every cell, at no cost for its size. It leaves out
+    /// keys and components, and may differ between releases of jostle.
     pub fn state_hash(&self) -> u64 {
         state_hash(&self.world, &self.collision, &self.physics)
     }
 }
 
-/// A fixed function of 64-bit words. Hashers from elsewhere may differ by platform or version.
-#[derive(Default)]
-struct Fingerprint(u64);
-
 impl Fingerprint {
-    fn word(&mut self, word: u64) {
-        let mixed = (self.0.rotate_left(23) ^ word)
-            .wrapping_add(1)
-            .wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        self.0 = mixed ^ (mixed >> 29);
-    }
-
-    fn numbers(&mut self, numbers: impl IntoIterator<Item = impl Into<f64>>) {
-        // Adding zero gives -0 the bits of 0.
-        numbers
-            .into_iter()
-            .for_each(|number| self.word((number.into() + 0.0).to_bits()));
-    }
-
-    fn points(&mut self, kind: u64, points: &[Vec2]) {
-        self.word(kind);
-        self.numbers(points.iter().flat_map(|point| [point.x, point.y]));
-    }
-
-    fn shape(&mut self, shape: &Shape) {
-        match shape.kind() {
-            ShapeKind::Rect(size) => self.points(0, &[size]),
-            ShapeKind::Circle(radius) => self.points(1, &[Vec2::splat(radius)]),
-            ShapeKind::Capsule(size) => self.points(2, &[size]),
-            ShapeKind::Polygon(corners) => self.points(3, corners),
-            ShapeKind::Segment(ends) => self.points(4, &ends),
-            ShapeKind::Tiles(map) => self.tiles(map),
-        }
-    }
-
-    fn tiles(&mut self, map: &TileMap) {
-        self.points(5, &[map.cell_size()]);
-        self.numbers([map.columns(), map.rows()]);
-        for row in 0..map.rows() {
-            for column in 0..map.columns() {
-                self.word(map.tag(column, row).unwrap_or(0));
-                match map.get(column, row).unwrap_or_default() {
-                    Tile::Empty => {}
-                    Tile::Solid => self.word(u64::MAX),
-                    _ => map.parts(column, row).iter().for_each(|part| {
-                        self.shape(part.shape());
-                        let Pose { position, angle } = part.pose();
-                        self.numbers([position.x, position.y, angle]);
-                        self.unless_zero(6, [part.surface_velocity.x, part.surface_velocity.y]);
-                    }),
-                }
-            }
-        }
-    }
-
     /// For what most scenes do not use.
     fn unless_zero<const N: usize>(&mut self, kind: u64, numbers: [f32; N]) {
         if numbers != [0.0; N] {
