@@ -332,3 +332,59 @@ pub(crate) const LEAST_SLIDE_SQUARED: f64 = 1e-12;
 
 /// A frame's length comes as an `f32`, so a step is due this small part of a step early.
 pub(crate) const CLOCK_ROUNDING: f64 = 1e-4;
+
+// Substeps with spin
+
+/// How far a body may leave its path before its substeps need a requery, in pixels.
+pub(crate) const PATH_ROOM: f64 = MARGIN as f64 - KEEP_TOUCH;
+
+/// A face of the first shape must separate two by this many pixels more than one of the second, to
+/// give their normal. Parallel faces would otherwise take turns.
+pub(crate) const REFERENCE_BIAS: f64 = 0.005;
+
+/// Two points of a contact are solved together unless they are all but one: 1 less the square of
+/// their correlation is below this.
+pub(crate) const BLOCK_CONDITION: f32 = 1e-3;
+
+/// A contact is measured again once its shapes have moved this many pixels on each other.
+pub(crate) const REMEASURE: f64 = 0.25;
+
+/// A contact within this many pixels may bear weight, so it is worth a place in the pair map.
+pub(crate) const NEARLY_TOUCHING: f64 = 0.25;
+
+/// The most that a body in contact, or on a joint, turns in a substep, in radians.
+pub(crate) const SUBSTEP_TURN: f64 = 0.1;
+
+/// How often bodies may be moved and measured again, to remove overlap and close joints.
+pub(crate) const PARTING_ROUNDS: usize = 32;
+
+/// The friction of a pair that has set none and has a spinning body, so that a ball rolls.
+pub(crate) const SPINNING_FRICTION: f32 = 0.5;
+
+/// A sweep under rotation goes this many pixels beyond what is safe, so it can miss a shallower touch.
+pub(crate) const LEAST_ADVANCE: f64 = 0.1;
+
+/// How many advances it may take. It bounds the cost.
+pub(crate) const MOST_ADVANCES: f64 = 4_096.0;
+
+// Joints
+
+/// What a joint holds is a spring of this many radians a second, for all the mass that it is joined to.
+pub(crate) const JOINT_FREQUENCY: f64 = 7_680.0;
+
+/// In short substeps it is stiffer still, so that it is this many times that mass.
+pub(crate) const LEAST_JOINT_WEIGHT: f64 = 16.0;
+
+/// That spring stretches by at most this many pixels, or radians. Any more is closed with no speed.
+pub(crate) const JOINT_SLACK: f64 = 0.05;
+pub(crate) const JOINT_SLACK_ANGLE: f64 = 1e-3;
+
+/// Newton's method stops at a move of this many pixels or radians, or after this many rounds.
+pub(crate) const JOINT_PRECISION: f64 = 2e-3;
+pub(crate) const JOINT_ROUNDS: usize = 6;
+
+/// Joints are a mesh if solving them directly would take a body with more neighbours than this.
+pub(crate) const MAX_ELIMINATED_NEIGHBOURS: usize = 4;
+
+/// The share of its opening that a joint in a mesh closes in a substep.
+pub(crate) const MESH_RECOVERY: f64 = 0.2;

@@ -22,7 +22,7 @@ mod waking;
 pub use collider::Collider;
 pub(crate) use editor::Editor;
 pub use filter::{Channel, CollisionManager, Interaction};
-pub(crate) use narrow_phase::{NarrowPhase, blocks_along, blocks_from};
+pub(crate) use narrow_phase::{NarrowPhase, blocks_along, blocks_from, one_way_of};
 pub(crate) use pairs::{Announcement, EventQueue};
 pub use pairs::{Event, ExitReason, Hit, Phase};
 pub use query::{CastHit, Nearest, Overlap, QueryFilter};

@@ -12,7 +12,7 @@ use crate::quadtree::{QTNode, QuadTree};
 use crate::storage::{Both, restore_in_place};
 use crate::world::{
     BodyIndex, ColliderIndex, Describe, ImpulseCache, InitialMotion, ObjectIndex, ObjectRow,
-    ProxyIndex, StepContext, Violation, World,
+    ProxyIndex, StepContext, Turn, Violation, World,
 };
 
 /// Where a scene's colliders are, and which of them are in contact.
@@ -137,10 +137,14 @@ impl SceneCollision {
         context: &mut StepContext,
         prefetch_rigidbody: impl Fn(ObjectIndex),
         integrate_velocity: impl FnMut(BodyIndex, ObjectIndex, &ObjectRow) -> InitialMotion,
+        turn_of: &dyn Fn(&World, ObjectIndex) -> Option<Turn>,
     ) {
         self.editor(world).admit_latecomers();
-        self.broad_phase(world, context)
-            .add_moving_bodies(prefetch_rigidbody, integrate_velocity);
+        self.broad_phase(world, context).add_moving_bodies(
+            prefetch_rigidbody,
+            integrate_velocity,
+            turn_of,
+        );
     }
 
     /// Pairs the moving bodies with all that they may meet. It may wake sleepers, who must then

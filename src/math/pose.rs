@@ -62,6 +62,25 @@ impl Rotation {
         })
     }
 
+    /// A turn within a step, which is mostly small enough for a series. None is rounded away.
+    #[inline]
+    pub fn by(angle: f64) -> Self {
+        let square = angle * angle;
+        if square > 0.01 {
+            let (sin, cos) = libm::sincos(angle);
+            return Self(DVec2::new(cos, sin));
+        }
+        let series = |divisors: [f64; 4]| {
+            divisors
+                .iter()
+                .fold(1.0, |sum, divisor| 1.0 - sum * square * (1.0 / divisor))
+        };
+        Self(DVec2::new(
+            series([56.0, 30.0, 12.0, 2.0]),
+            angle * series([72.0, 42.0, 20.0, 6.0]),
+        ))
+    }
+
     /// Whether this is a whole number of quarter turns.
     #[inline]
     pub fn is_square(self) -> bool {

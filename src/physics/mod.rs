@@ -8,6 +8,7 @@ mod joint;
 mod manager;
 mod solver;
 mod step;
+mod substeps;
 
 pub(crate) use body::{
     Extras, Wrench, check_drag, check_gravity_scale, check_mass, check_shapes, check_velocity,

@@ -1,11 +1,13 @@
 //! The order of the stages that move the bodies, and what they share.
 
-use super::body::{Paces, RigidbodyState, VelocityIntegrator};
+use super::body::{Follower, Paces, RigidbodyState, VelocityIntegrator, turn_of};
 use super::character::CharacterMove;
 use super::continuous::Impacts;
 use super::island::Island;
+use super::joint::Joints;
 use super::manager::PhysicsManager;
 use super::solver::{Allowance, Bounce, Crush, Deferred, Wall};
+use super::substeps::Substepper;
 use crate::collision::{NarrowPhase, SceneCollision};
 use crate::error::Error;
 use crate::ids::ColliderId;
@@ -22,6 +24,11 @@ pub(super) struct Scratch {
     pub impacts: Impacts,
     pub deferred: Deferred,
     pub bounce: Bounce,
+    pub substepper: Substepper,
+    /// The seeds of its islands, and the bodies that it has moved.
+    pub articulated: Vec<BodyIndex>,
+    pub substepped: Vec<BodyIndex>,
+    pub followers: Vec<Follower>,
     pub movements: Vec<CharacterMove>,
     /// Lists that a stage needs for a moment.
     pub seeds: Vec<BodyIndex>,
@@ -49,6 +56,7 @@ pub(super) struct Step<'a> {
     pub collision: &'a mut SceneCollision,
     pub paces: &'a Paces,
     pub rigidbodies: &'a mut Rows<ObjectIndex, RigidbodyState>,
+    pub joints: &'a mut Joints,
     pub impulses: &'a mut ImpulseCache,
     pub crushes: &'a mut Vec<QueuedCrush>,
     pub scratch: &'a mut Scratch,
@@ -83,10 +91,14 @@ impl PhysicsManager {
                 move |object| RigidbodyState::prefetch(rigidbodies, object),
                 #[inline(always)]
                 move |body, object, row| integrator.integrate_velocity(body, object, row),
+                &|world, object| turn_of(world, &self.rigidbodies[object], object, seconds),
             );
             collision.find_candidates(world, context, &|object| {
                 self.rigidbodies[object].response()
             });
+            if !self.joints.is_empty() {
+                wake_joined(world, context, collision);
+            }
             // Sleepers that were woken must take part from the start, with all that they rest on.
             if !world.has_woken() {
                 return;
@@ -106,6 +118,7 @@ impl PhysicsManager {
             context,
             collision,
             paces: &self.paces,
+            joints: &mut self.joints,
             impulses: &mut self.impulses,
             rigidbodies: &mut self.rigidbodies,
             scratch: &mut self.scratch,
@@ -130,12 +143,17 @@ impl PhysicsManager {
         let mut step = self.step_of(world, context, collision, seconds);
         step.depenetrate_all();
         step.plan_character_moves();
+        step.lead_children();
+        step.defer_articulated();
         step.solve_resting_contacts();
         step.play_impacts();
+        step.substep_articulated();
+        step.turn_bodies();
         step.substep_deferred();
         step.push_out();
         step.keep_out_of_walls();
         step.set_characters_down();
+        step.follow_parents(true);
         let slop = step.allowance.slop;
         step.narrow_phase().find_end_contacts(slop);
         step.give_last_motions();
@@ -152,8 +170,9 @@ impl PhysicsManager {
         seconds: f64,
         report: &mut dyn FnMut(Error),
     ) {
-        self.step_of(world, context, collision, seconds)
-            .finish_character_moves();
+        let mut step = self.step_of(world, context, collision, seconds);
+        step.cache_manifolds();
+        step.finish_character_moves();
         self.integrate_positions(world, context, collision, seconds, report);
         world.note_edge_of_view(context);
         if !self.scratch.seeds.is_empty() {
@@ -165,6 +184,20 @@ impl PhysicsManager {
     /// The crushes that began in the last step, oldest object first.
     pub(crate) fn next_crush(&mut self) -> Option<QueuedCrush> {
         self.crushes.pop()
+    }
+}
+
+/// Wakes the sleepers that are joined to something that the game moves.
+fn wake_joined(world: &mut World, context: &StepContext, collision: &mut SceneCollision) {
+    let movers = context
+        .bodies
+        .iter()
+        .filter(|body| body.has_ignored_pairs() & body.is_restless());
+    for body in movers {
+        for place in 0..world.links(body.object).len() {
+            let other = world.links(body.object)[place].other;
+            collision.editor(world).wake_if_asleep(other);
+        }
     }
 }
 
@@ -210,10 +243,11 @@ impl Step<'_> {
     #[inline]
     pub fn fall(&self, body: BodyIndex) -> DVec2 {
         let body = &self.context.bodies[body];
-        if self.gravity == DVec2::ZERO || body.inverse_mass == 0.0 || body.is_asleep() {
+        if body.inverse_mass == 0.0 || body.is_asleep() {
             return DVec2::ZERO;
         }
-        self.gravity * f64::from(self.rigidbodies[body.object].rigidbody.gravity_scale)
+        let rigidbody = &self.rigidbodies[body.object].rigidbody;
+        rigidbody.gravity_in_steps(self.gravity, self.seconds) * f64::from(rigidbody.gravity_scale)
     }
 
     #[inline(always)]

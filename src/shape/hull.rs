@@ -69,8 +69,34 @@ impl Hull {
                 .iter()
                 .map(|corner| offset + rotation.apply(corner.wide())),
         );
-        let placed = &mut pool[start..];
-        let first = placed.first().copied().unwrap_or(offset);
+        Self::centred(&mut pool[start..], start, radius)
+    }
+
+    /// Turns it about its owner's position.
+    pub fn turn(&mut self, rotation: Rotation, pool: &mut Vertices) {
+        let offset = self.offset.wide();
+        if !self.is_rotated() {
+            *self = Self::rounded_box(
+                rotation.apply(offset),
+                self.half,
+                self.radius,
+                rotation,
+                pool,
+            );
+            return;
+        }
+        let (start, count) = (self.corners >> COUNT_BITS, self.corners % (1 << COUNT_BITS));
+        let placed = &mut pool[start as usize..][..count as usize];
+        placed
+            .iter_mut()
+            .for_each(|corner| *corner = rotation.apply(*corner + offset));
+        *self = Self::centred(placed, start as usize, self.radius);
+    }
+
+    /// The hull of the corners from `start` on in a pool, which it makes relative to their centre.
+    #[inline]
+    fn centred(placed: &mut [DVec2], start: usize, radius: f32) -> Self {
+        let first = placed.first().copied().unwrap_or_default();
         let (min, max) = placed
             .iter()
             .fold((first, first), |(min, max), &at| (min.min(at), max.max(at)));
@@ -83,7 +109,7 @@ impl Hull {
             offset: center,
             half,
             radius,
-            corners: (start as u32) << COUNT_BITS | corners.len() as u32,
+            corners: (start as u32) << COUNT_BITS | placed.len() as u32,
         }
     }
 

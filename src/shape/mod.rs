@@ -6,6 +6,7 @@
 
 mod difference;
 mod hull;
+mod manifold;
 mod mass;
 mod outline;
 mod polygon;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 
 pub(crate) use difference::{Impact, MinkowskiDifference, Separation};
 pub(crate) use hull::{Convex, Hull, Vertices};
+pub(crate) use manifold::{ContactPoint, Core, Corner, Feature, Manifold};
 pub(crate) use mass::MassProperties;
 pub use tile::{CustomTile, Tile, TilePart};
 pub use tilemap::TileMap;
@@ -155,6 +157,28 @@ impl Shape {
         match &mut self.0 {
             Form::Tiles(map) => Some(Arc::make_mut(map)),
             _ => None,
+        }
+    }
+
+    /// How far the core, which a radius may round, gets from the shape's position.
+    pub(crate) fn core_radius(&self) -> f64 {
+        let furthest = |points: &[Vec2]| {
+            let distances = points.iter().map(|point| point.wide().length_squared());
+            distances.fold(0.0, f64::max).sqrt()
+        };
+        match &self.0 {
+            Form::Circle(_) => 0.0,
+            Form::Rect(size) => 0.5 * size.wide().length(),
+            Form::Capsule(size) => 0.5 * f64::from((size.x - size.y).abs()),
+            Form::Polygon(polygon) => furthest(polygon.corners()),
+            Form::Segment(ends) => furthest(&**ends),
+            Form::Tiles(map) => {
+                2.0 * map
+                    .hull(DVec2::ZERO, Rotation::NONE)
+                    .extent()
+                    .wide()
+                    .length()
+            }
         }
     }
 

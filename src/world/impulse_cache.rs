@@ -4,12 +4,47 @@
 
 use std::ops::{Index, IndexMut};
 
+use smallvec::SmallVec;
+
 use super::indices::{PairIndex, TilingIndex};
-use crate::storage::{Rows, clone_in_place};
+use crate::storage::{RowIndex, Rows, clone_in_place};
 use crate::tolerances::MAX_CACHED_CONTACTS;
 
 /// The impulses along and across a contact's normal.
 pub(crate) type Impulse = [f32; 2];
+
+/// What the substeps keep of a contact, whose two points give torques.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct ManifoldImpulse {
+    /// See `StepContext::feature_of`.
+    pub feature: [u32; 3],
+    pub normal: [f32; 2],
+    pub friction: f32,
+    pub rolling: f32,
+}
+
+impl ManifoldImpulse {
+    /// With the side `first` taken as the first, and back.
+    #[inline(always)]
+    pub fn seen_from(self, first: usize) -> Self {
+        if first == 0 {
+            return self;
+        }
+        Self {
+            normal: [self.normal[1], self.normal[0]],
+            rolling: -self.rolling,
+            ..self
+        }
+    }
+}
+
+/// Those of one pair, seen from its older collider.
+#[derive(Debug, Default)]
+struct Manifolds {
+    impulses: SmallVec<[ManifoldImpulse; 2]>,
+}
+
+clone_in_place!(Manifolds { impulses });
 
 /// Where one of a pair's cached contacts keeps its impulse.
 #[derive(Clone, Copy, Debug)]
@@ -22,9 +57,15 @@ pub(crate) enum ImpulseSlot {
 pub(crate) struct ImpulseCache {
     first: Rows<PairIndex, Impulse>,
     further: Rows<TilingIndex, [Impulse; MAX_CACHED_CONTACTS - 1]>,
+    /// As far as the last pair that has any.
+    manifolds: Rows<PairIndex, Manifolds>,
 }
 
-clone_in_place!(ImpulseCache { first, further });
+clone_in_place!(ImpulseCache {
+    first,
+    further,
+    manifolds
+});
 
 impl ImpulseCache {
     /// Makes room for a new pair. Only one with a tile map has a `tiling`. Slots that were used
@@ -37,6 +78,38 @@ impl ImpulseCache {
         if tiling == self.further.next_index() {
             self.further.add_steadily(Default::default());
         }
+        self.forget_manifolds(pair);
+    }
+
+    #[inline]
+    pub fn manifolds(&self, pair: PairIndex) -> &[ManifoldImpulse] {
+        self.manifolds.at(pair).map_or(&[], |row| &row.impulses)
+    }
+
+    #[inline]
+    pub fn manifold(&self, pair: PairIndex, feature: [u32; 3]) -> Option<ManifoldImpulse> {
+        self.manifolds(pair)
+            .iter()
+            .copied()
+            .find(|it| it.feature == feature)
+    }
+
+    #[inline]
+    pub fn forget_manifolds(&mut self, pair: PairIndex) {
+        if let Some(row) = self.manifolds.at_mut(pair) {
+            row.impulses.clear();
+        }
+    }
+
+    #[inline]
+    pub fn add_manifold(&mut self, pair: PairIndex, impulse: ManifoldImpulse) {
+        if self.manifolds.next_index() <= pair {
+            self.manifolds.resize_with(
+                self.first.capacity().max(pair.get() + 1),
+                Manifolds::default,
+            );
+        }
+        self.manifolds[pair].impulses.push(impulse);
     }
 
     /// Empties a slot, so that the cells of one surface do not each get all of its impulse.

@@ -21,11 +21,11 @@ pub(crate) use collider::Placement;
 pub(crate) use context::{
     BodyMotion, CandidateFlags, CandidatePair, Cells, Contact, Describe, HitGeometry, Identity,
     InitialMotion, MotionFlags, NO_CELL, PairGeometry, PathSegment, Proxy, ProxyDetail, ProxyExtra,
-    StepContext, toward,
+    StepContext, Turn, toward,
 };
 pub use filter::ProfileId;
 pub(crate) use filter::{Filter, Masks};
-pub(crate) use impulse_cache::{Impulse, ImpulseCache, ImpulseSlot};
+pub(crate) use impulse_cache::{Impulse, ImpulseCache, ImpulseSlot, ManifoldImpulse};
 pub(crate) use indices::{
     BodyIndex, CandidateIndex, ColliderIndex, ContactIndex, JointIndex, ObjectIndex, PairIndex,
     PropertiesIndex, ProxyIndex, TilingIndex,

@@ -79,7 +79,7 @@ impl BroadPhase<'_> {
         let is_notable = is_rotated | !flags.contains(CandidateFlags::BLOCKS);
         for side in 0..2 {
             let body = &mut context.bodies[sides[side].body];
-            if body.is_pushable() {
+            if body.lists_candidates() {
                 next[side] =
                     std::mem::replace(&mut body.first_candidate, Edge::new(candidate, side));
                 if is_notable {

@@ -8,8 +8,8 @@ use crate::math::Rect;
 use crate::shape::Hull;
 use crate::storage::{LEAD, RowIndex, reserve_snugly};
 use crate::world::{
-    BodyIndex, BodyMotion, ColliderIndex, Describe, InitialMotion, ObjectIndex, ObjectRow,
-    Placement, Proxy, ProxyDetail, ProxyExtra, ProxyIndex,
+    BodyIndex, BodyMotion, ColliderIndex, Describe, InitialMotion, MotionFlags, ObjectIndex,
+    ObjectRow, Placement, Proxy, ProxyDetail, ProxyExtra, ProxyIndex, Turn, World,
 };
 
 /// How many objects are taken at a time. Their rows stay in the nearest cache.
@@ -21,7 +21,7 @@ const FEW_OBJECTS: usize = 64;
 /// What a body's proxies need to know of its object.
 #[derive(Clone, Copy, Default)]
 struct Outset {
-    /// Its first collider, or `NONE` if the object is turned.
+    /// Its first collider, or `NONE` if the object is turned or may turn.
     collider: ColliderIndex,
     margin: f32,
 }
@@ -34,6 +34,7 @@ impl BroadPhase<'_> {
         &mut self,
         prefetch_rigidbody: impl Fn(ObjectIndex),
         mut integrate_velocity: impl FnMut(BodyIndex, ObjectIndex, &ObjectRow) -> InitialMotion,
+        turn_of: &dyn Fn(&World, ObjectIndex) -> Option<Turn>,
     ) {
         self.begin_step();
         let moving = std::mem::take(&mut self.world.activity.moving);
@@ -60,7 +61,9 @@ impl BroadPhase<'_> {
                     prefetch_index(proxy_of, row.first_collider.get());
                     let initial = integrate_velocity(body, object, row);
                     *outset = Outset {
-                        collider: if !row.is_turned() {
+                        collider: if !(row.is_turned()
+                            | initial.flags.contains(MotionFlags::ARTICULATED))
+                        {
                             row.first_collider
                         } else {
                             ColliderIndex::NONE
@@ -76,7 +79,8 @@ impl BroadPhase<'_> {
                 let body = BodyIndex::new(first + done);
                 done += match self.add_plain_proxies(body, &outsets[done..]) {
                     0 => {
-                        self.add_proxies(body, outsets[done].margin, moving.len());
+                        let slack = self.articulate(body, turn_of);
+                        self.add_proxies(body, outsets[done].margin + slack, moving.len());
                         1
                     }
                     count => count,
@@ -88,6 +92,25 @@ impl BroadPhase<'_> {
         self.index
             .colliders
             .extend_from_slice(&self.context.colliders);
+    }
+
+    /// Lists a body if it is articulated. Returns how far its turning may take it, in pixels.
+    fn articulate(
+        &mut self,
+        body: BodyIndex,
+        turn_of: &dyn Fn(&World, ObjectIndex) -> Option<Turn>,
+    ) -> f32 {
+        let row = &mut self.context.bodies[body];
+        let turn = row
+            .is_articulated()
+            .then(|| turn_of(self.world, row.object))
+            .flatten();
+        row.set_articulated(turn.is_some());
+        turn.map_or(0.0, |turn| {
+            self.context.articulated.push(body);
+            *self.context.turn_mut(body) = turn;
+            turn.slack() as f32
+        })
     }
 
     fn begin_step(&mut self) {
@@ -253,6 +276,9 @@ impl BroadPhase<'_> {
                 .context
                 .bodies
                 .add_snugly(BodyMotion::still(row.object, owner, describe));
+            if self.context.bodies[owner.body].is_articulated() {
+                self.context.articulated.push(owner.body);
+            }
         }
         let (body, hull) = (
             owner.body,

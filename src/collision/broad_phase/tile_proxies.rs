@@ -20,13 +20,26 @@ impl BroadPhase<'_> {
             for other in self.tile_proxies_of(second, own, first) {
                 if !(may_be_known && self.is_known(own, self.context.identity(other))) {
                     let mut filter = filter;
-                    if self
-                        .context
-                        .tile_one_way(own)
-                        .or(self.context.tile_one_way(other))
-                        .is_some()
+                    for detail in [own, other]
+                        .into_iter()
+                        .filter_map(|it| self.context.detail(it))
                     {
-                        filter.flags |= CandidateFlags::ONE_WAY;
+                        if let ProxyDetail::Tile {
+                            one_way,
+                            surface_velocity,
+                            ..
+                        } = detail
+                        {
+                            let flag = |flag, vector: &Vec2| {
+                                if *vector == Vec2::ZERO {
+                                    CandidateFlags::empty()
+                                } else {
+                                    flag
+                                }
+                            };
+                            filter.flags |= flag(CandidateFlags::ONE_WAY, one_way)
+                                | flag(CandidateFlags::CONVEYOR, surface_velocity);
+                        }
                     }
                     self.push_candidate([own, other], filter);
                 }
@@ -85,6 +98,7 @@ impl BroadPhase<'_> {
                     cell: tile.cell.unwrap_or(NO_CELL),
                     part: tile.number,
                     one_way: tile.one_way,
+                    surface_velocity: Vec2::ZERO,
                 };
                 let hull = tile.hull.moved(pool, &mut context.vertices);
                 context.proxies.push(Proxy { hull, ..proxy });
@@ -108,7 +122,7 @@ impl BroadPhase<'_> {
     #[inline]
     fn slack_of(&self, whole: ProxyIndex) -> (Vec2, Vec2) {
         let body = &self.context.bodies[self.context.proxies[whole].body];
-        if !body.is_movable() && body.motion == DVec2::ZERO {
+        if !body.lists_candidates() && body.motion == DVec2::ZERO {
             return (Vec2::ZERO, Vec2::ZERO);
         }
         let (bounds, start) = (self.bounds_of(whole), self.start_bounds(whole));

@@ -1,5 +1,6 @@
 //! How two colliders treat each other: whether they meet, who is pushed, and with what friction.
 
+use crate::math::Vec2;
 use crate::world::{BodyMotion, CandidateFlags, PropertiesIndex, PropertyTable, SharedProperties};
 
 /// How the two sides of a candidate pair treat each other.
@@ -49,6 +50,10 @@ fn filter_of(first: &SharedProperties, second: &SharedProperties) -> Option<Pair
     flags.set(
         CandidateFlags::ONE_WAY,
         own.one_way.is_some() | other.one_way.is_some(),
+    );
+    flags.set(
+        CandidateFlags::CONVEYOR,
+        [own.surface_velocity, other.surface_velocity] != [Vec2::ZERO; 2],
     );
     first.masks.meet(&second.masks).then(|| PairFilter {
         flags,

@@ -3,6 +3,7 @@
 use super::NarrowPhase;
 use super::one_way::{blocks_along, blocks_from};
 use super::sample::ContactSample;
+use super::turning;
 use crate::math::DVec2;
 use crate::storage::{Both, LEAD};
 use crate::tolerances::{KEEP_TOUCH, LEAST_SLOP, ROUNDING_A_CURVE, SAME_SIDE, TOUCH};
@@ -202,7 +203,8 @@ impl NarrowPhase<'_> {
                 )
             },
         );
-        if stays_apart {
+        let is_turning = turning::is_turning(self.context, candidate);
+        if stays_apart && !is_turning {
             return;
         }
         let geometry = self.context.geometry(candidate);
@@ -212,6 +214,8 @@ impl NarrowPhase<'_> {
         let is_closed = separation.gap < if known.is_some() { reach } else { -slop };
         let first_hit = if known.is_some() {
             None
+        } else if is_turning {
+            turning::first_overlap(self.context, candidate, slop)
         } else {
             first_overlap(self.context, &geometry, slop)
         };

@@ -7,8 +7,9 @@ mod one_way;
 mod sample;
 mod seams;
 mod start_of_step;
+mod turning;
 
-pub(crate) use one_way::{blocks_along, blocks_from};
+pub(crate) use one_way::{blocks_along, blocks_from, one_way_of};
 pub(crate) use start_of_step::measure_first;
 
 use super::pairs::PairMap;

@@ -166,7 +166,7 @@ fn one_way_blocks(
 }
 
 /// The normal of the only side of a proxy that blocks.
-fn one_way_of(world: &World, context: &StepContext, proxy: ProxyIndex) -> Option<DVec2> {
+pub(crate) fn one_way_of(world: &World, context: &StepContext, proxy: ProxyIndex) -> Option<DVec2> {
     context
         .tile_one_way(proxy)
         .or_else(|| world.one_way_normal(context.colliders[proxy]))

@@ -105,6 +105,10 @@ impl NarrowPhase<'_> {
 
     #[inline(always)]
     fn measure(&mut self, candidate: CandidateIndex) {
+        let row = &self.context.candidates[candidate];
+        if row.is_conveyor() && row.friction > 0.0 {
+            self.context.conveyed.push(candidate);
+        }
         let geometry = self.context.geometry(candidate);
         let at = geometry.at(geometry.since());
         let separation = geometry.difference.separation(at);
@@ -227,6 +231,19 @@ fn take_impulse(pairs: &PairMap, impulses: &mut ImpulseCache, contact: &mut Cont
     }
 }
 
+/// Whether no stage needs the contact before the substeps, which measure it for themselves.
+#[inline(always)]
+fn is_left_to_substeps(context: &StepContext, candidate: CandidateIndex) -> bool {
+    let bodies = context
+        .bodies_of(candidate)
+        .both(|body| &context.bodies[body]);
+    context.candidates[candidate].pushes_both()
+        && bodies.iter().any(|body| body.is_articulated())
+        && !bodies
+            .iter()
+            .any(|body| body.is_placed() | body.is_character())
+}
+
 /// Measures the new candidate pairs by geometry alone, for `find_contacts` to go on from.
 #[inline]
 pub(crate) fn measure_first(context: &mut StepContext) {
@@ -235,8 +252,12 @@ pub(crate) fn measure_first(context: &mut StepContext) {
         if !context.candidates[candidate].blocks() {
             continue;
         }
-        if context.candidates[candidate].is_one_way() {
+        if context.candidates[candidate].is_one_way() | context.candidates[candidate].is_conveyor()
+        {
             context.special.push(candidate);
+            continue;
+        }
+        if !context.articulated.is_empty() && is_left_to_substeps(context, candidate) {
             continue;
         }
         let end_gap = context.with_geometry(

@@ -304,6 +304,9 @@ impl PairMap {
                 for place in 0..pair.cached_count.into() {
                     impulses[self.slot(row, place)] = old_impulses[old.slot(old_row, place)];
                 }
+                for &impulse in old_impulses.manifolds(old_row) {
+                    impulses.add_manifold(row, impulse);
+                }
                 if tiling != TilingIndex::NONE {
                     self.tilings[tiling] = old.tilings[pair.tiling].clone();
                 }

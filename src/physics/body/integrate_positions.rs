@@ -14,7 +14,7 @@ use crate::physics::island::{MOVING, SleepRule};
 use crate::physics::manager::PhysicsManager;
 use crate::storage::{LEAD, RowIndex, Rows};
 use crate::tolerances::LINGER_STEPS;
-use crate::world::{BodyIndex, BodyMotion, ObjectIndex, ObjectRow, StepContext, World};
+use crate::world::{BodyIndex, BodyMotion, ObjectIndex, ObjectRow, StepContext, Turn, World};
 
 impl PhysicsManager {
     /// Leaves in `seeds` the bodies that may sleep, and stops the objects that no longer move.
@@ -32,10 +32,16 @@ impl PhysicsManager {
         self.write_back(world, context, 0..stepped, seconds);
         for (index, body) in context.bodies.iter().enumerate().skip(stepped) {
             let start = world.objects[body.object].position;
-            if body.inverse_mass > 0.0 && (body.end() != start || body.motion != DVec2::ZERO) {
+            let has_turned = || context.turn(BodyIndex::new(index)).angle != 0.0;
+            if body.inverse_mass > 0.0
+                && (body.end() != start || body.motion != DVec2::ZERO || has_turned())
+            {
                 collision.editor(world).wake(body.object);
                 self.write_back(world, context, index..index + 1, seconds);
             }
+        }
+        for body in self.scratch.substepped.drain(..) {
+            self.rigidbodies[context.bodies[body].object].was_substepped = true;
         }
         for place in 0..self.scratch.objects.len() {
             let object = self.scratch.objects[place];
@@ -79,22 +85,28 @@ impl PhysicsManager {
                 &mut objects[body.object.get()],
                 &mut rigidbodies[body.object.get()],
             );
+            let whirl = if body.is_articulated() {
+                integrate_angle(body, context.turn(index), row, state, steps_a_second)
+            } else {
+                0.0
+            };
             let (travel, mut stops) = (
                 integrate_position(body, row, state, &self.targets, steps_a_second),
                 false,
             );
             if body.is_pushable() {
                 (state.is_crushed, state.is_agitated) = (body.is_crushed(), body.is_agitated());
-                state.has_sunk = body.has_sunk();
+                (state.has_sunk, state.is_borne) = (body.has_sunk(), body.is_supported());
+                state.was_substepped = false;
                 if state.is_dropping {
                     state.is_dropping = context.is_still_dropping(index);
                 }
                 if !self.allows_sleep {
                     state.rest = MOVING;
-                } else if sleep.count_rest(state, body, travel) {
+                } else if sleep.count_rest(state, body, travel, whirl) {
                     self.scratch.seeds.push(index);
                 }
-            } else if travel != DVec2::ZERO {
+            } else if travel != DVec2::ZERO || whirl > 0.0 {
                 let is_static =
                     !body.is_kinematic() && state.rigidbody.body_type == RigidbodyType::Static;
                 row.linger = if is_static { LINGER_STEPS } else { 1 };
@@ -117,8 +129,36 @@ impl PhysicsManager {
         row.position = row.position.min(limit).max(-limit);
         row.set_stranded(true);
         self.rigidbodies[object].rigidbody.velocity = Vec2::ZERO;
+        self.rigidbodies[object].rigidbody.set_angular_velocity(0.0);
         Error::OutOfWorld { object: row.id }
     }
+}
+
+/// Gives a rigidbody its last angular velocity. Returns how far its outline went by turning, or
+/// would in the next step.
+#[inline(never)]
+fn integrate_angle(
+    body: &BodyMotion,
+    turn: Turn,
+    row: &ObjectRow,
+    state: &mut RigidbodyState,
+    steps_a_second: f64,
+) -> f64 {
+    let rigidbody = &mut state.rigidbody;
+    if row.is_turn_sent() {
+        rigidbody.set_angular_velocity(0.0);
+    } else if rigidbody.is_dynamic() {
+        rigidbody.set_angular_velocity(turn.spin * steps_a_second);
+    }
+    if !body.is_pushable() && rigidbody.is_spinning() && !row.is_attached() {
+        // It stays in the steps, so that what rests on it keeps the friction of a spinning body.
+        return f64::MAX;
+    }
+    let radius = (2.0 * rigidbody.inertia() / rigidbody.mass)
+        .sqrt()
+        .max(turn.reach)
+        .max(1.0);
+    f64::from(radius) * turn.angle.abs().max(turn.spin.abs())
 }
 
 /// Gives an object its body's last position and velocity. Returns how far it went.
@@ -133,10 +173,10 @@ fn integrate_position(
     let mut end = body.end();
     if row.is_sent() {
         state.rigidbody.velocity = Vec2::ZERO;
-        if !body.is_pushable() {
+        if !body.is_pushable() && !row.is_attached() {
             end = targets[body.object].wide();
         }
-    } else if body.is_pushable() {
+    } else if body.is_pushable() || body.is_articulated() && state.rigidbody.is_dynamic() {
         state.rigidbody.set_velocity(body.motion * steps_a_second);
     }
     let travel = end - row.position;

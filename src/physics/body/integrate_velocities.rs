@@ -29,11 +29,10 @@ impl VelocityIntegrator<'_> {
         row: &ObjectRow,
     ) -> InitialMotion {
         let state = &self.rigidbodies[object.get()];
-        let is_plain = !(row.is_held() | row.is_sent())
-            & state.rigidbody.character_state.is_none()
-            & (state.rigidbody.drag == 0.0);
+        let is_plain = !(row.is_held() | row.is_sent() | row.is_turn_sent() | row.is_linked())
+            & state.rigidbody.is_plain();
         if is_plain {
-            self.coast(state, 1.0)
+            self.coast(state, 1.0, self.gravity)
         } else {
             self.integrate_with_care(body, object, row)
         }
@@ -55,16 +54,47 @@ impl VelocityIntegrator<'_> {
                 ..InitialMotion::default()
             };
         }
+        let mut initial = self.set_off(body, object, row);
+        let rigidbody = &state.rigidbody;
+        if row.is_attached() {
+            // It is kinematic, and its parent's motion is added later.
+            let is_own = row.is_sent() || !rigidbody.is_dynamic();
+            initial = InitialMotion {
+                motion: if is_own { initial.motion } else { DVec2::ZERO },
+                ..InitialMotion::default()
+            };
+            initial.flags.set(
+                MotionFlags::RESTLESS,
+                row.travel != Vec2::ZERO || initial.motion != DVec2::ZERO,
+            );
+        }
+        if row.is_turn_sent() || rigidbody.angular_velocity() != 0.0 && state.rest <= MOVING {
+            initial.flags |= MotionFlags::RESTLESS;
+        }
+        if rigidbody.is_spinning() || row.is_turn_sent() || row.is_linked() {
+            initial.flags |= MotionFlags::ARTICULATED;
+        }
+        initial
+    }
+
+    fn set_off(&mut self, body: BodyIndex, object: ObjectIndex, row: &ObjectRow) -> InitialMotion {
+        let state = &self.rigidbodies[object.get()];
         if row.is_sent() {
             let target = self.targets.at(object).copied().unwrap_or_default();
             return send(state, target.wide() - row.position);
         }
         let rigidbody = &state.rigidbody;
-        let initial = self.coast(state, libm::exp(-f64::from(rigidbody.drag) * self.seconds));
+        let gravity = rigidbody.gravity_in_steps(self.gravity, self.seconds);
+        let kept = if rigidbody.drag > 0.0 {
+            libm::exp(-f64::from(rigidbody.drag) * self.seconds)
+        } else {
+            1.0
+        };
+        let initial = self.coast(state, kept, gravity);
         let Some(character_state) = rigidbody
             .character_state
             .as_ref()
-            .filter(|_| rigidbody.is_dynamic())
+            .filter(|_| rigidbody.is_dynamic() && !row.is_attached())
         else {
             return initial;
         };
@@ -73,7 +103,7 @@ impl VelocityIntegrator<'_> {
             character_state,
             rigidbody,
             initial.motion,
-            self.gravity,
+            gravity,
             self.seconds,
         );
         self.movements.push(movement);
@@ -91,7 +121,7 @@ impl VelocityIntegrator<'_> {
 
     /// By its own velocity, of which drag leaves the share `kept`.
     #[inline(always)]
-    fn coast(&self, state: &RigidbodyState, kept: f64) -> InitialMotion {
+    fn coast(&self, state: &RigidbodyState, kept: f64, gravity: DVec2) -> InitialMotion {
         let (rigidbody, (inverse_mass, mut flags)) = (&state.rigidbody, state.response());
         let mut motion = rigidbody.velocity.wide() * self.seconds;
         flags.set(
@@ -101,7 +131,7 @@ impl VelocityIntegrator<'_> {
         flags.set(MotionFlags::WAS_AGITATED, state.is_agitated);
         flags.set(MotionFlags::DRIVEN, state.rest < MOVING);
         if rigidbody.is_dynamic() {
-            motion = (motion * kept + self.gravity * f64::from(rigidbody.gravity_scale))
+            motion = (motion * kept + gravity * f64::from(rigidbody.gravity_scale))
                 .clamp_length(f64::from(MAX_SPEED) * self.seconds);
         } else if rigidbody.body_type == RigidbodyType::Kinematic {
             flags |= MotionFlags::KINEMATIC;

@@ -6,7 +6,7 @@ use crate::limits::{
     MAX_ANGULAR_SPEED, MAX_DENSITY, MAX_INERTIA, MAX_MAGNITUDE, MIN_DENSITY, MIN_INERTIA,
     check_point, check_range, check_vector,
 };
-use crate::math::Vec2;
+use crate::math::{DVec2, Vec2};
 use crate::shape::MassProperties;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -138,13 +138,6 @@ impl Rigidbody {
         (extras.wants_spin && self.can_spin()).then_some(&extras.spin)
     }
 
-    #[inline]
-    pub(crate) fn spin_mut(&mut self) -> Option<&mut Spin> {
-        let can_spin = self.can_spin();
-        let extras = self.extras.as_deref_mut()?;
-        (extras.wants_spin && can_spin).then_some(&mut extras.spin)
-    }
-
     /// Holds it to the limit. A body that does not spin has no angular velocity.
     #[inline]
     pub(crate) fn set_angular_velocity(&mut self, angular_velocity: f64) {
@@ -155,10 +148,12 @@ impl Rigidbody {
         }
     }
 
-    /// The gravity that its gravity scale multiplies.
+    /// The gravity that its gravity scale multiplies. Like the `scene`'s, it is in pixels a step, a
+    /// step.
     #[inline]
-    pub(crate) fn gravity_or(&self, scene: Vec2) -> Vec2 {
-        self.gravity().unwrap_or(scene)
+    pub(crate) fn gravity_in_steps(&self, scene: DVec2, seconds: f64) -> DVec2 {
+        self.gravity()
+            .map_or(scene, |own| own.wide() * (seconds * seconds))
     }
 
     /// If so, it has no character, drag, spin or gravity of its own.

@@ -20,6 +20,10 @@ pub(crate) struct RigidbodyState {
     pub is_agitated: bool,
     /// It has been through substeps, and may rest in the slight overlap that they leave.
     pub has_sunk: bool,
+    /// Something held it up as the last step ended.
+    pub is_borne: bool,
+    /// The substeps left the impulses of its contacts as manifolds.
+    pub was_substepped: bool,
 }
 
 clone_in_place!(RigidbodyState {
@@ -28,7 +32,9 @@ clone_in_place!(RigidbodyState {
     is_dropping,
     is_crushed,
     is_agitated,
-    has_sunk
+    has_sunk,
+    is_borne,
+    was_substepped
 });
 
 impl RigidbodyState {
@@ -40,6 +46,8 @@ impl RigidbodyState {
         is_crushed: false,
         is_agitated: false,
         has_sunk: false,
+        is_borne: false,
+        was_substepped: false,
     };
 
     /// A body may lie across two cache lines. The second is where the next body starts.
@@ -67,6 +75,7 @@ impl RigidbodyState {
         let mut flags = MotionFlags::PUSHABLE;
         flags.set(MotionFlags::SUNK, self.has_sunk);
         flags.set(MotionFlags::DROPPING, self.is_dropping);
+        flags.set(MotionFlags::ARTICULATED, self.rigidbody.is_spinning());
         if let Some(character_state) = &self.rigidbody.character_state {
             flags |= MotionFlags::CHARACTER;
             flags.set(

@@ -90,7 +90,8 @@ impl Step<'_> {
             translation,
             until,
             |geometry, other| {
-                let drift = self.unhurried_motion(other) - movement.carried;
+                let drift = self.unhurried_motion(other) + self.whirl_near(other, geometry)
+                    - movement.carried;
                 (geometry.at(0.0) + from.at - drift * from.time, drift)
             },
         )

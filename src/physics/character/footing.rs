@@ -20,7 +20,7 @@ impl Step<'_> {
                 .last_ground(movement)
                 .or_else(|| self.balance(movement));
             if let Some(ground) = movement.ground {
-                let rise = self.context.bodies[ground.body].motion.dot(movement.up);
+                let rise = self.motion_of(ground).dot(movement.up);
                 let body = &mut self.context.bodies[movement.body];
                 body.leave_with(body.motion.across(movement.up) + movement.up * rise);
                 self.mark_underfoot(movement, ground);
@@ -44,7 +44,7 @@ impl Step<'_> {
         let ground = movement
             .has_gravity
             .then(|| self.ground_of(movement, true))??;
-        let motion = bodies[movement.body].motion - bodies[ground.body].motion;
+        let motion = bodies[movement.body].motion - self.motion_of(ground);
         let (rise, is_closing) = (motion.dot(movement.up), motion.dot(ground.normal) < 0.0);
         let bounces = self.context.candidates[ground.candidate].is_bouncy()
             && rise.abs() > movement.fall.length() * GRAVITY_ROUNDING;

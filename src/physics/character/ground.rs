@@ -12,6 +12,8 @@ pub(super) struct Ground {
     pub candidate: CandidateIndex,
     pub body: BodyIndex,
     pub normal: DVec2,
+    /// Where it touches, if the ground is articulated.
+    pub point: DVec2,
     /// It is too steep to stand on, but something across from it holds the character too.
     pub is_wedge: bool,
 }
@@ -48,6 +50,14 @@ impl Step<'_> {
                 candidate: contact.candidate,
                 body: contact.bodies[1 - side],
                 normal,
+                point: if geometry.bodies[1].is_articulated() {
+                    // Its material points are named by where they were as the step began.
+                    self.world.objects[geometry.bodies[1].object].position
+                        + geometry.offsets[1]
+                        + geometry.difference.contact_point(at, normal)
+                } else {
+                    DVec2::ZERO
+                },
                 is_wedge,
             };
             (stands || is_wedge).then_some(((stands, normal.dot(up), contact.inset), ground))
@@ -83,6 +93,10 @@ impl Step<'_> {
             }
         }
         for movement in movements.iter_mut().filter(|movement| movement.is_walking) {
+            if self.is_hoisted(movement) {
+                movement.is_walking = false;
+                continue;
+            }
             let end = self.context.bodies[movement.body].end();
             let travel = end - self.context.bodies[movement.body].origin - movement.carried;
             self.catch_up(movement);
@@ -123,14 +137,16 @@ impl Step<'_> {
     /// Whether it has met what the plan leaves to the solver: another body, a bounce or a press.
     pub(super) fn is_jostled(&self, movement: &CharacterMove) -> bool {
         let context = &*self.context;
-        context
-            .contacts_pushing(movement.body)
-            .any(|(contact, side)| {
-                (contact.is_touched() || contact.is_pushed() || contact.bears_impulse())
-                    && (context.bodies[contact.bodies[1 - side]].is_movable()
-                        || context.candidates[contact.candidate].is_bouncy()
-                        || contact.is_crushed())
-            })
+        self.is_joined(movement)
+            || context
+                .contacts_pushing(movement.body)
+                .any(|(contact, side)| {
+                    (contact.is_touched() || contact.is_pushed() || contact.bears_impulse())
+                        && (context.bodies[contact.bodies[1 - side]].is_movable()
+                            || context.bodies[contact.bodies[1 - side]].is_articulated()
+                            || context.candidates[contact.candidate].is_bouncy()
+                            || contact.is_crushed())
+                })
     }
 
     fn shift(&mut self, movement: &CharacterMove, by: DVec2) {
@@ -142,16 +158,13 @@ impl Step<'_> {
 
     /// Moves a rider by as much as the solver has changed the way of the body that it rides.
     fn catch_up(&mut self, movement: &mut CharacterMove) {
-        let Some(below) = movement
+        let Some(ground) = movement
             .ground
-            .map(|ground| &self.context.bodies[ground.body])
+            .filter(|ground| self.context.bodies[ground.body].lists_candidates())
         else {
             return;
         };
-        if !below.is_movable() {
-            return;
-        }
-        let lag = below.end() - self.world.objects[below.object].position - movement.carried;
+        let lag = self.travel_of(ground) - movement.carried;
         movement.lift += (-lag.dot(movement.up)).max(0.0);
         self.shift_until_blocked(movement, lag.across(movement.up));
     }

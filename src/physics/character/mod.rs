@@ -10,6 +10,7 @@ mod ground;
 mod movement;
 mod path;
 mod plan;
+mod riding;
 mod settings;
 mod shove;
 mod state;

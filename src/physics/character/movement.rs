@@ -194,8 +194,10 @@ impl Step<'_> {
             .as_ref();
         if !state.is_some_and(|state| state.is_carried_set) {
             if let Some(ground) = ground {
-                let motion = self.unhurried_motion(ground.body);
-                movement.kept = movement.keeps(self.pace_of(ground.body).unwrap_or(motion));
+                let motion = self
+                    .pace_of(ground.body)
+                    .unwrap_or(self.unhurried_motion(ground.body));
+                movement.kept = movement.keeps(motion + self.surface_motion_of(ground));
             } else if movement.is_walking {
                 movement.kept = movement.keeps(movement.carried);
             }
@@ -205,7 +207,7 @@ impl Step<'_> {
             (ground.is_some() || was_walking) && movement.own.dot(up) < JUMP && !bounces;
         if movement.is_walking {
             movement.carried = ground.map_or(movement.carried, |ground| {
-                self.unhurried_motion(ground.body)
+                self.unhurried_motion(ground.body) + self.surface_motion_of(ground)
             });
             (movement.wind, movement.slip) = (movement.wind.across(up), DVec2::ZERO);
         } else {

@@ -145,6 +145,7 @@ impl Step<'_> {
         movement.ground.is_some_and(|ground| {
             movement.slope_of(ground.normal) < SHEER
                 && self.context.candidates[ground.candidate].pushes_both()
+                && !self.context.bodies[ground.body].is_articulated()
         })
     }
 }

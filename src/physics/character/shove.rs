@@ -51,7 +51,7 @@ impl Step<'_> {
         let advances = [0, 1].map(|side| -toward(side, normal).dot(geometry.bodies[side].motion));
         let refuses = [0, 1].map(|side| {
             let rigidbody = &self.rigidbodies[geometry.bodies[side].object].rigidbody;
-            let is_ground = self.gravity != DVec2::ZERO
+            let is_ground = rigidbody.gravity_in_steps(self.gravity, self.seconds) != DVec2::ZERO
                 && rigidbody
                     .character_state
                     .as_ref()

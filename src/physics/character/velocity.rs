@@ -41,6 +41,14 @@ impl CharacterMove {
         [(own + change.0).clamp_length(own.length()), carried]
     }
 
+    /// The same for a character on a joint, whose pull lasts as a swing does.
+    fn split_joined(&self, motion: DVec2, ridden: Option<DVec2>) -> [DVec2; 2] {
+        match ridden {
+            Some(ridden) => [(motion - self.borrowed()).across(self.up), ridden],
+            None => [motion - self.wind, DVec2::ZERO],
+        }
+    }
+
     /// The same under gravity. `ridden` is the motion of the ground that it ends on.
     fn split_upright(&self, motion: DVec2, ridden: Option<DVec2>) -> [DVec2; 2] {
         let up = self.up;
@@ -68,9 +76,13 @@ impl Step<'_> {
         let mut movements = std::mem::take(&mut self.scratch.movements);
         for movement in &mut movements {
             let motion_of = |body| self.context.bodies[body].motion;
-            let ridden = (movement.ground)
-                .map(|ground| self.pace_of(ground.body).unwrap_or(motion_of(ground.body)));
-            [movement.own, movement.carried] = if movement.has_gravity {
+            let ridden = (movement.ground).map(|ground| {
+                self.pace_of(ground.body).unwrap_or(motion_of(ground.body))
+                    + self.surface_motion_of(ground)
+            });
+            [movement.own, movement.carried] = if self.is_joined(movement) {
+                movement.split_joined(motion_of(movement.body), ridden)
+            } else if movement.has_gravity {
                 movement.split_upright(motion_of(movement.body), ridden)
             } else {
                 movement.split_level(motion_of(movement.body))

@@ -148,7 +148,7 @@ impl Step<'_> {
 #[inline(always)]
 fn may_strike(context: &StepContext, body: BodyIndex) -> bool {
     let body = &context.bodies[body];
-    !body.is_deferred() & (body.shared_impacts() < IMPACTS_ON_BODY)
+    !(body.is_deferred() | body.is_articulated()) & (body.shared_impacts() < IMPACTS_ON_BODY)
 }
 
 /// What a pair asks of an impact's cluster, if it takes part.

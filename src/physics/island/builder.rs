@@ -116,7 +116,7 @@ impl Island {
     }
 
     #[inline(always)]
-    fn admit(&mut self, context: &StepContext, body: BodyIndex) -> u32 {
+    pub fn admit(&mut self, context: &StepContext, body: BodyIndex) -> u32 {
         if !context.bodies[body].is_movable() {
             return 0;
         }

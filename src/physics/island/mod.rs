@@ -1,5 +1,6 @@
 //! Groups of bodies that push on each other, which are solved and put to sleep together.
 
+mod articulated;
 mod builder;
 mod sleep;
 

@@ -28,7 +28,13 @@ impl SleepRule {
     /// Returns whether it is time to see if the body's island can sleep. If it cannot, the body
     /// asks again after as long.
     #[inline(always)]
-    pub fn count_rest(&self, state: &mut RigidbodyState, body: &BodyMotion, travel: DVec2) -> bool {
+    pub fn count_rest(
+        &self,
+        state: &mut RigidbodyState,
+        body: &BodyMotion,
+        travel: DVec2,
+        whirl: f64,
+    ) -> bool {
         let limit = self.seconds
             * if body.is_supported() {
                 RESTING_SPEED
@@ -36,6 +42,7 @@ impl SleepRule {
                 FREE_SPEED
             };
         let rests = travel.length_squared() + body.motion.length_squared() < 2.0 * limit * limit
+            && whirl < limit
             && !state.is_dropping;
         state.rest = match state.rest {
             _ if !rests => MOVING,
@@ -53,26 +60,41 @@ impl Step<'_> {
         island.begin_pass();
         for &seed in &self.scratch.seeds {
             let (context, mut is_calm) = (&*self.context, true);
-            let is_new = island.build(context, seed, |candidate| {
-                let contact = context.contact_at(candidate)?;
-                if !contact.is_closed() {
-                    // What it rested on has just slid from under it.
-                    is_calm &= !contact.bears_impulse();
-                    return None;
+            let is_driven = |body: &BodyMotion| body.inverse_mass == 0.0 && body.is_restless();
+            if !island.begin(context, seed) {
+                continue;
+            }
+            let mut joined = 0;
+            while joined < island.bodies().len() {
+                island.grow(context, usize::MAX, |_, candidate| {
+                    let contact = context.contact_at(candidate)?;
+                    if !contact.is_closed() {
+                        // What it rested on has just slid from under it.
+                        is_calm &= !contact.bears_impulse();
+                        return None;
+                    }
+                    is_calm &= !contact
+                        .bodies
+                        .iter()
+                        .any(|&body| is_driven(&context.bodies[body]));
+                    Some(Demand::default())
+                });
+                for place in std::mem::replace(&mut joined, island.bodies().len())..joined {
+                    let links = self
+                        .world
+                        .links(context.bodies[island.bodies()[place]].object);
+                    let others = links.iter().filter(|link| link.joint().is_some());
+                    for other in others.filter_map(|link| context.body_of(self.world, link.other)) {
+                        is_calm &= !is_driven(&context.bodies[other]);
+                        island.admit(context, other);
+                    }
                 }
-                let is_driven = |body: &BodyMotion| body.inverse_mass == 0.0 && body.is_restless();
-                is_calm &= !contact
-                    .bodies
-                    .iter()
-                    .any(|&body| is_driven(&context.bodies[body]));
-                Some(Demand::default())
-            });
+            }
             let objects = island
                 .bodies()
                 .iter()
                 .map(|&body| context.bodies[body].object);
-            if !(is_new
-                && is_calm
+            if !(is_calm
                 && objects
                     .into_iter()
                     .all(|object| self.rigidbodies[object].rest >= rule.rested))
@@ -85,6 +107,7 @@ impl Step<'_> {
                     self.rigidbodies[object].rest,
                     self.rigidbodies[object].rigidbody.velocity,
                 ) = (MOVING, Vec2::ZERO);
+                self.rigidbodies[object].rigidbody.set_angular_velocity(0.0);
                 self.collision.editor(self.world).put_to_sleep(object);
             }
         }

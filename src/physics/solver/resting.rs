@@ -6,7 +6,7 @@ use crate::math::DVec2;
 use crate::physics::step::Step;
 use crate::storage::Both;
 use crate::tolerances::{
-    CONVERGED, EXACT_SPEED, EXACT_WORK, KEEP_TOUCH, MARGIN, NOISE, SUBSTEP_WORK, TOUCH,
+    CONVERGED, EXACT_SPEED, EXACT_WORK, NOISE, PATH_ROOM, SUBSTEP_WORK, TOUCH,
 };
 use crate::world::{BodyIndex, Contact, ContactIndex, StepContext, toward};
 
@@ -84,7 +84,7 @@ impl Step<'_> {
     }
 
     #[inline]
-    fn defer_unborne(&mut self, body: BodyIndex) {
+    pub fn defer_unborne(&mut self, body: BodyIndex) {
         self.context.bodies[body].set_unborne(true);
         self.defer(body);
     }
@@ -198,8 +198,8 @@ fn take_change(
         let row = &mut context.bodies[body];
         row.motion = changed(row.motion, change);
         row.set_supported(true);
-        let room = f64::from(MARGIN) - KEEP_TOUCH;
-        if change.length_squared() > room * room || (row.is_jumped() | row.is_character()) {
+        if change.length_squared() > PATH_ROOM * PATH_ROOM || (row.is_jumped() | row.is_character())
+        {
             to_requery.push(body);
         }
         context.invalidate_candidates(body);

@@ -54,6 +54,8 @@ named_flags! {
         STRUCK = 25, get is_struck;
         /// It is kinematic and coasts, so writing it back need not read its body.
         KINEMATIC = 26, get is_kinematic;
+        /// It turns, or is joined or attached to another, so straight paths alone cannot follow it.
+        ARTICULATED = 27, get is_articulated, set set_articulated;
     }
 }
 
@@ -65,7 +67,7 @@ impl MotionFlags {
     #[inline]
     pub fn pinned(self) -> Self {
         if self.contains(Self::PUSHABLE) {
-            self ^ (Self::PUSHABLE | Self::PINNED)
+            (self ^ (Self::PUSHABLE | Self::PINNED)) - Self::ARTICULATED
         } else {
             self
         }
@@ -84,7 +86,7 @@ pub(crate) struct BodyMotion {
     /// One over the mass. Zero if nothing can push it.
     pub inverse_mass: f32,
     pub object: ObjectIndex,
-    /// The head of its list of candidate pairs. Kept if it can be pushed.
+    /// The head of its list of candidate pairs. Kept if it can be pushed, or is articulated.
     pub first_candidate: Edge<CandidateIndex>,
     /// The segment of its path that ended at `since`.
     pub last_segment: SegmentIndex,
@@ -114,7 +116,11 @@ impl BodyMotion {
         let (inverse_mass, flags) = if row.is_held() {
             (0.0, describe(object).1.pinned())
         } else if row.is_asleep() {
-            describe(object)
+            let (inverse_mass, mut flags) = describe(object);
+            if row.is_linked() {
+                flags |= MotionFlags::ARTICULATED;
+            }
+            (inverse_mass, flags)
         } else {
             // A dynamic body is still for no other reason, so a wall's rigidbody need not be read.
             Default::default()
@@ -132,6 +138,12 @@ impl BodyMotion {
     #[inline(always)]
     pub fn is_movable(&self) -> bool {
         self.inverse_mass > 0.0
+    }
+
+    #[inline(always)]
+    pub fn lists_candidates(&self) -> bool {
+        self.flags
+            .intersects(MotionFlags::PUSHABLE | MotionFlags::ARTICULATED)
     }
 
     /// Whether it has kept one course since the step began.

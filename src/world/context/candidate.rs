@@ -21,6 +21,8 @@ named_flags! {
         GLIDING = 9, set set_gliding;
         /// Its contact is up to date for the end of the step.
         FINAL = 10, get is_final, set set_final;
+        /// One of the two has a surface velocity.
+        CONVEYOR = 11, get is_conveyor;
     }
 }
 

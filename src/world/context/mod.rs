@@ -10,6 +10,7 @@ mod pair_geometry;
 mod picking;
 mod proxy;
 mod tables;
+mod turn;
 
 pub(crate) use body_motion::{BodyMotion, Describe, InitialMotion, MotionFlags, PathSegment};
 pub(crate) use candidate::{CandidateFlags, CandidatePair};
@@ -18,3 +19,4 @@ pub(crate) use hit_geometry::{Cells, HitGeometry, NO_CELL};
 pub(crate) use pair_geometry::PairGeometry;
 pub(crate) use proxy::{Identity, Proxy, ProxyDetail, ProxyExtra};
 pub(crate) use tables::{StepContext, toward};
+pub(crate) use turn::Turn;

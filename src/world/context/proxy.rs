@@ -58,6 +58,7 @@ pub(crate) enum ProxyDetail {
         cell: [u32; 2],
         part: u32,
         one_way: Vec2,
+        surface_velocity: Vec2,
     },
 }
 
@@ -107,6 +108,22 @@ impl StepContext {
     pub fn colliders_of_candidate(&self, candidate: CandidateIndex) -> [ColliderIndex; 2] {
         let [first, second] = self.candidates[candidate].proxies;
         [self.colliders[first], self.colliders[second]]
+    }
+
+    /// Tells apart the contacts of one pair, which a tile map has several of.
+    #[inline(always)]
+    pub fn feature_of(&self, contact: &Contact) -> [u32; 3] {
+        if !self.has_tile_proxies {
+            return [0; 3];
+        }
+        let parts =
+            self.candidates[contact.candidate]
+                .proxies
+                .both(|proxy| match self.identity(proxy) {
+                    (_, NO_CELL, _) => [0; 3],
+                    (_, [column, row], part) => [column, row, part],
+                });
+        std::array::from_fn(|place| parts[0][place] ^ parts[1][place])
     }
 
     /// The cells that a contact touches, the older collider's first.

@@ -6,6 +6,7 @@ use super::contact::Contact;
 use super::hit_geometry::HitGeometry;
 use super::pair_geometry::PairGeometry;
 use super::proxy::{Proxy, ProxyDetail, ProxyExtra};
+use super::turn::Turn;
 use crate::math::DVec2;
 use crate::shape::{MinkowskiDifference, Vertices};
 use crate::storage::{Edge, RowIndex, Rows, reserve_snugly};
@@ -40,6 +41,11 @@ pub(crate) struct StepContext {
     pub special: Vec<CandidateIndex>,
     /// The bodies that are to be spread out of a jumble, with their shifts.
     pub jumbled: Vec<(BodyIndex, DVec2)>,
+    /// The bodies that are articulated, and as far as the last that turns, how each does.
+    pub articulated: Vec<BodyIndex>,
+    pub turns: Rows<BodyIndex, Turn>,
+    /// The blocking candidate pairs in which a conveyor has a grip.
+    pub conveyed: Vec<CandidateIndex>,
     /// Whether there is any tile proxy.
     pub has_tile_proxies: bool,
 }
@@ -58,6 +64,9 @@ impl StepContext {
         self.first_hits.clear();
         self.special.clear();
         self.jumbled.clear();
+        self.articulated.clear();
+        self.turns.clear();
+        self.conveyed.clear();
         (self.measured, self.has_tile_proxies) = (CandidateIndex(0), false);
     }
 

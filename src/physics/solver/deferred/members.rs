@@ -8,7 +8,7 @@ use crate::physics::solver::plane::{Course, plane_for};
 use crate::physics::solver::substep::Substeps;
 use crate::physics::step::Step;
 use crate::storage::Both;
-use crate::tolerances::{GIVE, KEEP_TOUCH, MARGIN, SUBSTEPS_FOR_OVERLAP, TOUCH};
+use crate::tolerances::{GIVE, KEEP_TOUCH, PATH_ROOM, SUBSTEPS_FOR_OVERLAP, TOUCH};
 use crate::world::{BodyIndex, CandidateIndex, StepContext, World};
 
 /// A body of the island under way.
@@ -40,6 +40,13 @@ impl Step<'_> {
         let (world, context) = (&*self.world, &*self.context);
         let (island, deferred) = (&mut self.scratch.island, &self.scratch.deferred);
         island.grow(context, usize::MAX, |island, candidate| {
+            if self
+                .scratch
+                .substepper
+                .has_solved_either(context, candidate)
+            {
+                return None;
+            }
             demand_of(world, context, island, &deferred.substeps, candidate)
         });
         if deferred.records.is_empty() {
@@ -91,11 +98,7 @@ impl Step<'_> {
             deferred.substeps.accelerations.push(acceleration);
 
             // A sleeper has not looked for pairs of its own.
-            let room = if row.is_asleep() {
-                0.0
-            } else {
-                f64::from(MARGIN) - KEEP_TOUCH
-            };
+            let room = if row.is_asleep() { 0.0 } else { PATH_ROOM };
             let (start, end, room) = (row.origin, row.origin + row.motion, DVec2::splat(room));
             let member = Member {
                 origin: row.origin,
@@ -166,6 +169,10 @@ impl Step<'_> {
         let substeps = &self.scratch.deferred.substeps;
         for candidate in context.candidates.indices_from(first) {
             if island.has_missed(context, candidate)
+                && !self
+                    .scratch
+                    .substepper
+                    .has_solved_either(context, candidate)
                 && let Some(demand) = demand_of(self.world, context, island, substeps, candidate)
             {
                 island.join(context, candidate, &demand);

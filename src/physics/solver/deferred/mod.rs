@@ -31,6 +31,13 @@ pub(crate) struct Deferred {
     last_motions: Vec<(BodyIndex, DVec2)>,
 }
 
+impl Deferred {
+    /// See `give_last_motions`.
+    pub fn leave_with(&mut self, body: BodyIndex, motion: DVec2) {
+        self.last_motions.push((body, motion));
+    }
+}
+
 impl Step<'_> {
     /// Leaves the rest of a body's step to the substeps. Its path must not bend before then.
     #[inline]
@@ -46,7 +53,9 @@ impl Step<'_> {
         self.scratch.island.begin_pass();
         for place in 0..self.scratch.deferred.bodies.len() {
             let seed = self.scratch.deferred.bodies[place];
-            if self.scratch.island.begin(self.context, seed) {
+            if !self.scratch.substepper.has_solved(seed)
+                && self.scratch.island.begin(self.context, seed)
+            {
                 self.substep_island();
             }
         }

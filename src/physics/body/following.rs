@@ -1,0 +1,95 @@
+//! Has attached objects go where their parents go, in the same step.
+
+use crate::math::{DVec2, Rotation};
+use crate::physics::step::Step;
+use crate::tolerances::KEEP_TOUCH;
+use crate::world::{BodyIndex, Turn};
+
+/// A child whose parent takes part in the step.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Follower {
+    body: BodyIndex,
+    parent: BodyIndex,
+    /// What it would do if its parent stood still.
+    motion: DVec2,
+    turn: Turn,
+}
+
+impl Step<'_> {
+    /// Lists the children, each after its parent, and sends them where their parents are heading.
+    pub fn lead_children(&mut self) {
+        let (world, context, followers) =
+            (&*self.world, &*self.context, &mut self.scratch.followers);
+        followers.clear();
+        let follower = |body: BodyIndex| {
+            Some(Follower {
+                body,
+                parent: context.body_of(world, world.parent(context.bodies[body].object)?)?,
+                motion: context.bodies[body].motion,
+                turn: context.turn(body),
+            })
+        };
+        let eldest = context
+            .articulated
+            .iter()
+            .filter_map(|&body| follower(body));
+        followers.extend(eldest.filter(|it| {
+            !context.bodies[it.parent].is_articulated() || follower(it.parent).is_none()
+        }));
+        let mut next = 0;
+        while let Some(parent) = followers.get(next) {
+            next += 1;
+            let children = world.children(context.bodies[parent.body].object);
+            let bodies = children.filter_map(|child| context.body_of(world, child));
+            followers.extend(
+                bodies
+                    .filter(|&body| context.bodies[body].is_articulated())
+                    .filter_map(follower),
+            );
+        }
+        self.follow_parents(false);
+    }
+
+    /// Until the parents' paths `are_solved`, their weight is taken to be borne as it was.
+    pub fn follow_parents(&mut self, are_solved: bool) {
+        for place in 0..self.scratch.followers.len() {
+            let own = self.scratch.followers[place];
+            let (parent, turning) = (
+                &self.context.bodies[own.parent],
+                self.context.turn(own.parent),
+            );
+            let (from, mut to) = (self.world.objects[parent.object].position, parent.end());
+            if !are_solved {
+                to += turning.swing(turning.angle, DVec2::ZERO);
+                if self.rigidbodies[parent.object].is_borne && !parent.is_character() {
+                    to -= self.fall(own.parent);
+                }
+            }
+            let start = self.context.bodies[own.body].origin;
+            let alone = start + own.motion + own.turn.swing(own.turn.angle, DVec2::ZERO);
+            let end = to + Rotation::by(turning.angle).apply(alone - from);
+            // It swings in an arc round its parent, unless it has a turn of its own.
+            let center = if own.turn.angle == 0.0 && turning.angle != 0.0 {
+                from + turning.center - start
+            } else {
+                own.turn.center
+            };
+            let turn = Turn {
+                center,
+                spin: own.turn.angle + turning.angle,
+                angle: own.turn.angle + turning.angle,
+                reach: own.turn.reach + (center - own.turn.center).length() as f32,
+            };
+            let swing = turn.swing(turn.angle, DVec2::ZERO).narrow();
+            *self.context.turn_mut(own.body) = turn;
+            let row = &mut self.context.bodies[own.body];
+            row.motion = end - start - swing.wide();
+            if are_solved {
+                row.shift = swing;
+            }
+            let (end, room) = (start + row.motion, DVec2::splat(turn.slack() + KEEP_TOUCH));
+            self.context.invalidate_candidates(own.body);
+            self.requery(own.body, start.min(end) - room, start.max(end) + room);
+        }
+    }
+}

@@ -1,0 +1,137 @@
+//! Bounces the contacts that are struck before the next substep ends.
+//!
+//! The rule is that of `solver/restitution.rs`: they part at their restitution times their approach,
+//! all together, and give back no more energy than they took in. A contact that bears weight passes
+//! the blow on. A lively one waits until it is struck itself, so a row of balls is a Newton's cradle.
+
+use fearless_simd::{Level, dispatch};
+
+use super::Substepper;
+use super::bundle::{AMPLE, Impulses, Lanes, lanes_in};
+use super::bundles::Group;
+use super::joints::Aim;
+use crate::physics::step::Step;
+use crate::tolerances::EXACT_SPEED;
+
+/// What each bundle was like before the bounce.
+#[derive(Debug, Default)]
+pub(super) struct Blows {
+    speeds: Vec<[Lanes; 3]>,
+    impulses: Vec<Impulses>,
+}
+
+impl Substepper {
+    pub(super) fn bounce(&mut self, step: &mut Step<'_>) {
+        if !self
+            .bundles
+            .groups
+            .iter()
+            .flatten()
+            .any(|bundle| bundle.is_lively)
+        {
+            return;
+        }
+        let rounds = (64 / self.size().max(1)).clamp(1, 16);
+        for _ in 0..rounds {
+            let is_struck = self.ask_for_rebounds();
+            if is_struck {
+                self.rebound(step);
+            }
+            let (rate, reach) = self.closing();
+            self.bundles.allow_closing(rate, reach);
+            if !is_struck {
+                break;
+            }
+        }
+    }
+
+    /// Lists in `due` the contacts that are struck. Returns whether there are any.
+    fn ask_for_rebounds(&mut self) -> bool {
+        let ahead = if self.pace.left > 0 {
+            self.pace.length as f32
+        } else {
+            0.0
+        };
+        self.blows.speeds.clear();
+        dispatch!(Level::new(), simd => {
+            for bundle in self.bundles.groups.iter_mut().flatten() {
+                let speeds = bundle.speeds(simd, &self.velocities);
+                let (lively, struck) = bundle.blows(simd, &speeds, ahead);
+                for lane in lanes_in(lively) {
+                    for point in 0..2 {
+                        let is_struck = struck[point] >> lane & 1 != 0;
+                        let rebound = bundle.restitution[lane] * speeds[point][lane];
+                        bundle.room[point][lane] = if is_struck { rebound } else { AMPLE };
+                    }
+                }
+                for lane in lanes_in(struck[0] | struck[1]) {
+                    let contact = &mut self.contacts[bundle.contacts[lane] as usize];
+                    contact.approach = -speeds[0][lane].min(speeds[1][lane]);
+                    self.due.push((bundle.contacts[lane], false));
+                }
+                self.blows.speeds.push(speeds);
+            }
+        });
+        !self.due.is_empty()
+    }
+
+    fn rebound(&mut self, step: &mut Step<'_>) {
+        self.spare_velocities.clone_from(&self.velocities);
+        self.blows.impulses.clear();
+        let bundles = self.bundles.groups.iter_mut().flatten();
+        self.blows
+            .impulses
+            .extend(bundles.map(|bundle| std::mem::take(&mut bundle.impulses)));
+        let tolerance = (EXACT_SPEED * step.seconds) as f32;
+        for iteration in 0..(2000 / self.size()).clamp(2, 100) {
+            let error = (self.bundles).iterate::<true>(
+                &mut self.velocities,
+                Group::Apart,
+                iteration % 2 == 1,
+            );
+            self.joints.solve(&mut self.velocities, Aim::Velocities);
+            if error <= tolerance {
+                break;
+            }
+        }
+
+        // A share s of the bounce adds s·linear + s²·square / 2 to the energy.
+        let (mut linear, mut square, mut allowed) = (0.0, 0.0, 0.0);
+        dispatch!(Level::new(), simd => {
+            let before = self.blows.speeds.iter().zip(&self.blows.impulses);
+            for (bundle, (before, &kept)) in self.bundles.groups.iter_mut().flatten().zip(before) {
+                let after = bundle.speeds(simd, &self.velocities);
+                let Impulses { normal, friction, .. } = std::mem::replace(&mut bundle.impulses, kept);
+                for lane in (0..bundle.len as usize).filter(|&lane| normal[0][lane] + normal[1][lane] > 0.0) {
+                    for (row, impulses) in [normal[0], normal[1], friction].iter().enumerate() {
+                        let (impulse, speed) = (f64::from(impulses[lane]), f64::from(before[row][lane]));
+                        linear += impulse * speed;
+                        square += impulse * (f64::from(after[row][lane]) - speed);
+                        if row < 2 && speed < 0.0 {
+                            allowed -= impulse * speed * f64::from(bundle.restitution[lane] - 1.0).max(0.0);
+                        }
+                    }
+                    for slots in &bundle.slots {
+                        self.members[slots[lane] as usize].is_pushed = true;
+                    }
+                }
+            }
+        });
+        if 2.0 * linear + square > allowed && square > 0.0 {
+            let share = (((linear * linear + square * allowed).sqrt() - linear) / square) as f32;
+            for (velocity, before) in self.velocities.iter_mut().zip(&self.spare_velocities) {
+                *velocity = std::array::from_fn(|axis| {
+                    before[axis] + (velocity[axis] - before[axis]) * share
+                });
+            }
+        }
+        for place in 0..self.due.len() {
+            let index = self.due[place].0 as usize;
+            self.note_touch(step, index);
+            for part in self.contacts[index].parts {
+                self.bend_path(step, self.parts[part].slot as usize);
+            }
+        }
+        self.due.clear();
+    }
+}

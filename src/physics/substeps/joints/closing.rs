@@ -1,0 +1,89 @@
+//! Closes the joints that the game or a contact has pulled open, by moving their bodies.
+
+use super::JointSolver;
+use super::rows::{ANGLE, BodyPose, Law};
+use crate::physics::substeps::bundle::Twist;
+use crate::physics::substeps::members::Member;
+use crate::tolerances::{JOINT_ROUNDS, SUBSTEP_TURN};
+
+impl JointSolver {
+    /// Writes a move that closes them further. Returns `false` if there is none, which is also so
+    /// once joints that contradict each other have shared out their error.
+    pub fn close(&mut self, members: &[Member], shifts: &[Twist], moves: &mut [Twist]) -> bool {
+        if self.nodes.is_empty() || !self.has_direct {
+            return false;
+        }
+        self.linearise(members, shifts);
+        let before = self.opening(|node| &node.pose);
+        if before == 0.0 {
+            return false;
+        }
+        self.length = 1.0;
+        self.weigh_rows();
+        self.nodes
+            .iter_mut()
+            .for_each(|node| node.velocity = [0.0; 3]);
+        for joint in &mut self.constraints {
+            joint.tension = 0.0;
+            for index in joint.rows.clone() {
+                let row = &mut self.rows[index];
+                let value = joint.values[row.coordinate];
+                if row.law != Law::Hold {
+                    row.weight = 0.0;
+                }
+                (row.impulse, row.is_free) = (0.0, row.is_lock() || row.violation(value) != 0.0);
+                self.wanted[index] = -row.weight * (value - row.target);
+            }
+        }
+        for _ in 0..JOINT_ROUNDS {
+            self.switch_rows(1.0);
+            self.find_changes(1.0);
+            self.take_changes(1.0, false);
+            if !self.may_switch(1.0) {
+                break;
+            }
+        }
+
+        let turn = self
+            .nodes
+            .iter()
+            .map(|node| node.velocity[2].abs())
+            .fold(0.0, f64::max);
+        let mut share = (2.0 * SUBSTEP_TURN / turn).min(1.0);
+        for _ in 0..JOINT_ROUNDS {
+            for node in &mut self.nodes {
+                node.next_pose = node.pose_after(node.velocity.map(|part| part * share));
+            }
+            if self.opening(|node| &node.next_pose) < before * (1.0 - 0.01 * share).min(0.999) {
+                for node in &mut self.nodes {
+                    node.velocity = node.velocity.map(|part| part * share);
+                }
+                self.write_velocities(moves);
+                return true;
+            }
+            share *= 0.25;
+        }
+        false
+    }
+
+    /// The weighted sum of the squares of the joints' errors, or zero if each is within its slack.
+    fn opening(&self, pose_of: impl Fn(&super::Node) -> &BodyPose) -> f64 {
+        let (mut sum, mut is_open) = (0.0, false);
+        for joint in self.constraints.iter().filter(|joint| !joint.is_in_mesh) {
+            let sides = joint.sides(&self.nodes);
+            let values = joint.frame.measure(sides.map(&pose_of)).0;
+            let can_turn = sides.iter().any(|node| node.inverse[2] > 0.0);
+            for row in self.rows[joint.rows.clone()]
+                .iter()
+                .filter(|row| row.law == Law::Hold)
+            {
+                if can_turn || row.coordinate != ANGLE {
+                    let error = row.violation(values[row.coordinate]);
+                    sum += joint.scales[row.coordinate] * error * error;
+                    is_open |= error.abs() > joint.slack[row.coordinate];
+                }
+            }
+        }
+        if is_open { sum } else { 0.0 }
+    }
+}

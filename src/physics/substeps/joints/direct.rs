@@ -1,0 +1,228 @@
+//! Solves all the joints that are in no mesh together, by Newton's method.
+
+use super::elimination::Vector;
+use super::rows::{ALONG, Direction, Law, Row};
+use super::{Aim, JointConstraint, JointSolver, Node};
+use crate::tolerances::{JOINT_PRECISION, JOINT_ROUNDS};
+
+impl Row {
+    /// How far it is from what it asks for, as a rate. `next` is its value after the move.
+    #[inline(always)]
+    pub(super) fn residual(
+        &self,
+        aim: Aim,
+        [value, next]: [f64; 2],
+        rate: f64,
+        length: f64,
+    ) -> f64 {
+        match (self.law, aim) {
+            (Law::Hold, Aim::Positions) => (next - self.goal) / length,
+            (Law::Hold, Aim::Velocities) if self.violation(value) == 0.0 => {
+                rate + (value - self.target) / length
+            }
+            (Law::Hold, Aim::Velocities) | (Law::Spring { .. }, Aim::Positions) => rate,
+            (Law::Motor, _) => rate - self.target,
+            (Law::Spring { .. }, Aim::Velocities) => 0.0,
+        }
+    }
+}
+
+impl JointConstraint {
+    /// Its nodes that can move, and a row without the turns that they cannot make.
+    #[inline(always)]
+    fn movable_part(&self, nodes: &[Node], coordinate: usize) -> ([Option<u32>; 2], [Vector; 2]) {
+        let (sides, mut row) = (self.sides(nodes), self.jacobians[coordinate]);
+        for side in (0..2).filter(|&side| sides[side].inverse[2] == 0.0) {
+            row[side][2] = 0.0;
+        }
+        (
+            [0, 1].map(|side| sides[side].is_movable().then_some(self.nodes[side])),
+            row,
+        )
+    }
+}
+
+impl JointSolver {
+    pub(super) fn solve_directly(&mut self, aim: Aim) {
+        let length = self.length;
+        let mut last = f64::MAX;
+        for _ in 0..JOINT_ROUNDS {
+            if aim == Aim::Positions {
+                for node in &mut self.nodes {
+                    node.next_pose = node.pose_after(node.velocity.map(|rate| rate * length));
+                }
+            }
+            for joint in self.constraints.iter().filter(|joint| !joint.is_in_mesh) {
+                let sides = joint.sides(&self.nodes);
+                let next = match aim {
+                    Aim::Positions => joint.frame.measure(sides.map(|node| &node.next_pose)).0,
+                    Aim::Velocities => joint.values,
+                };
+                for index in joint.rows.clone() {
+                    let row = &self.rows[index];
+                    let rate = joint.rate(row.coordinate, sides.map(|node| &node.velocity));
+                    let values = [joint.values[row.coordinate], next[row.coordinate]];
+                    self.wanted[index] =
+                        row.push - row.weight * row.residual(aim, values, rate, length);
+                }
+            }
+            let has_switched = self.switch_rows(length);
+            let error = self.find_changes(length);
+            // A round that makes things worse has been misled by a sharp turn.
+            if error > last && !has_switched {
+                break;
+            }
+            last = error;
+            self.take_changes(length, true);
+            let turn = self
+                .changes
+                .iter()
+                .map(|change| change[2].abs())
+                .fold(0.0, f64::max);
+            let is_exact = aim == Aim::Velocities || (error + turn) * length < JOINT_PRECISION;
+            if is_exact && !self.may_switch(length) {
+                break;
+            }
+        }
+    }
+
+    /// Frees the rows that want an impulse within their bounds, and holds the others at one. Returns
+    /// whether any has changed.
+    pub(super) fn switch_rows(&mut self, length: f64) -> bool {
+        let mut has_switched = false;
+        for joint in self.constraints.iter().filter(|joint| !joint.is_in_mesh) {
+            for (row, &wanted) in self.rows[joint.rows.clone()]
+                .iter_mut()
+                .zip(&self.wanted[joint.rows.clone()])
+            {
+                let is_free = row.should_be_free(wanted, length);
+                has_switched |= std::mem::replace(&mut row.is_free, is_free) != is_free;
+            }
+        }
+        self.is_factored &= !has_switched;
+        has_switched
+    }
+
+    /// Whether the last changes have taken a row past a bound, or made one want to leave its bound.
+    pub(super) fn may_switch(&self, length: f64) -> bool {
+        (self.constraints.iter().filter(|joint| !joint.is_in_mesh)).any(|joint| {
+            let mut rows = self.rows[joint.rows.clone()]
+                .iter()
+                .zip(&self.wanted[joint.rows.clone()]);
+            rows.any(|(row, &wanted)| row.should_be_free(wanted, length) != row.is_free)
+        })
+    }
+
+    fn factor(&mut self, length: f64) {
+        // A taut link swings too fast for a substep to follow, unless it is given more inertia.
+        self.changes.fill([0.0; 3]);
+        for joint in self.constraints.iter().filter(|joint| !joint.is_in_mesh) {
+            for (node, lever) in joint.nodes.iter().zip(joint.frame.levers) {
+                self.changes[*node as usize][2] += length * length * joint.tension * lever.length();
+            }
+        }
+        let masses = self.nodes.iter().zip(&self.changes).map(|(node, least)| {
+            std::array::from_fn(|axis| match node.inverse[axis] {
+                0.0 => 1.0,
+                inverse => (1.0 / inverse).max(least[axis]),
+            })
+        });
+        self.elimination.load(masses);
+        for joint in self.constraints.iter().filter(|joint| !joint.is_in_mesh) {
+            let mut weights = [0.0; 3];
+            for row in self.rows[joint.rows.clone()]
+                .iter()
+                .filter(|row| row.is_free)
+            {
+                weights[row.coordinate] += row.weight;
+            }
+            if joint.frame.direction == Direction::Line && joint.values[ALONG] > 0.0 {
+                // So does a taut line.
+                let needed = length * length * joint.tension / joint.values[ALONG];
+                weights[0] += (needed - 0.25 / joint.response(&self.nodes, 0, 0)).max(0.0);
+            }
+            for coordinate in (0..3).filter(|&coordinate| weights[coordinate] > 0.0) {
+                let (nodes, row) = joint.movable_part(&self.nodes, coordinate);
+                self.elimination.add(nodes, &row, weights[coordinate]);
+            }
+        }
+        self.elimination.factor();
+        self.is_factored = true;
+    }
+
+    /// Finds the changes of velocity that give each row what it wants. Returns the largest.
+    pub(super) fn find_changes(&mut self, length: f64) -> f64 {
+        if !self.is_factored {
+            self.factor(length);
+        }
+        self.changes.fill([0.0; 3]);
+        for joint in self.constraints.iter().filter(|joint| !joint.is_in_mesh) {
+            let mut missing = [0.0; 3];
+            for (row, wanted) in self.rows[joint.rows.clone()]
+                .iter()
+                .zip(&self.wanted[joint.rows.clone()])
+            {
+                missing[row.coordinate] += row.next_impulse(*wanted, length) - row.impulse;
+            }
+            for (side, node) in joint.sides(&self.nodes).into_iter().enumerate() {
+                let change = &mut self.changes[joint.nodes[side] as usize];
+                for axis in (0..3).filter(|&axis| node.inverse[axis] > 0.0) {
+                    change[axis] += (0..3)
+                        .map(|row| joint.jacobians[row][side][axis] * missing[row])
+                        .sum::<f64>();
+                }
+            }
+        }
+        self.elimination.solve(&mut self.changes);
+        (self
+            .changes
+            .iter()
+            .map(|change| change[0].abs().max(change[1].abs())))
+        .fold(0.0, f64::max)
+    }
+
+    pub(super) fn take_changes(&mut self, length: f64, is_force: bool) {
+        for (node, change) in self.nodes.iter_mut().zip(&self.changes) {
+            node.velocity = std::array::from_fn(|axis| node.velocity[axis] + change[axis]);
+        }
+        for joint in self
+            .constraints
+            .iter_mut()
+            .filter(|joint| !joint.is_in_mesh)
+        {
+            let changes = joint.nodes.map(|node| &self.changes[node as usize]);
+            for index in joint.rows.clone() {
+                let (row, wanted) = (&mut self.rows[index], &mut self.wanted[index]);
+                *wanted -= row.weight * joint.rate(row.coordinate, changes);
+                let impulse = row.next_impulse(*wanted, length);
+                if is_force {
+                    joint.count(row.coordinate, impulse - row.impulse);
+                }
+                row.impulse = impulse;
+            }
+        }
+    }
+}
+
+impl Row {
+    #[inline(always)]
+    fn should_be_free(&self, wanted: f64, length: f64) -> bool {
+        let [low, high] = [self.bounds[0] * length, self.bounds[1] * length];
+        if self.is_free {
+            (low..=high).contains(&self.impulse)
+        } else {
+            // It leaves the bound that it is at, even if it wants to pass the other.
+            (wanted > low || self.impulse > low) && (wanted < high || self.impulse < high)
+        }
+    }
+
+    #[inline(always)]
+    fn next_impulse(&self, wanted: f64, length: f64) -> f64 {
+        if self.is_free {
+            wanted
+        } else {
+            self.impulse
+                .clamp(self.bounds[0] * length, self.bounds[1] * length)
+        }
+    }
+}

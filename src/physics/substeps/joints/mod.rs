@@ -1,0 +1,245 @@
+//! Solves an island's joints.
+//!
+//! What a joint holds is a spring so stiff that no game sees it give, solved implicitly and for all
+//! joints at once. Unlike exact constraints, such springs have an answer when joints contradict each
+//! other or a chain is pulled straight. They hold the anchors' real positions at the end of each
+//! substep, which neither gains energy nor loses it.
+
+mod arrange;
+mod closing;
+mod direct;
+mod elimination;
+mod mesh;
+mod rows;
+
+use std::ops::Range;
+
+use elimination::{Elimination, Vector, dot};
+use rows::{ALONG, ANGLE, BodyPose, Direction, Frame, Jacobian, Row};
+
+use super::bundle::Twist;
+use super::members::Member;
+use crate::math::{DVec2, Rotation};
+use crate::physics::step::Step;
+use crate::world::JointIndex;
+
+/// What an iteration is to get right.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Aim {
+    /// Where the bodies are after the move that follows.
+    Positions,
+    /// How they move from where they are.
+    Velocities,
+}
+
+/// A member that a joint holds.
+#[derive(Clone, Copy, Debug)]
+struct Node {
+    slot: usize,
+    /// Of its mass, twice, and its inertia.
+    inverse: Vector,
+    velocity: Vector,
+    pose: BodyPose,
+    /// After the move that follows.
+    next_pose: BodyPose,
+}
+
+#[derive(Clone, Debug)]
+struct JointConstraint {
+    joint: JointIndex,
+    nodes: [u32; 2],
+    frame: Frame,
+    is_pin: bool,
+    rows: Range<usize>,
+    /// By coordinate, as the bodies are now.
+    values: [f64; 3],
+    jacobians: [Jacobian; 3],
+    /// By coordinate: the mass of all that it is joined to, and how far it may give.
+    scales: [f64; 3],
+    slack: [f64; 3],
+    /// The force that it bore in the last substep.
+    tension: f64,
+    /// The sums over the step of its impulses on the second body.
+    linear: DVec2,
+    angular: f64,
+    /// It is in a mesh, and so is iterated.
+    is_in_mesh: bool,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct JointSolver {
+    nodes: Vec<Node>,
+    /// By slot. Stale unless that node points back to it.
+    by_slot: Vec<u32>,
+    constraints: Vec<JointConstraint>,
+    rows: Vec<Row>,
+    elimination: Elimination,
+    is_factored: bool,
+    has_mesh: bool,
+    has_direct: bool,
+    /// Of the substep under way.
+    length: f64,
+    /// Of what joints hold, for each unit of mass.
+    stiffness: f64,
+    /// By node.
+    changes: Vec<Vector>,
+    groups: Vec<arrange::Group>,
+    /// By row: the impulse that it wanted before the changes.
+    wanted: Vec<f64>,
+}
+
+impl JointConstraint {
+    #[inline(always)]
+    fn sides<'a>(&self, nodes: &'a [Node]) -> [&'a Node; 2] {
+        [
+            &nodes[self.nodes[0] as usize],
+            &nodes[self.nodes[1] as usize],
+        ]
+    }
+
+    #[inline(always)]
+    fn rate(&self, coordinate: usize, [first, second]: [&Vector; 2]) -> f64 {
+        dot(&self.jacobians[coordinate][0], first) + dot(&self.jacobians[coordinate][1], second)
+    }
+
+    /// How a push along one coordinate changes the rate of another.
+    #[inline(always)]
+    fn response(&self, nodes: &[Node], pushed: usize, coordinate: usize) -> f64 {
+        let [first, second] = self.sides(nodes);
+        let change = |node: &Node, push: &Vector| {
+            std::array::from_fn(|axis| node.inverse[axis] * push[axis])
+        };
+        let row = &self.jacobians[pushed];
+        self.rate(
+            coordinate,
+            [&change(first, &row[0]), &change(second, &row[1])],
+        )
+    }
+
+    #[inline(always)]
+    fn count(&mut self, coordinate: usize, impulse: f64) {
+        let [x, y, _] = self.jacobians[coordinate][1];
+        self.linear += DVec2::new(x, y) * impulse;
+        self.angular += if coordinate == ANGLE { impulse } else { 0.0 };
+    }
+}
+
+impl Node {
+    #[inline(always)]
+    fn is_movable(&self) -> bool {
+        self.inverse[0] > 0.0
+    }
+
+    #[inline(always)]
+    fn pose_after(&self, [x, y, turn]: Vector) -> BodyPose {
+        BodyPose {
+            center: self.pose.center + DVec2::new(x, y),
+            angle: self.pose.angle + turn,
+            rotation: self.pose.rotation.then(Rotation::by(turn)),
+        }
+    }
+}
+
+impl JointSolver {
+    pub fn clear(&mut self) {
+        self.nodes.clear();
+        self.constraints.clear();
+        self.rows.clear();
+    }
+
+    pub fn len(&self) -> usize {
+        self.constraints.len()
+    }
+
+    pub fn slots(&self) -> impl Iterator<Item = usize> {
+        self.nodes.iter().map(|node| node.slot)
+    }
+
+    pub fn is_anchored(&self) -> bool {
+        self.nodes.iter().any(|node| !node.is_movable())
+    }
+
+    /// Measures the joints where the bodies are now.
+    pub fn linearise(&mut self, members: &[Member], shifts: &[Twist]) {
+        for node in &mut self.nodes {
+            let (shift, angle) = (&shifts[node.slot], f64::from(shifts[node.slot][2]));
+            node.pose = BodyPose {
+                center: members[node.slot].center_at(shift),
+                angle,
+                rotation: Rotation::by(angle),
+            };
+        }
+        for joint in &mut self.constraints {
+            let poses = joint.sides(&self.nodes).map(|node| &node.pose);
+            (joint.values, joint.jacobians) = joint.frame.measure(poses);
+            let apart = DVec2::new(joint.jacobians[ALONG][1][0], joint.jacobians[ALONG][1][1]);
+            let apart = apart * joint.values[ALONG] + apart.perp() * joint.values[0];
+            if joint.is_pin && apart != DVec2::ZERO {
+                // Its bounds are then on the force towards the point, and on that round it.
+                joint.frame.direction = Direction::Fixed(apart.normalize_or_zero());
+                (joint.values, joint.jacobians) = joint.frame.measure(poses);
+            }
+            for row in &mut self.rows[joint.rows.clone()] {
+                row.push = row.impulse;
+            }
+        }
+        self.is_factored = false;
+    }
+
+    pub fn begin_substep(&mut self, velocities: &mut [Twist], length: f64) {
+        let share = length / self.length;
+        self.aim_rows(length);
+        if self.has_mesh && !self.nodes.is_empty() {
+            self.read_velocities(velocities);
+            self.warm_start_mesh(share);
+            self.write_velocities(velocities);
+        }
+    }
+
+    #[inline]
+    pub fn solve(&mut self, velocities: &mut [Twist], aim: Aim) {
+        if !self.nodes.is_empty() {
+            self.read_velocities(velocities);
+            if self.has_mesh {
+                self.iterate_mesh(aim);
+            }
+            if self.has_direct {
+                self.solve_directly(aim);
+            }
+            self.write_velocities(velocities);
+        }
+    }
+
+    fn read_velocities(&mut self, velocities: &[Twist]) {
+        for node in &mut self.nodes {
+            node.velocity = std::array::from_fn(|axis| velocities[node.slot][axis].into());
+        }
+    }
+
+    fn write_velocities(&self, velocities: &mut [Twist]) {
+        for Node { slot, velocity, .. } in &self.nodes {
+            velocities[*slot] = [
+                velocity[0] as f32,
+                velocity[1] as f32,
+                velocity[2] as f32,
+                0.0,
+            ];
+        }
+    }
+
+    /// Gives each joint its force, and lists those that break under it.
+    pub fn write_back(&self, step: &mut Step<'_>) {
+        let per_second_squared = 1.0 / (step.seconds * step.seconds);
+        for own in &self.constraints {
+            let joint = &mut step.joints[own.joint];
+            joint.force = (own.linear * per_second_squared).narrow();
+            joint.torque = (own.angular * per_second_squared) as f32;
+            for (kept, row) in joint.impulses.iter_mut().zip(&self.rows[own.rows.clone()]) {
+                *kept = (row.impulse / self.length) as f32;
+            }
+            if joint.force.wide().length() > joint.break_force.into() {
+                step.joints.overloaded.push(own.joint);
+            }
+        }
+    }
+}

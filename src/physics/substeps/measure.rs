@@ -1,0 +1,178 @@
+//! Chooses the manifold of a contact, so that seams and near misses deflect nothing.
+
+use super::Substepper;
+use super::members::{linear, rotation_by};
+use crate::collision::one_way_of;
+use crate::math::DVec2;
+use crate::physics::step::Step;
+use crate::shape::{Core, Feature, Manifold};
+use crate::storage::Both;
+use crate::tolerances::{GRAZE, KEEP_TOUCH, NEARLY_TOUCHING, ONE_WAY_COSINE, REMEASURE};
+use crate::world::{CandidateIndex, toward};
+
+impl Substepper {
+    #[inline(always)]
+    pub(super) fn cores(&self, parts: [u32; 2]) -> [Core<'_>; 2] {
+        parts.both(|part| self.parts.core(part, &self.members, &self.shifts))
+    }
+
+    #[inline(always)]
+    pub(super) fn nearest_features(&mut self, parts: [u32; 2]) -> Manifold {
+        parts.both(|part| self.parts.turn(part, &self.shifts));
+        let [first, second] = self.cores(parts);
+        Manifold::between(&first, &second)
+    }
+
+    #[inline(always)]
+    pub(super) fn manifold_of(
+        &mut self,
+        step: &Step<'_>,
+        candidate: CandidateIndex,
+        parts: [u32; 2],
+        is_bearing: bool,
+    ) -> Manifold {
+        let mut manifold = self.nearest_features(parts);
+        let (gap, travel) = (manifold.deepest().gap, self.travel(parts, &manifold));
+        let is_crossed = gap + travel.dot(manifold.normal) < -GRAZE;
+        let is_wall = !self.members[self.parts[parts[1]].slot as usize].is_movable();
+        if is_wall {
+            if (is_crossed || gap < NEARLY_TOUCHING) && !self.is_face_of_second(parts, &manifold) {
+                let widening = travel.length() + REMEASURE;
+                match self.hiding_face(step, candidate, parts) {
+                    Some(normal) => {
+                        let [first, second] = self.cores(parts);
+                        manifold = Manifold::along(&first, &second, normal, widening);
+                    }
+                    None if is_crossed && !is_bearing => {
+                        self.let_graze(parts, &mut manifold, travel)
+                    }
+                    None => {}
+                }
+            }
+        } else if is_crossed && !is_bearing && manifold.feature == Feature::Corners {
+            self.let_graze(parts, &mut manifold, travel);
+        }
+        if step.context.candidates[candidate].is_one_way()
+            && !self.is_blocked(step, candidate, parts, &manifold)
+        {
+            manifold.count = 0;
+        }
+        manifold
+    }
+
+    /// How far the first core goes, relative to the second, before the contact is looked at again.
+    /// While the island is being gathered, that is the whole step.
+    #[inline(always)]
+    fn travel(&self, parts: [u32; 2], manifold: &Manifold) -> DVec2 {
+        let point = manifold.deepest();
+        let [own, other] = [0, 1].both(|side| {
+            let part = &self.parts[parts[side]];
+            let inward = if side == 0 {
+                f64::from(part.radius)
+            } else {
+                -f64::from(part.radius) - point.gap
+            };
+            let (slot, at) = (part.slot as usize, point.at + manifold.normal * inward);
+            let lever = at - self.members[slot].center_at(&self.shifts[slot]);
+            linear(&self.velocities[slot]) + lever.perp() * f64::from(self.velocities[slot][2])
+        });
+        (own - other) * self.pace.length.min(0.25)
+    }
+
+    /// Whether the first shape is well over a face of the second.
+    fn is_face_of_second(&self, parts: [u32; 2], manifold: &Manifold) -> bool {
+        let ([first, second], tangent) = (self.cores(parts), manifold.normal.perp());
+        manifold.feature == Feature::FaceOfSecond
+            && (first.radius > 0.0 && first.corners.len() == 1
+                || [tangent, -tangent]
+                    .iter()
+                    .all(|&side| first.gap_along(&second, side) < -NEARLY_TOUCHING))
+    }
+
+    /// The normal of a wall that the body is over, if the wall of this pair is wholly behind it. The
+    /// two are then one surface.
+    #[inline(never)]
+    fn hiding_face(
+        &mut self,
+        step: &Step<'_>,
+        candidate: CandidateIndex,
+        parts: [u32; 2],
+    ) -> Option<DVec2> {
+        let (context, body) = (
+            &*step.context,
+            self.members[self.parts[parts[0]].slot as usize].body,
+        );
+        let own_side = usize::from(context.bodies_of(candidate)[1] == body);
+        let proxy = context.candidates[candidate].proxies[own_side];
+        context.candidates_of(body).find_map(|(other, side)| {
+            let row = &context.candidates[other];
+            let wall = &context.bodies[context.proxies[row.proxies[1 - side]].body];
+            if other == candidate
+                || row.proxies[side] != proxy
+                || !row.pushes(side)
+                || wall.is_movable()
+            {
+                return None;
+            }
+            let beside = self.parts_of(step, other, side);
+            let face = self.nearest_features(beside);
+            let ([first, second], neighbour) = (self.cores(parts), self.cores(beside)[1]);
+            let is_flush =
+                (second.support(face.normal) - neighbour.support(face.normal)).abs() <= KEEP_TOUCH;
+            let is_clear = first.gap_along(&second, face.normal)
+                >= face.deepest().gap.min(0.0) - 2.0 * KEEP_TOUCH;
+            (face.feature == Feature::FaceOfSecond && is_flush && is_clear).then_some(face.normal)
+        })
+    }
+
+    /// Two corners are kept apart by many planes. This takes the one that the motion crosses least.
+    #[inline(never)]
+    fn let_graze(&self, parts: [u32; 2], manifold: &mut Manifold, travel: DVec2) {
+        let ([first, second], gap) = (self.cores(parts), manifold.deepest().gap);
+        let across = travel.perp().normalize_or_zero();
+        let faces = (second.corners.iter().map(|corner| corner.normal))
+            .chain(first.corners.iter().map(|corner| -corner.normal));
+        let mut best = (gap + travel.dot(manifold.normal) + GRAZE, None);
+        for normal in faces.chain([across, -across]) {
+            if normal != DVec2::ZERO && normal.dot(manifold.normal) > -0.5 {
+                let start = first.gap_along(&second, normal);
+                let end = start + travel.dot(normal);
+                if start >= gap.min(0.0) - KEEP_TOUCH && end > best.0 {
+                    best = (end, Some(normal));
+                }
+            }
+        }
+        if let Some(normal) = best.1 {
+            *manifold = Manifold::along(&first, &second, normal, travel.length() + REMEASURE);
+        }
+    }
+
+    /// Whether the one-way sides of a pair face each other's body.
+    fn is_blocked(
+        &self,
+        step: &Step<'_>,
+        candidate: CandidateIndex,
+        parts: [u32; 2],
+        manifold: &Manifold,
+    ) -> bool {
+        let (context, row) = (&*step.context, &step.context.candidates[candidate]);
+        let first = self.members[self.parts[parts[0]].slot as usize].body;
+        let first_side = usize::from(context.bodies_of(candidate)[1] == first);
+        let is_inside = manifold.deepest().gap < -NEARLY_TOUCHING
+            && context
+                .contact_at(candidate)
+                .is_none_or(|contact| !contact.is_touched());
+        let is_on_end = row.is_behind() && manifold.feature == Feature::Corners;
+        !(is_inside || is_on_end)
+            && (0..2).all(|side| {
+                one_way_of(step.world, context, row.proxies[side ^ first_side]).is_none_or(
+                    |facing| {
+                        let facing =
+                            rotation_by(&self.shifts[self.parts[parts[side]].slot as usize])
+                                .apply(facing);
+                        toward(1 - side, manifold.normal).dot(facing) >= ONE_WAY_COSINE
+                    },
+                )
+            })
+    }
+}

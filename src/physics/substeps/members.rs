@@ -1,0 +1,356 @@
+//! The bodies of an island: how they join it, gain their weight, and move.
+
+use super::Substepper;
+use super::bundle::Twist;
+use crate::limits::MAX_SPEED;
+use crate::math::{DVec2, Rotation};
+use crate::physics::step::Step;
+use crate::storage::RowIndex;
+use crate::tolerances::{KEEP_TOUCH, PATH_ROOM};
+use crate::world::{BodyIndex, CandidateIndex, LinkKind, ObjectIndex, StepContext, Turn};
+
+/// The last island that a body was in, and its slot there.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Mark {
+    island: u64,
+    slot: u32,
+}
+
+/// A body of the island, or something immovable that one meets or is joined to.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Member {
+    /// `NONE` for the far end of a joint that takes no part in the step.
+    pub body: BodyIndex,
+    /// What its shift is counted from, and where that is from the object's position.
+    pub center: DVec2,
+    pub lever: DVec2,
+    pub inverse_mass: f32,
+    pub inverse_inertia: f32,
+    /// How far a turn of one radian can move its outline.
+    pub reach: f32,
+    /// What it gains evenly over the step.
+    pub weight: [f32; 2],
+    /// Nothing holds it up, so its velocity is that of half a step ago, as a lone body's is.
+    pub is_falling: bool,
+    /// A path that has bent holds only from then on. Until then the body waits there.
+    pub since: f32,
+    pub waiting: [f32; 2],
+    /// The corners of the shifts at which it is paired with everything.
+    region: [[f32; 2]; 2],
+    /// The part of a character's plan that takes it off its ground, which is kept out of the solver.
+    pub climb: DVec2,
+    /// A contact or a joint has pushed it, and does so as the step ends.
+    pub is_pushed: bool,
+    pub is_borne: bool,
+}
+
+impl Member {
+    #[inline(always)]
+    pub fn is_movable(&self) -> bool {
+        self.inverse_mass > 0.0
+    }
+
+    #[inline(always)]
+    pub fn center_at(&self, shift: &Twist) -> DVec2 {
+        self.center + linear(shift)
+    }
+}
+
+#[inline(always)]
+pub(super) fn linear(twist: &Twist) -> DVec2 {
+    DVec2::new(twist[0].into(), twist[1].into())
+}
+
+#[inline(always)]
+pub(super) fn twist(linear: DVec2, angular: f64) -> Twist {
+    [linear.x as f32, linear.y as f32, angular as f32, 0.0]
+}
+
+#[inline(always)]
+pub(super) fn rotation_by(shift: &Twist) -> Rotation {
+    Rotation::by(shift[2].into())
+}
+
+impl Substepper {
+    pub(super) fn begin_members(&mut self) {
+        self.members.clear();
+        self.velocities.clear();
+        self.shifts.clear();
+        self.add_anchor(DVec2::ZERO);
+    }
+
+    /// Whether a body has been in an island of this step.
+    pub(crate) fn has_solved(&self, body: BodyIndex) -> bool {
+        (self.marks.get(body.get())).is_some_and(|mark| mark.island >= self.first_island)
+    }
+
+    /// Whether a pair that was made since has a movable body of such an island in it.
+    #[inline(always)]
+    pub(crate) fn has_solved_either(
+        &self,
+        context: &StepContext,
+        candidate: CandidateIndex,
+    ) -> bool {
+        self.island >= self.first_island
+            && (context.bodies_of(candidate).iter())
+                .any(|&body| self.has_solved(body) && context.bodies[body].is_movable())
+    }
+
+    /// Whether a body is out of this island's reach, having been moved by an earlier one.
+    #[inline(always)]
+    pub(super) fn is_spoken_for(&self, step: &Step<'_>, body: BodyIndex) -> bool {
+        (self.marks.get(body.get()))
+            .is_some_and(|mark| (self.first_island..self.island).contains(&mark.island))
+            && step.context.bodies[body].is_movable()
+    }
+
+    fn add_anchor(&mut self, center: DVec2) -> u32 {
+        let member = Member {
+            body: BodyIndex::NONE,
+            center,
+            ..Member::default()
+        };
+        self.push_member(member, Twist::default(), Twist::default())
+    }
+
+    #[inline(always)]
+    fn push_member(&mut self, member: Member, velocity: Twist, shift: Twist) -> u32 {
+        self.members.push(member);
+        self.velocities.push(velocity);
+        self.shifts.push(shift);
+        self.members.len() as u32 - 1
+    }
+
+    /// The body joins the island if it is not in it.
+    #[inline(always)]
+    pub(super) fn slot_of(&mut self, step: &Step<'_>, body: BodyIndex) -> u32 {
+        if self.marks.len() <= body.get() {
+            self.marks
+                .resize(step.context.bodies.capacity(), Mark::default());
+        }
+        if self.marks[body.get()].island != self.island {
+            let slot = self.admit(step, body);
+            self.marks[body.get()] = Mark {
+                island: self.island,
+                slot,
+            };
+        }
+        self.marks[body.get()].slot
+    }
+
+    fn slot_of_object(&mut self, step: &Step<'_>, object: ObjectIndex) -> u32 {
+        match step.context.body_of(step.world, object) {
+            Some(body) if !self.is_spoken_for(step, body) => self.slot_of(step, body),
+            _ => self.add_anchor(step.world.objects[object].position),
+        }
+    }
+
+    fn admit(&mut self, step: &Step<'_>, body: BodyIndex) -> u32 {
+        let (row, time) = (&step.context.bodies[body], self.pace.time);
+        let (state, turn) = (&step.rigidbodies[row.object], step.turn_of(body));
+        let (since, fall) = (f64::from(row.since), step.fall(body));
+        let (mut velocity, mut weight, mut climb) = (row.motion, fall, DVec2::ZERO);
+        let is_borne = row.is_supported() || state.is_borne;
+        if let Some(movement) = step
+            .movement_of(body)
+            .filter(|movement| movement.is_on_foot())
+        {
+            (climb, weight) = step.load_of(movement);
+            velocity -= climb;
+        } else if row.is_supported() {
+            // Its contacts have been solved, so its weight and their support are in its motion.
+        } else if row.is_straight() && (time == 0.0 || is_borne) {
+            velocity -= fall;
+        } else {
+            weight = DVec2::ZERO;
+        }
+        let slack = turn.slack();
+        // A sleeper has not looked for pairs of its own, and a bent path has used its margin.
+        let has_margin =
+            row.is_straight() && !(row.is_asleep() | row.is_jumped() | row.is_character());
+        let room = DVec2::splat(if has_margin { PATH_ROOM + slack } else { 0.0 });
+        let path = if has_margin { row.motion } else { DVec2::ZERO };
+        let (low, high) = (path.min(DVec2::ZERO) - room, path.max(DVec2::ZERO) + room);
+        let waits = since > time + 0.5 * self.pace.length || since > 0.0 && time == 0.0;
+        let member = Member {
+            body,
+            center: row.at(since) + turn.center,
+            lever: turn.center,
+            inverse_mass: row.inverse_mass,
+            inverse_inertia: (state.rigidbody.spin().filter(|_| row.is_movable()))
+                .map_or(0.0, |spin| 1.0 / spin.inertia),
+            reach: turn.reach,
+            weight: weight.narrow().into(),
+            is_falling: time == 0.0 && !is_borne && !row.is_character(),
+            since: if waits { row.since } else { 0.0 },
+            waiting: velocity.narrow().into(),
+            region: [low.narrow().into(), high.narrow().into()],
+            climb,
+            is_pushed: false,
+            is_borne: false,
+        };
+        let velocity = if waits { DVec2::ZERO } else { velocity };
+        let shift = twist(velocity * (time - since), turn.spin * time);
+        self.push_member(member, twist(velocity, turn.spin), shift)
+    }
+
+    /// Takes in all that the members are paired with or joined to.
+    pub(super) fn grow(&mut self, step: &mut Step<'_>) {
+        let known_joints = self.joints.len();
+        while let Some(member) = self.members.get(self.visited) {
+            let (slot, body) = (self.visited as u32, member.body);
+            self.visited += 1;
+            if !member.is_movable() {
+                continue;
+            }
+            self.add_footing(step, slot);
+            let mut entry = step.context.bodies[body].first_candidate;
+            while let Some((candidate, _)) = step.context.advance(&mut entry) {
+                self.add_contact(step, candidate);
+            }
+            if step.context.bodies[body].is_articulated() {
+                self.add_joints_of(step, slot);
+            }
+        }
+        if self.joints.len() > known_joints {
+            self.joints.arrange(&self.members, &self.shifts);
+        }
+        let (rate, reach) = self.closing();
+        self.bundles.prepare(rate, reach);
+    }
+
+    fn add_joints_of(&mut self, step: &Step<'_>, slot: u32) {
+        let object = step.context.bodies[self.members[slot as usize].body].object;
+        for link in step.world.links(object) {
+            let LinkKind::Joint(joint) = link.kind else {
+                continue;
+            };
+            let other = self.slot_of_object(step, link.other);
+            // A body that was visited first has added it already.
+            if other > slot || !self.members[other as usize].is_movable() {
+                let is_first = step.joints[joint].objects[0] == object;
+                let slots = if is_first {
+                    [slot, other]
+                } else {
+                    [other, slot]
+                };
+                self.joints.add(step, joint, slots, &self.members);
+                for slot in slots {
+                    self.pace
+                        .note_spin(self.velocities[slot as usize][2].into());
+                    let member = &mut self.members[slot as usize];
+                    member.is_pushed = !(member.body == BodyIndex::NONE
+                        || step.context.bodies[member.body].is_asleep());
+                }
+            }
+        }
+    }
+
+    /// Brings the velocities of the bodies that fall up to the start of the step, so that they go
+    /// exactly as far as a lone body would.
+    pub(super) fn lead_falls(&mut self, step: &Step<'_>) {
+        let is_anchored = self.is_anchored(|contact| contact.start <= KEEP_TOUCH as f32);
+        let lead = (0.5 * (1.0 - self.pace.length)) as f32;
+        for (member, velocity) in self.members.iter_mut().zip(&mut self.velocities) {
+            if member.is_falling && is_anchored && step.context.bodies[member.body].is_placed() {
+                // It may have been put down at rest.
+                member.is_falling = false;
+            }
+            if member.is_falling {
+                velocity[0] += member.weight[0] * lead;
+                velocity[1] += member.weight[1] * lead;
+            }
+        }
+    }
+
+    /// The same, after the substeps have been shortened on the way.
+    pub(super) fn keep_falls_exact(&mut self, shortening: f64) {
+        if self.pace.time > 0.0 {
+            let members = self.members.iter().zip(&mut self.velocities);
+            for (member, velocity) in members.filter(|(member, _)| member.is_falling) {
+                velocity[0] += member.weight[0] * (0.5 * shortening) as f32;
+                velocity[1] += member.weight[1] * (0.5 * shortening) as f32;
+            }
+        }
+    }
+
+    pub(super) fn add_weights(&mut self) {
+        let (length, middle) = (
+            self.pace.length as f32,
+            (self.pace.time + 0.5 * self.pace.length) as f32,
+        );
+        for (member, velocity) in self.members.iter_mut().zip(&mut self.velocities) {
+            if member.since > 0.0 && member.since <= middle {
+                (velocity[0], velocity[1]) = (
+                    velocity[0] + member.waiting[0],
+                    velocity[1] + member.waiting[1],
+                );
+                member.since = 0.0;
+            }
+            velocity[0] += member.weight[0] * length;
+            velocity[1] += member.weight[1] * length;
+        }
+    }
+
+    pub(super) fn displace(&mut self, length: f64) {
+        for (shift, velocity) in self.shifts.iter_mut().zip(&self.velocities) {
+            *shift = std::array::from_fn(|axis| shift[axis] + velocity[axis] * length as f32);
+        }
+    }
+
+    /// Pairs the bodies that the next move takes out of their regions. Returns whether it found any.
+    pub(super) fn requery_members(&mut self, step: &mut Step<'_>, length: f64) -> bool {
+        let first = step.context.candidates.next_index();
+        for slot in 1..self.members.len() {
+            let (member, shift, velocity) = (
+                &self.members[slot],
+                &self.shifts[slot],
+                &self.velocities[slot],
+            );
+            let next = |axis: usize| shift[axis] + velocity[axis] * length as f32;
+            let (slack, [low, high]) = (member.reach * next(2).abs().min(2.0), member.region);
+            let is_inside = (next(0) - slack >= low[0])
+                & (next(1) - slack >= low[1])
+                & (next(0) + slack <= high[0])
+                & (next(1) + slack <= high[1]);
+            if !is_inside & member.is_movable() {
+                self.enlarge_region(step, slot, length.max(1.0 - self.pace.time));
+            }
+        }
+        let known = self.contacts.len();
+        for candidate in step.context.candidates.indices_from(first) {
+            self.add_contact(step, candidate);
+        }
+        if self.contacts.len() > known {
+            self.grow(step);
+        }
+        self.contacts.len() > known
+    }
+
+    #[inline(never)]
+    fn enlarge_region(&mut self, step: &mut Step<'_>, slot: usize, ahead: f64) {
+        let (member, shift, velocity) = (
+            &mut self.members[slot],
+            &self.shifts[slot],
+            &mut self.velocities[slot],
+        );
+        // Constraints that contradict each other may ask for any speed at all.
+        *velocity = twist(
+            linear(velocity).clamp_length(f64::from(MAX_SPEED) * 2.0 * step.seconds),
+            velocity[2].into(),
+        );
+        let turn = Turn {
+            spin: f64::from(shift[2].abs())
+                .max(f64::from(shift[2] + velocity[2] * ahead as f32).abs()),
+            reach: member.reach,
+            ..Turn::default()
+        };
+        let (at, room) = (linear(shift), DVec2::splat(turn.slack() + KEEP_TOUCH));
+        let (end, [low, high]) = (at + linear(velocity) * ahead, member.region);
+        let low = DVec2::new(low[0].into(), low[1].into()).min(at.min(end) - room);
+        let high = DVec2::new(high[0].into(), high[1].into()).max(at.max(end) + room);
+        member.region = [low.narrow().into(), high.narrow().into()];
+        let origin = member.center - member.lever;
+        step.requery(member.body, origin + low, origin + high);
+    }
+}

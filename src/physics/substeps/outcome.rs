@@ -1,0 +1,227 @@
+//! Writes what the substeps found to the contacts and the bodies.
+
+use super::Substepper;
+use super::members::{linear, twist};
+use crate::math::{DVec2, Vec2};
+use crate::physics::step::Step;
+use crate::storage::RowIndex;
+use crate::tolerances::*;
+use crate::world::{ContactIndex, ManifoldImpulse, Turn, toward};
+
+impl Substepper {
+    /// Contacts that have not converged spring back. This slows the bodies by the energy that they
+    /// gave, which also stills a deep pile within a swing or two.
+    pub(super) fn take_back_work(&mut self) {
+        if self.work <= 0.0 || super::pace::knob("CAP", 1.0) == 0.0 {
+            return;
+        }
+        let (mut energy, mut momentum, mut total_mass) = (0.0, DVec2::ZERO, 0.0);
+        let is_liable = |member: &super::Member| member.is_pushed && member.is_movable();
+        for (member, velocity) in self
+            .members
+            .iter()
+            .zip(&self.velocities)
+            .filter(|(member, _)| is_liable(member))
+        {
+            let mass = 1.0 / f64::from(member.inverse_mass);
+            energy += 0.5 * mass * linear(velocity).length_squared();
+            if member.inverse_inertia > 0.0 {
+                energy += 0.5 * f64::from(velocity[2] * velocity[2] / member.inverse_inertia);
+            }
+            (momentum, total_mass) = (momentum + linear(velocity) * mass, total_mass + mass);
+        }
+        if total_mass == 0.0 {
+            return;
+        }
+        // Only a wall can take momentum, and only one that is still takes it to zero.
+        let is_held = |contact: &super::IslandContact| contact.is_touched;
+        let has_pushers = !self.bundles.groups[super::Group::Pushers as usize].is_empty();
+        let drift = if self.is_anchored(is_held) && !has_pushers {
+            DVec2::ZERO
+        } else {
+            momentum / total_mass
+        };
+        let inner = energy - 0.5 * momentum.dot(drift);
+        let share = if inner > self.work {
+            (1.0 - self.work / inner).sqrt()
+        } else {
+            0.0
+        };
+        for (member, velocity) in self
+            .members
+            .iter()
+            .zip(&mut self.velocities)
+            .filter(|(member, _)| is_liable(member))
+        {
+            let spin = f64::from(velocity[2])
+                * if member.inverse_inertia > 0.0 {
+                    share
+                } else {
+                    1.0
+                };
+            *velocity = twist(drift + (linear(velocity) - drift) * share, spin);
+        }
+    }
+
+    /// Keeps what each contact bears, for the next step to start from.
+    pub(super) fn note_impulses(&mut self, step: &mut Step<'_>) {
+        let (rate, mut is_anchored) = (
+            (1.0 / self.pace.impulse_length) as f32,
+            self.joints.is_anchored(),
+        );
+        for index in 0..self.contacts.len() {
+            let contact = self.contacts[index];
+            let (bundle, lane) = self.bundles.at(contact.place);
+            let impulse = ManifoldImpulse {
+                normal: bundle.impulses.normal.map(|lanes| lanes[lane] * rate),
+                friction: bundle.impulses.friction[lane] * rate,
+                rolling: bundle.impulses.rolling[lane] * rate,
+                ..ManifoldImpulse::default()
+            };
+            let push = impulse.normal[0] + impulse.normal[1];
+            if push > 0.0 {
+                is_anchored |= contact.is_with_wall();
+                for slots in &bundle.slots {
+                    self.members[slots[lane] as usize].is_borne = true;
+                }
+                self.note_touch(step, index);
+            }
+            let row = step.context.candidates[contact.candidate].contact;
+            if row != ContactIndex::NONE && !contact.is_footing {
+                step.context.contacts[row].impulse = [push, impulse.friction];
+                self.borne
+                    .push((row, impulse.seen_from(contact.first_side.into())));
+            }
+        }
+        for slot in self.joints.slots() {
+            self.members[slot].is_borne = true;
+        }
+        if !is_anchored {
+            self.members
+                .iter_mut()
+                .for_each(|member| member.is_borne = false);
+        }
+    }
+
+    /// Leaves each contact as it is at the end of the step.
+    pub(super) fn write_contacts(&mut self, step: &mut Step<'_>) {
+        for index in 0..self.contacts.len() {
+            let own = self.contacts[index];
+            let (bundle, lane) = self.bundles.at(own.place);
+            let (gap, points) = (
+                f64::from(bundle.gaps[0][lane].min(bundle.gaps[1][lane])),
+                bundle.points[lane],
+            );
+            let normal = Vec2::new(bundle.normal[0][lane], bundle.normal[1][lane]).wide();
+            let bodies = bundle
+                .slots
+                .map(|slots| self.members[slots[lane] as usize].body);
+            if own.is_with_wall() && points > 0.0 && gap < -KEEP_TOUCH {
+                step.scratch.unsettled.push(bodies[0]);
+            }
+            let row = &mut step.context.candidates[own.candidate];
+            // A character has yet to be set down, so the narrow phase measures its contacts later.
+            if bodies
+                .iter()
+                .any(|&body| step.context.bodies[body].is_character())
+            {
+                row.invalidate();
+                continue;
+            }
+            row.set_final(true);
+            if row.contact == ContactIndex::NONE && (gap > TOUCH || points == 0.0) {
+                continue;
+            }
+            let row = step.contact_of(own.candidate);
+            let contact = &mut step.context.contacts[row];
+            let reach = if contact.bears_impulse() {
+                ROUNDING_A_CURVE
+            } else if contact.is_old() | contact.is_touched() {
+                KEEP_TOUCH
+            } else {
+                TOUCH
+            };
+            (contact.normal, contact.gap, contact.inset) =
+                (toward(own.first_side.into(), normal), gap as f32, -1.0);
+            contact.set_closed(gap <= reach && points > 0.0);
+            contact.set_corner(false);
+            contact.set_seam(false);
+            if contact.is_closed() && !contact.is_touched() {
+                let hit = self.hit_of(index, contact.is_old());
+                step.context.note_hit(row, 1.0, hit);
+            }
+        }
+    }
+
+    /// Ends a straight part of a member's path where it is now, so that triggers see its bounces.
+    pub(super) fn bend_path(&mut self, step: &mut Step<'_>, slot: usize) {
+        let (member, time) = (&self.members[slot], self.pace.time);
+        let row = &mut step.context.bodies[member.body];
+        if member.is_movable() && (!row.is_character() || time == 1.0) {
+            let at = member.center_at(&self.shifts[slot]) - member.lever + member.climb * time;
+            let (since, start) = (f64::from(row.since), row.at(row.since.into()));
+            if time - since > 0.5 * self.pace.length {
+                row.motion = (at - start) / (time - since);
+                row.origin = start - row.motion * since;
+                let motion = row.motion;
+                step.context.redirect(member.body, time, motion);
+            } else if time == 1.0 {
+                row.shift += (at - row.at(1.0)).narrow();
+            }
+        }
+    }
+
+    pub(super) fn write_bodies(&mut self, step: &mut Step<'_>) {
+        for slot in 1..self.members.len() {
+            let (member, velocity) = (self.members[slot], self.velocities[slot]);
+            // What nothing has pushed keeps its path to the last bit.
+            if !(member.is_movable() && member.is_pushed) {
+                continue;
+            }
+            self.bend_path(step, slot);
+            let mut motion = linear(&velocity) + member.climb;
+            if member.since > 0.0 {
+                motion += Vec2::from(member.waiting).wide();
+            }
+            let row = &mut step.context.bodies[member.body];
+            if !(member.is_borne || row.is_character()) {
+                motion -= Vec2::from(member.weight).wide() * (0.5 * (1.0 - self.pace.length));
+            }
+            row.set_supported(member.is_borne);
+            row.set_sunk(true);
+            let (is_articulated, end) = (row.is_articulated(), row.end());
+            step.scratch.deferred.leave_with(member.body, motion);
+            step.scratch.substepped.push(member.body);
+            if is_articulated {
+                *step.context.turn_mut(member.body) = Turn {
+                    center: member.lever,
+                    reach: member.reach,
+                    spin: velocity[2].into(),
+                    angle: self.shifts[slot][2].into(),
+                };
+            }
+            if member.climb != DVec2::ZERO {
+                step.requery(member.body, end, end);
+            }
+        }
+    }
+}
+
+impl Step<'_> {
+    /// Comes once the pair-status map has a pair for each contact.
+    pub fn cache_manifolds(&mut self) {
+        let (contacts, borne) = (&self.context.contacts, &mut self.scratch.substepper.borne);
+        borne.retain(|&(row, _)| contacts[row].is_touched());
+        for &(row, _) in borne.iter() {
+            self.impulses.forget_manifolds(contacts[row].pair);
+        }
+        for (row, impulse) in borne.drain(..) {
+            let contact = &contacts[row];
+            let impulse = ManifoldImpulse {
+                feature: self.context.feature_of(contact),
+                ..impulse.seen_from(contact.older_side())
+            };
+            self.impulses.add_manifold(contact.pair, impulse);
+        }
+    }
+}

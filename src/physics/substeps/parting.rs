@@ -1,0 +1,92 @@
+//! After the substeps: removes overlap and closes joints, and adds no speed.
+//!
+//! It moves the bodies as a substep would, by velocities that are then thrown away.
+
+use fearless_simd::{Level, dispatch};
+
+use super::Substepper;
+use super::bundle::Twist;
+use super::bundles::Group;
+use super::pace::knob;
+use crate::physics::step::Step;
+use crate::tolerances::*;
+
+impl Substepper {
+    pub(super) fn part(&mut self, step: &mut Step<'_>) {
+        self.spare_velocities.clone_from(&self.velocities);
+        let budget = (4000 / self.size().max(1)).max(knob("PART", 4.0) as usize);
+        let (mut spent, mut are_joints_closing) = (0, true);
+        for round in 0..PARTING_ROUNDS {
+            self.velocities.fill(Twist::default());
+            are_joints_closing = are_joints_closing
+                && self
+                    .joints
+                    .close(&self.members, &self.shifts, &mut self.velocities);
+            let depth = self.ask_to_part();
+            let enough = if round == 0 {
+                LEAST_PUSH_OUT
+            } else {
+                0.5 * KEEP_TOUCH
+            };
+            let is_deep = depth > 2.0 * NEARLY_TOUCHING as f32;
+            if !are_joints_closing
+                && (depth <= enough as f32
+                    || spent >= budget && !(is_deep && round < knob("ROUNDS", 3.0) as usize))
+            {
+                break;
+            }
+            let iterations = (budget / 4).clamp(knob("PART", 4.0) as usize, 64);
+            spent += self.part_once(iterations);
+            while self.requery_members(step, 1.0) {
+                // A member that has just joined has a true velocity, which must be put by.
+                let newcomers = self.velocities[self.spare_velocities.len()..].iter_mut();
+                self.spare_velocities.extend(newcomers.map(std::mem::take));
+                self.ask_to_part();
+                spent += self.part_once(iterations);
+            }
+            self.move_apart(step);
+        }
+        std::mem::swap(&mut self.velocities, &mut self.spare_velocities);
+    }
+
+    /// Returns the furthest that a contact has to go.
+    fn ask_to_part(&mut self) -> f32 {
+        dispatch!(Level::new(), simd => {
+            let mut depth = 0.0_f32;
+            for bundle in self.bundles.groups.iter_mut().flatten() {
+                depth = depth.max(bundle.ask_to_part(simd));
+            }
+            depth
+        })
+    }
+
+    /// Returns how many iterations it took.
+    fn part_once(&mut self, most: usize) -> usize {
+        let mut iterate = |first: Group, most: usize| {
+            let mut errors = (0..most).map(|count| {
+                self.bundles
+                    .iterate::<false>(&mut self.velocities, first, count % 2 == 1)
+            });
+            errors
+                .position(|error| error < PUSH_OUT_TOLERANCE as f32)
+                .map_or(most, |count| count + 1)
+        };
+        let count = iterate(Group::Apart, most);
+        // What is still has the last word.
+        iterate(Group::Pushers, 4);
+        iterate(Group::Walls, 4);
+        // A straight line is true to an arc for only so far.
+        for velocity in &mut self.velocities {
+            velocity[2] = velocity[2].clamp(-2.0 * SUBSTEP_TURN as f32, 2.0 * SUBSTEP_TURN as f32);
+        }
+        count
+    }
+
+    fn move_apart(&mut self, step: &mut Step<'_>) {
+        for (member, velocity) in self.members.iter_mut().zip(&self.velocities) {
+            member.is_pushed |= *velocity != Twist::default();
+        }
+        self.displace(1.0);
+        self.survey(step);
+    }
+}
