@@ -1,0 +1,25 @@
+//! Spinning bodies, joints, conveyors and attachments. Each case also runs mirrored, turned, reversed
+//! and far away.
+
+mod attachments;
+mod breaking;
+mod chains;
+mod conveyors;
+mod events;
+mod gravity;
+mod hinges;
+mod impacts;
+mod joints;
+mod materials;
+mod pendulums;
+mod replay;
+mod rig;
+mod rolling;
+mod sleep;
+mod stacks;
+#[allow(dead_code)]
+#[path = "../contacts/stage.rs"]
+mod stage;
+mod surfaces;
+mod turning;
+mod vehicles;
