@@ -9,7 +9,8 @@
 //! Times drift between identical runs, so the engines take turns. In a *round* each builds the scene
 //! afresh and runs it, and its time is the mean of its steps. The round's ratio is the fastest peer's
 //! time over jostle's, and the table gives the median of the rounds' ratios. Only the two fastest
-//! peers of the first round go on to the rest, and only one if the other is far behind.
+//! peers of the first round go on to the rest, and only one if the other is far behind. Where bodies
+//! spin, every peer runs every round, and has a ratio of its own.
 //!
 //! Every run's result is checked, outside the timing. A failed check fails the command. A slow time
 //! does not, but for a step beyond its limit in [`scenes::cliffs`].
@@ -17,8 +18,7 @@
 //! Memory is the peak that a counting allocator saw. Box2D allocates through C, so it is not counted.
 //! The counting adds a few nanoseconds to each allocation, in every Rust engine.
 //!
-//! [`scenes`] describes the scenes, and [`engines`] and [`indexes`] the peers' settings. Box2D and
-//! Rapier can rotate bodies and join them, which jostle cannot.
+//! [`scenes`] describes the scenes, and [`engines`] and [`indexes`] the peers' settings.
 
 pub mod chart;
 pub mod engines;

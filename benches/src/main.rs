@@ -16,7 +16,7 @@ use jostle_benches::scenes::SceneName;
 struct Arguments {
     /// The scenes to run [default: all]
     scenes: Vec<SceneName>,
-    /// How many bodies, boxes or tiles, instead of each scene's own. Those from hopper to pit keep theirs
+    /// How many bodies, boxes or tiles, instead of each scene's own. Those from hopper to gems keep theirs
     #[arg(long, value_parser = value_parser!(u32).range(10..=4_000_000))]
     size: Option<u32>,
     /// What the scenes are drawn from
@@ -34,7 +34,7 @@ struct Arguments {
     /// Also draw the ratios
     #[arg(long, value_name = "FILE.svg")]
     chart: Option<PathBuf>,
-    /// Draw the scenes from hopper to pit after these steps, as SCENE-ENGINE-STEP.png in this folder
+    /// Draw the scenes from hopper to gems after these steps, as SCENE-ENGINE-STEP.png in this folder
     #[arg(long, value_name = "STEP", value_delimiter = ',')]
     picture: Vec<usize>,
 }
@@ -92,13 +92,13 @@ fn vet(scenes: &[SceneName], options: &Options) -> Result<(), String> {
         .flat_map(|scene| scene.layouts(options))
         .collect();
     if options.size.is_some() && !layouts.is_empty() {
-        eprintln!("--size does not change the scenes from hopper to pit");
+        eprintln!("--size does not change the scenes from hopper to gems");
     }
     let Some(&last) = options.pictures.iter().max() else {
         return Ok(());
     };
     match layouts.iter().min_by_key(|layout| layout.steps) {
-        None => Err("--picture draws only the scenes from hopper to pit".to_owned()),
+        None => Err("--picture draws only the scenes from hopper to gems".to_owned()),
         Some(Layout { title, steps, .. }) if *steps < last => Err(format!(
             "cannot draw step {last}: \"{title}\" has {steps} steps"
         )),

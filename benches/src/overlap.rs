@@ -1,5 +1,7 @@
 //! How deeply bodies overlap, found by parry from their poses alone.
 
+use std::collections::HashSet;
+
 use jostle::Pose;
 use parry2d::bounding_volume::Aabb;
 use parry2d::math::{Pose as ParryPose, Vector};
@@ -7,13 +9,15 @@ use parry2d::partitioning::{Bvh, BvhBuildStrategy};
 use parry2d::query;
 use parry2d::shape::SharedShape;
 
-use crate::engines::Body;
+use crate::engines::{Body, Hinge};
 
 /// The shapes of a scene.
 pub struct Solids {
     /// The scenery's, then the bodies' by number.
     shapes: Vec<SharedShape>,
     scenery: Vec<Pose>,
+    /// The pairs of shapes that may overlap, the earlier first.
+    hinged: HashSet<[usize; 2]>,
 }
 
 impl Solids {
@@ -23,7 +27,22 @@ impl Solids {
         Self {
             shapes: shapes.map(|body| body.form.to_parry(1.0)).collect(),
             scenery: scenery.iter().map(Body::pose).collect(),
+            hinged: HashSet::new(),
         }
+    }
+
+    /// Lets the two bodies of each hinge overlap.
+    pub fn joined_by(mut self, hinges: &[Hinge]) -> Self {
+        for hinge in hinges {
+            let [a, b] = hinge.bodies.map(|number| self.scenery.len() + number);
+            self.hinged.insert([a.min(b), a.max(b)]);
+        }
+        self
+    }
+
+    /// Takes new poses for the same scenery.
+    pub fn move_scenery(&mut self, scenery: &[Body]) {
+        self.scenery = scenery.iter().map(Body::pose).collect();
     }
 
     /// The deepest overlap in pixels, or `known` if that is more, with the first bodies at these
@@ -43,7 +62,10 @@ impl Solids {
         for (a, bounds) in boxes.iter().enumerate().skip(self.scenery.len()) {
             for b in tree.intersect_aabb(bounds).map(|b| b as usize) {
                 // Shapes overlap no more than their boxes do, which rules most pairs out.
-                if b < a && box_overlap(bounds, &boxes[b]) > deepest {
+                if b < a
+                    && box_overlap(bounds, &boxes[b]) > deepest
+                    && !self.hinged.contains(&[b, a])
+                {
                     let (first, second) = (&*self.shapes[a], &*self.shapes[b]);
                     let contact = query::contact(&poses[a], first, &poses[b], second, 0.0);
                     if let Some(contact) = contact.expect("parry knows these shapes") {

@@ -125,6 +125,15 @@ impl<O> Runs<O> {
     }
 }
 
+/// Which peers go on after the first round.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Field {
+    /// Those that may turn out fastest.
+    Fastest,
+    /// Every one, since each has a ratio of its own.
+    Whole,
+}
+
 /// The runs of one scene.
 pub struct Race<O> {
     /// jostle's, in the order entered.
@@ -136,6 +145,17 @@ pub struct Race<O> {
 impl<O> Race<O> {
     /// Has the entrants take turns. jostle's must come first.
     pub fn run<M: Copy>(
+        title: &str,
+        options: &Options,
+        entrants: &[Entrant<M>],
+        run: impl FnMut(M) -> (Laps, O),
+    ) -> Self {
+        Self::run_with(Field::Fastest, title, options, entrants, run)
+    }
+
+    /// The same, with a choice of which peers go on.
+    pub fn run_with<M: Copy>(
+        field: Field,
         title: &str,
         options: &Options,
         entrants: &[Entrant<M>],
@@ -163,7 +183,9 @@ impl<O> Race<O> {
                     runs.outcomes.push(outcome);
                 }
             }
-            cutoff = cutoff_among(&all[own..]);
+            if field == Field::Fastest {
+                cutoff = cutoff_among(&all[own..]);
+            }
         }
         let peers = all.split_off(own);
         Self { ours: all, peers }
@@ -180,6 +202,18 @@ impl<O> Race<O> {
             [] => "with no peer to compare",
             _ => "the same as the peers'",
         }
+    }
+
+    /// Each peer's time over that of jostle's first entrant, as the median of the rounds.
+    pub fn ratios(&self) -> Vec<(&'static str, f64)> {
+        let ratio = |peer: &Runs<O>| {
+            let rounds = peer.laps.iter().zip(&self.ours[0].laps);
+            median(rounds.map(|(theirs, ours)| theirs.mean() / ours.mean()))
+        };
+        self.peers
+            .iter()
+            .map(|peer| (peer.name, ratio(peer)))
+            .collect()
     }
 
     /// The table's row for one of jostle's entrants. `remark` describes a peer's outcome.

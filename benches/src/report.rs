@@ -59,6 +59,8 @@ pub struct Figure {
 pub struct Report {
     /// Against the peers.
     pub rows: Vec<Row>,
+    /// For the scenes that spin: each title, and each peer's time over jostle's.
+    pub ratios: Vec<(String, Vec<(&'static str, f64)>)>,
     /// Of jostle alone.
     pub figures: Vec<Figure>,
     /// What could not be done, such as writing a picture.
@@ -88,6 +90,13 @@ impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let heading = "scene | jostle | fastest peer | ratio | p99 / median | check";
         table(f, heading, self.rows.iter().map(comparison))?;
+        let ratios = self.ratios.iter().map(|(title, peers)| {
+            let each = peers
+                .iter()
+                .map(|(name, ratio)| format!("{name} **{ratio:.2}**"));
+            format!("{title} | {}", each.collect::<Vec<_>>().join("; "))
+        });
+        table(f, "with spin | ratio to each peer", ratios)?;
         let figures = self
             .figures
             .iter()

@@ -1,11 +1,11 @@
 //! The measures find what was put there for them to find.
 
 use jostle::{CollisionManager, Shape, Vec2};
-use jostle_benches::engines::{Body, Form};
+use jostle_benches::engines::{Body, Form, Hinge};
 use jostle_benches::layout::measure::Measure::*;
 use jostle_benches::layout::measure::{Findings, Limit};
-use jostle_benches::layout::parts::bin;
-use jostle_benches::layout::{Layout, State};
+use jostle_benches::layout::parts::{bin, usual};
+use jostle_benches::layout::{Layout, Mounting, State};
 use jostle_benches::overlap::Solids;
 use jostle_benches::random::Random;
 
@@ -59,6 +59,7 @@ fn judge(limit: Limit, path: &[(f32, [f32; 2])]) -> (bool, String) {
     let state = |y: f32, velocity: Vec2| State {
         pose: [0.0, y].into(),
         velocity,
+        angular_velocity: 0.0,
     };
     let frame =
         |&(y, velocity): &(f32, [f32; 2])| vec![state(-5.0, Vec2::ZERO), state(y, velocity.into())];
@@ -92,6 +93,64 @@ fn each_measure_holds_a_run_to_its_limit() {
         );
         assert!(!judge(measure.at_most(value - 0.1), &path).0, "{remark}");
     }
+}
+
+/// What one measure finds after a second, when the bodies have been in these states all along.
+fn remark(layout: Layout, states: &[([f32; 2], f32)]) -> String {
+    let state = |position: Vec2, angular_velocity| State {
+        pose: position.into(),
+        velocity: Vec2::ZERO,
+        angular_velocity,
+    };
+    let later = states.iter().map(|&(at, spin)| state(at.into(), spin));
+    let mut frames = vec![later.collect(); 61];
+    frames[0] = (layout.bodies.iter().map(|body| state(body.position, 0.0))).collect();
+    Findings::of(&layout, &frames).remark()
+}
+
+#[test]
+fn hinges_and_spin_are_measured() {
+    let hinge = |first: usize| Hinge {
+        bodies: [first, first + 1],
+        point: Vec2::new(10.0 * first as f32 + 5.0, 0.0),
+        limits: None,
+    };
+    let apart = [([0.0, 0.0], 0.0), ([12.0, 0.0], 0.0), ([19.0, 0.0], 0.0)];
+    let spun = [([0.0, 0.0], 0.0), ([10.0, 0.0], 0.0), ([20.0, 0.0], 14.0)];
+    for (measure, states, expected) in [
+        (WorstOpening, apart, "joints open 3.000 px"),
+        (Stretch, apart, "stretches 5.000 px"),
+        (WorstOverlap, apart, "worst overlap 0.000 px"),
+        (EnergyGain, apart, "gains 0.000 px of height"),
+        (EnergyGain, spun, "gains 0.417 px of height"),
+        (FinalSpeed, spun, "fastest at the end 70.00 px/s"),
+    ] {
+        let layout = Layout {
+            setup: usual(),
+            bodies: [0.0, 10.0, 20.0]
+                .map(|x| Body::free(Form::Circle(5.0), [x, 0.0]))
+                .to_vec(),
+            hinges: vec![hinge(0), hinge(1)],
+            limits: vec![measure.unlimited()],
+            ..Layout::default()
+        };
+        assert_eq!(remark(layout, &states), expected);
+    }
+}
+
+#[test]
+fn a_drum_is_measured_as_it_has_turned() {
+    let layout = || Layout {
+        scenery: vec![Body::wall([50.0, -50.0], [60.0, 50.0])],
+        mounting: Mounting::Drum(std::f32::consts::FRAC_PI_4),
+        bodies: vec![Body::free(Form::Circle(5.0), Vec2::ZERO)],
+        limits: vec![FinalOverlap.unlimited(), Outside(100.0).unlimited()],
+        ..Layout::default()
+    };
+    let along_diagonal = |reach: f32| [([reach / 2.0_f32.sqrt(); 2], 0.0)];
+    let [inside, outside] = [47.0, 64.0].map(|reach| remark(layout(), &along_diagonal(reach)));
+    assert_eq!(inside, "final overlap 2.000 px, 0 escaped");
+    assert_eq!(outside, "final overlap 1.000 px, 1 escaped");
 }
 
 #[test]

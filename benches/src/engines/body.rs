@@ -22,13 +22,15 @@ pub enum Form {
     },
     /// A regular polygon.
     Regular {
-        /// From 3 to Box2D's limit of 8.
+        /// From 3. Box2D takes up to 8.
         corners: u32,
         /// From its centre to a corner.
         radius: f32,
     },
     /// By its corners, clockwise on screen.
     Triangle([Vec2; 3]),
+    /// From this point to the one opposite.
+    Segment(Vec2),
 }
 
 impl Form {
@@ -47,6 +49,7 @@ impl Form {
                 corners as f32 / 2.0 * radius * radius * (TAU / corners as f32).sin()
             }
             Self::Triangle([a, b, c]) => (b - a).perp().dot(c - a).abs() / 2.0,
+            Self::Segment(_) => 0.0,
         }
     }
 
@@ -66,6 +69,7 @@ impl Form {
                 .map(|(sin, cos)| Vec2::new(cos, sin) * radius)
                 .collect(),
             Self::Triangle(corners) => corners.to_vec(),
+            Self::Segment(end) => vec![-end, end],
         }
     }
 
@@ -73,8 +77,14 @@ impl Form {
     pub fn rounding(self) -> f32 {
         match self {
             Self::Circle(radius) | Self::Capsule { radius, .. } => radius,
-            Self::Box(_) | Self::Regular { .. } | Self::Triangle(_) => 0.0,
+            Self::Box(_) | Self::Regular { .. } | Self::Triangle(_) | Self::Segment(_) => 0.0,
         }
+    }
+
+    /// From its origin to its furthest point.
+    pub fn reach(self) -> f32 {
+        let corners = self.core().into_iter();
+        corners.map(Vec2::length).fold(0.0, f32::max) + self.rounding()
     }
 
     /// The same shape, in a unit of this many pixels.
@@ -90,6 +100,10 @@ impl Form {
                 let ring = self.core().into_iter().map(scaled).collect();
                 SharedShape::convex_polyline(ring).expect("the polygon is convex")
             }
+            Self::Segment(end) => {
+                let end = Vector::new(end.x, end.y) / unit;
+                SharedShape::segment(-end, end)
+            }
         }
     }
 }
@@ -101,6 +115,10 @@ pub enum Role {
     Wall,
     /// Dynamic and solid.
     Free,
+    /// Dynamic, and meets nothing.
+    Ghost,
+    /// A static trigger that notices what is solid.
+    Zone,
     /// A kinematic trigger that notices only bullets.
     Target,
     /// Kinematic, and noticed only by targets.
@@ -111,10 +129,30 @@ impl Role {
     /// The bits of its layer, and of the layers that it meets.
     pub(super) fn layers(self) -> (u32, u32) {
         match self {
-            Self::Wall | Self::Free => (0b001, 0b001),
+            Self::Wall | Self::Free | Self::Zone => (0b001, 0b001),
+            Self::Ghost => (0b1000, 0),
             Self::Target => (0b010, 0b100),
             Self::Bullet => (0b100, 0b010),
         }
+    }
+}
+
+/// A pin through two bodies, which then do not collide with each other.
+#[derive(Clone, Copy)]
+pub struct Hinge {
+    /// By number.
+    pub bodies: [usize; 2],
+    /// In the world, as the bodies start.
+    pub point: Vec2,
+    /// How far the second may turn on the first, in radians.
+    pub limits: Option<[f32; 2]>,
+}
+
+impl Hinge {
+    /// The pin's place on each of its bodies, which are among these.
+    pub fn anchors(&self, bodies: &[Body]) -> [Vec2; 2] {
+        let local = |body: Body| (self.point - body.position).rotate(-body.angle);
+        self.bodies.map(|number| local(bodies[number]))
     }
 }
 

@@ -6,10 +6,17 @@
 use boxdd_sys::ffi::*;
 use jostle::{Pose, Vec2};
 
-use super::{Body, Engine, Form, PX_PER_METRE, Role, Setup, remember};
+use super::{Body, Engine, Form, Hinge, PX_PER_METRE, Role, Setup, remember};
 use crate::scenes::STEP;
 
 const UNTURNED: b2Rot = b2Rot { c: 1.0, s: 0.0 };
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Effort {
+    Cheap,
+    Usual,
+    Firm,
+}
 
 pub struct Box2d {
     world: b2WorldId,
@@ -37,20 +44,27 @@ fn rotation(angle: f32) -> b2Rot {
 }
 
 impl Box2d {
-    pub fn new(setup: Setup, is_cheap: bool) -> Self {
-        let definition = b2WorldDef {
+    pub fn new(setup: Setup, effort: Effort) -> Self {
+        let mut definition = b2WorldDef {
             gravity: metres(Vec2::new(0.0, setup.gravity)),
             restitutionThreshold: 0.0,
             enableSleep: false,
-            enableContinuous: !is_cheap,
+            enableContinuous: effort != Effort::Cheap,
             ..unsafe { b2DefaultWorldDef() }
         };
+        if effort == Effort::Firm {
+            definition.contactHertz = 240.0;
+        }
         let world = unsafe { b2CreateWorld(&definition) };
         Self {
             world,
             ground: unsafe { b2CreateBody(world, &b2DefaultBodyDef()) },
             bodies: Vec::with_capacity(setup.bodies),
-            substeps: if is_cheap { 1 } else { 4 },
+            substeps: match effort {
+                Effort::Cheap => 1,
+                Effort::Usual => 4,
+                Effort::Firm => 16,
+            },
             setup,
         }
     }
@@ -62,7 +76,7 @@ impl Box2d {
         shape.material.friction = self.setup.friction;
         shape.material.restitution = self.setup.restitution;
         shape.density = body.density;
-        shape.isSensor = body.role == Role::Target;
+        shape.isSensor = matches!(body.role, Role::Target | Role::Zone);
         shape.enableSensorEvents = matches!(body.role, Role::Target | Role::Bullet);
         shape.enableContactEvents = self.setup.events;
         // Both would make adding 200,000 tiles to one body needlessly slow.
@@ -103,6 +117,14 @@ impl Box2d {
                 );
                 unsafe { b2CreatePolygonShape(owner, &shape, &b2MakePolygon(&hull, 0.0)) }
             }
+            Form::Segment(_) => {
+                let ends = core();
+                let segment = b2Segment {
+                    point1: ends[0],
+                    point2: ends[1],
+                };
+                unsafe { b2CreateSegmentShape(owner, &shape, &segment) }
+            }
         };
     }
 }
@@ -117,14 +139,14 @@ impl Engine for Box2d {
     fn spawn(&mut self, number: usize, body: &Body) {
         let mut definition = unsafe { b2DefaultBodyDef() };
         definition.type_ = match body.role {
-            Role::Wall => b2BodyType_b2_staticBody,
-            Role::Free => b2BodyType_b2_dynamicBody,
+            Role::Wall | Role::Zone => b2BodyType_b2_staticBody,
+            Role::Free | Role::Ghost => b2BodyType_b2_dynamicBody,
             Role::Target | Role::Bullet => b2BodyType_b2_kinematicBody,
         };
         definition.position = metres(body.position);
         definition.rotation = rotation(body.angle);
         definition.linearVelocity = metres(body.velocity);
-        definition.motionLocks.angularZ = true;
+        definition.motionLocks.angularZ = !self.setup.spin;
         let id = unsafe { b2CreateBody(self.world, &definition) };
         self.attach(id, body, Pose::default());
         remember(&mut self.bodies, number, id);
@@ -132,6 +154,28 @@ impl Engine for Box2d {
 
     fn add_scenery(&mut self, body: &Body) {
         self.attach(self.ground, body, body.pose());
+    }
+
+    fn add_drum(&mut self, parts: &[Body], angular_speed: f32) {
+        let mut definition = unsafe { b2DefaultBodyDef() };
+        definition.type_ = b2BodyType_b2_kinematicBody;
+        definition.angularVelocity = angular_speed;
+        let drum = unsafe { b2CreateBody(self.world, &definition) };
+        (parts.iter()).for_each(|part| self.attach(drum, part, part.pose()));
+        unsafe { b2Body_ApplyMassFromShapes(drum) };
+    }
+
+    fn add_hinge(&mut self, hinge: &Hinge, bodies: &[Body]) {
+        let mut definition = unsafe { b2DefaultRevoluteJointDef() };
+        let (base, anchors) = (&mut definition.base, hinge.anchors(bodies));
+        [base.bodyIdA, base.bodyIdB] = hinge.bodies.map(|number| self.bodies[number]);
+        [base.localFrameA, base.localFrameB] = [0, 1].map(|end| b2Transform {
+            p: metres(anchors[end]),
+            q: rotation(-bodies[hinge.bodies[end]].angle),
+        });
+        definition.enableLimit = hinge.limits.is_some();
+        [definition.lowerAngle, definition.upperAngle] = hinge.limits.unwrap_or_default();
+        unsafe { b2CreateRevoluteJoint(self.world, &definition) };
     }
 
     fn despawn(&mut self, number: usize) {
@@ -157,6 +201,10 @@ impl Engine for Box2d {
 
     fn velocity(&self, number: usize) -> Vec2 {
         pixels(unsafe { b2Body_GetLinearVelocity(self.bodies[number]) })
+    }
+
+    fn angular_velocity(&self, number: usize) -> f32 {
+        unsafe { b2Body_GetAngularVelocity(self.bodies[number]) }
     }
 
     fn set_velocity(&mut self, number: usize, velocity: Vec2) {

@@ -1,8 +1,9 @@
 //! Physics engines behind one interface, each peer set up as it runs best.
 //!
-//! The peers have rotation locked, and work at 10 px to the metre. A *cheap* one takes one substep and
-//! has no continuous collision; at its defaults it takes four, and has. Box2D's restitution threshold
-//! is 0, so that slow bodies bounce too.
+//! The peers work at 10 px to the metre, with rotation locked unless a scene spins. A *cheap* one takes
+//! one substep and has no continuous collision; at its defaults it takes four, and has. *Firm* Box2D
+//! takes 16, with `contactHertz` at 240, which comes nearest to jostle's accuracy. Box2D's restitution
+//! threshold is 0, so that slow bodies bounce too.
 
 mod body;
 #[cfg(feature = "peers")]
@@ -13,7 +14,7 @@ pub mod scene;
 
 use jostle::Vec2;
 
-pub use self::body::{Body, Form, Role};
+pub use self::body::{Body, Form, Hinge, Role};
 use crate::race::Entrant;
 
 /// The side of a tile, in pixels.
@@ -36,6 +37,8 @@ pub struct Setup {
     pub restitution: f32,
     /// Whether the peers report contacts. jostle always does.
     pub events: bool,
+    /// Whether dynamic bodies may turn.
+    pub spin: bool,
 }
 
 /// A world of bodies, in pixels.
@@ -45,6 +48,17 @@ pub trait Engine {
 
     /// Adds a body that is not referred to again.
     fn add_scenery(&mut self, body: &Body);
+
+    /// Adds scenery as one kinematic body, which turns about the origin at this many rad/s.
+    fn add_drum(&mut self, parts: &[Body], angular_speed: f32);
+
+    /// Adds scenery as one object, with handlers on each of its colliders if the engine has such.
+    fn add_listener(&mut self, parts: &[Body]) {
+        parts.iter().for_each(|part| self.add_scenery(part));
+    }
+
+    /// Joins two of these bodies, which have been spawned and have not yet moved.
+    fn add_hinge(&mut self, hinge: &Hinge, bodies: &[Body]);
 
     /// Adds square tiles, by column and row, as one collider if the engine can.
     fn add_tile_map(&mut self, side: f32, cells: &[[u32; 2]]) {
@@ -66,6 +80,9 @@ pub trait Engine {
     /// How a body is moving.
     fn velocity(&self, number: usize) -> Vec2;
 
+    /// How fast it turns, in rad/s.
+    fn angular_velocity(&self, number: usize) -> f32;
+
     /// Changes how a body is moving.
     fn set_velocity(&mut self, number: usize, velocity: Vec2);
 
@@ -85,7 +102,7 @@ pub const ENGINES: &[Entrant<MakeEngine>] = &[
     #[cfg(feature = "peers")]
     Entrant {
         name: "Box2D",
-        make: |setup| Box::new(box2d::Box2d::new(setup, false)),
+        make: |setup| Box::new(box2d::Box2d::new(setup, box2d::Effort::Usual)),
     },
     #[cfg(feature = "peers")]
     Entrant {
@@ -95,7 +112,7 @@ pub const ENGINES: &[Entrant<MakeEngine>] = &[
     #[cfg(feature = "peers")]
     Entrant {
         name: "cheap Box2D",
-        make: |setup| Box::new(box2d::Box2d::new(setup, true)),
+        make: |setup| Box::new(box2d::Box2d::new(setup, box2d::Effort::Cheap)),
     },
     #[cfg(feature = "peers")]
     Entrant {
@@ -109,6 +126,18 @@ pub fn at_defaults() -> Vec<Entrant<MakeEngine>> {
     let mut entrants = ENGINES.to_vec();
     entrants.retain(|entrant| !entrant.name.starts_with("cheap"));
     entrants
+}
+
+/// The same, and firm Box2D.
+pub fn with_firm() -> Vec<Entrant<MakeEngine>> {
+    let firm: &[Entrant<MakeEngine>] = &[
+        #[cfg(feature = "peers")]
+        Entrant {
+            name: "firm Box2D",
+            make: |setup| Box::new(box2d::Box2d::new(setup, box2d::Effort::Firm)),
+        },
+    ];
+    [&at_defaults(), firm].concat()
 }
 
 /// Spawns the bodies under their places in the list.

@@ -3,7 +3,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use jostle::Vec2;
 use rapier2d::prelude::*;
 
-use super::{Body, Engine, PX_PER_METRE, Role, Setup, remember};
+use super::{Body, Engine, Hinge, PX_PER_METRE, Role, Setup, remember};
 
 pub struct Rapier {
     world: PhysicsWorld,
@@ -52,22 +52,24 @@ impl Rapier {
         collider
             .collision_groups(groups)
             .active_collision_types(ActiveCollisionTypes::all())
-            .sensor(body.role == Role::Target)
+            .sensor(matches!(body.role, Role::Target | Role::Zone))
     }
 }
 
 impl Engine for Rapier {
     fn spawn(&mut self, number: usize, body: &Body) {
-        let builder = match body.role {
-            Role::Wall => RigidBodyBuilder::fixed(),
-            Role::Free => RigidBodyBuilder::dynamic(),
+        let mut builder = match body.role {
+            Role::Wall | Role::Zone => RigidBodyBuilder::fixed(),
+            Role::Free | Role::Ghost => RigidBodyBuilder::dynamic(),
             Role::Target | Role::Bullet => RigidBodyBuilder::kinematic_velocity_based(),
         }
         .translation(metres(body.position))
         .rotation(body.angle)
         .linvel(metres(body.velocity))
-        .lock_rotations()
         .can_sleep(false);
+        if !self.setup.spin {
+            builder = builder.lock_rotations();
+        }
         let (handle, _) = self.world.insert(builder, self.collider(body));
         remember(&mut self.bodies, number, handle);
     }
@@ -76,6 +78,31 @@ impl Engine for Rapier {
         let collider = self.collider(body).translation(metres(body.position));
         self.world
             .insert_collider(collider.rotation(body.angle), None);
+    }
+
+    fn add_drum(&mut self, parts: &[Body], angular_speed: f32) {
+        let drum = RigidBodyBuilder::kinematic_velocity_based().angvel(angular_speed);
+        let drum = self.world.insert_body(drum);
+        for part in parts {
+            let collider = self.collider(part).translation(metres(part.position));
+            self.world
+                .insert_collider(collider.rotation(part.angle), Some(drum));
+        }
+    }
+
+    fn add_hinge(&mut self, hinge: &Hinge, bodies: &[Body]) {
+        let mut joint = RevoluteJointBuilder::new().contacts_enabled(false).build();
+        let anchors = hinge.anchors(bodies);
+        let frame = |end: usize| Pose::new(metres(anchors[end]), -bodies[hinge.bodies[end]].angle);
+        joint
+            .data
+            .set_local_frame1(frame(0))
+            .set_local_frame2(frame(1));
+        if let Some(limits) = hinge.limits {
+            joint.set_limits(limits);
+        }
+        let [first, second] = hinge.bodies.map(|number| self.bodies[number]);
+        self.world.insert_impulse_joint(first, second, joint);
     }
 
     fn add_tile_map(&mut self, side: f32, cells: &[[u32; 2]]) {
@@ -105,6 +132,10 @@ impl Engine for Rapier {
 
     fn velocity(&self, number: usize) -> Vec2 {
         pixels(self.world.bodies[self.bodies[number]].linvel())
+    }
+
+    fn angular_velocity(&self, number: usize) -> f32 {
+        self.world.bodies[self.bodies[number]].angvel()
     }
 
     fn set_velocity(&mut self, number: usize, velocity: Vec2) {

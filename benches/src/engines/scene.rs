@@ -1,8 +1,10 @@
 //! jostle, through its public API.
 
-use jostle::{Collider, Object, ObjectId, Phase, Rigidbody, Scene, Tile, TileMap, Vec2};
+use std::hint::black_box;
 
-use super::{Body, Engine, Form, Role, Setup, remember};
+use jostle::{Collider, Joint, Object, ObjectId, Phase, Rigidbody, Scene, Tile, TileMap, Vec2};
+
+use super::{Body, Engine, Form, Hinge, Role, Setup, remember};
 
 /// The area of a body of mass 1, in px².
 const UNIT_AREA: f32 = 100.0;
@@ -29,29 +31,44 @@ impl Jostle {
         }
     }
 
-    fn add(&mut self, body: &Body) -> ObjectId {
+    fn collider(&self, body: &Body) -> Collider {
         let collider = match body.form {
             Form::Circle(radius) => Collider::circle(radius),
             Form::Box(size) => Collider::rect(size.x, size.y),
             Form::Capsule { length, radius } => Collider::capsule(length, 2.0 * radius),
             Form::Regular { .. } | Form::Triangle(_) => Collider::polygon(body.form.core()),
+            Form::Segment(end) => Collider::segment(-end, end),
         }
         .with_friction(self.setup.friction)
         .with_restitution(self.setup.restitution);
         let (layer, mask) = body.role.layers();
-        let layered = |collider: Collider| collider.with_layers(u64::from(layer), u64::from(mask));
-        let (collider, rigidbody) = match body.role {
-            Role::Wall => (collider, None),
-            Role::Free => {
-                let mass = body.mass() / UNIT_AREA;
-                (collider, Some(Rigidbody::dynamic().with_mass(mass)))
-            }
-            Role::Target => (layered(collider).trigger(), Some(Rigidbody::kinematic())),
-            Role::Bullet => (layered(collider), Some(Rigidbody::kinematic())),
+        match body.role {
+            Role::Wall | Role::Free => collider,
+            Role::Zone => collider.trigger(),
+            Role::Ghost | Role::Bullet => collider.with_layers(layer.into(), mask.into()),
+            Role::Target => collider.with_layers(layer.into(), mask.into()).trigger(),
+        }
+    }
+
+    /// One object at the origin, with a collider for each part.
+    fn assemble(&self, parts: &[Body]) -> Object {
+        parts.iter().fold(Object::at(Vec2::ZERO), |object, part| {
+            let collider = self.collider(part).with_offset(part.position);
+            object.with_collider(collider.with_angle(part.angle))
+        })
+    }
+
+    fn add(&mut self, body: &Body) -> ObjectId {
+        let dynamic = || Rigidbody::dynamic().with_mass(body.mass() / UNIT_AREA);
+        let rigidbody = match body.role {
+            Role::Wall | Role::Zone => None,
+            Role::Free | Role::Ghost if self.setup.spin => Some(dynamic().spinning()),
+            Role::Free | Role::Ghost => Some(dynamic()),
+            Role::Target | Role::Bullet => Some(Rigidbody::kinematic()),
         };
         let mut object = Object::at(body.position)
             .with_angle(body.angle)
-            .with_collider(collider);
+            .with_collider(self.collider(body));
         if let Some(rigidbody) = rigidbody {
             object = object.with_rigidbody(rigidbody.with_velocity(body.velocity));
         }
@@ -67,6 +84,40 @@ impl Engine for Jostle {
 
     fn add_scenery(&mut self, body: &Body) {
         self.add(body);
+    }
+
+    fn add_drum(&mut self, parts: &[Body], angular_speed: f32) {
+        let body = Rigidbody::kinematic()
+            .spinning()
+            .with_center_of_mass(Vec2::ZERO);
+        let drum = self
+            .assemble(parts)
+            .with_rigidbody(body.with_angular_velocity(angular_speed));
+        self.scene.spawn(drum).expect("the drum is valid");
+    }
+
+    fn add_listener(&mut self, parts: &[Body]) {
+        let object = self.scene.spawn(self.assemble(parts));
+        for collider in self
+            .scene
+            .colliders_of(object.expect("the parts are valid"))
+        {
+            self.scene
+                .on_collision_enter(collider, |_, _, hit| _ = black_box(hit));
+            self.scene
+                .on_collision_stay(collider, |_, _, hit| _ = black_box(hit));
+        }
+    }
+
+    fn add_hinge(&mut self, hinge: &Hinge, _: &[Body]) {
+        let mut joint = Joint::hinge(hinge.point);
+        if let Some([low, high]) = hinge.limits {
+            joint = joint.with_limits(low, high);
+        }
+        let [first, second] = hinge.bodies.map(|number| self.objects[number]);
+        self.scene
+            .add_joint(first, second, joint)
+            .expect("the hinge is valid");
     }
 
     fn add_tile_map(&mut self, side: f32, cells: &[[u32; 2]]) {
@@ -99,7 +150,12 @@ impl Engine for Jostle {
 
     fn velocity(&self, number: usize) -> Vec2 {
         let body = self.scene.rigidbody(self.objects[number]);
-        body.expect("the body is alive").velocity()
+        body.map_or(Vec2::ZERO, Rigidbody::velocity)
+    }
+
+    fn angular_velocity(&self, number: usize) -> f32 {
+        let body = self.scene.rigidbody(self.objects[number]);
+        body.map_or(0.0, Rigidbody::angular_velocity)
     }
 
     fn set_velocity(&mut self, number: usize, velocity: Vec2) {

@@ -27,8 +27,17 @@ pub enum Measure {
     FinalSinking,
     /// How far above the floor the highest body reaches at the end.
     Height,
-    /// The greatest speed in the last step, whether read or travelled, in px/s.
+    /// The greatest speed in the last step, whether read or travelled, in px/s. Spin counts as the
+    /// speed that it gives a body's furthest point.
     FinalSpeed,
+    /// How many bodies end outside a square of this side, which turns with the scenery about the origin.
+    Outside(f32),
+    /// The furthest apart that the two anchors of a hinge are, after any step.
+    WorstOpening,
+    /// The most that the openings of all the hinges add up to, after any step.
+    Stretch,
+    /// The most that the energy rises above its least so far, as a height of all the bodies.
+    EnergyGain,
 }
 
 /// A measure, and what it may be.
@@ -55,9 +64,11 @@ impl Measure {
         let [.., before, last] = frames else {
             panic!("a layout has a step");
         };
-        let deepest = |frames: &[Frame]| {
-            let solids = Solids::new(&layout.statics(), &layout.bodies);
-            frames.iter().fold(0.0, |known, frame| {
+        let deepest_from = |first: usize| {
+            let solids = Solids::new(&layout.scenery_after(0), &layout.bodies);
+            let mut solids = solids.joined_by(&layout.hinges);
+            (frames.iter().enumerate().skip(first)).fold(0.0, |known, (step, frame)| {
+                solids.move_scenery(&layout.scenery_after(step));
                 solids.deepest(frame.iter().map(|state| state.pose), known)
             })
         };
@@ -71,8 +82,8 @@ impl Measure {
             greatest(each.map(|(state, body)| state.pose.position.y - body.position.y))
         };
         match self {
-            Self::WorstOverlap => deepest(&frames[1..]),
-            Self::FinalOverlap => deepest(&frames[frames.len() - 1..]),
+            Self::WorstOverlap => deepest_from(1),
+            Self::FinalOverlap => deepest_from(frames.len() - 1),
             Self::Through(y) => below(y),
             Self::Escaped => below(0.0),
             Self::MomentumError => {
@@ -85,10 +96,29 @@ impl Measure {
             Self::WorstSinking => greatest(frames.iter().map(sinking)),
             Self::FinalSinking => sinking(last),
             Self::Height => greatest(layout.bodies.iter().zip(last).map(height)),
-            Self::FinalSpeed => greatest(before.iter().zip(last).map(|(before, now)| {
+            Self::FinalSpeed => greatest(layout.bodies.iter().enumerate().map(|(number, body)| {
+                let (before, now) = (before[number], last[number]);
                 let travelled = (now.pose.position - before.pose.position).length();
                 now.velocity.length().max(travelled / STEP)
+                    + now.angular_velocity.abs() * body.form.reach()
             })),
+            Self::Outside(side) => {
+                let back = -layout.turn_after(frames.len() - 1);
+                let places = last.iter().map(|state| state.pose.position.rotate(back));
+                places
+                    .filter(|at| at.x.abs().max(at.y.abs()) > side / 2.0)
+                    .count() as f32
+            }
+            Self::WorstOpening => greatest(frames.iter().flat_map(|frame| openings(layout, frame))),
+            Self::Stretch => greatest(frames.iter().map(|frame| openings(layout, frame).sum())),
+            Self::EnergyGain => {
+                let mut least = f32::INFINITY;
+                greatest(frames.iter().map(|frame| {
+                    let [lower, upper] = energy(layout, frame);
+                    least = least.min(upper);
+                    lower - least
+                }))
+            }
         }
     }
 
@@ -97,12 +127,15 @@ impl Measure {
             Self::WorstOverlap => format!("worst overlap {value:.3} px"),
             Self::FinalOverlap => format!("final overlap {value:.3} px"),
             Self::Through(_) => format!("{value} through"),
-            Self::Escaped => format!("{value} escaped"),
+            Self::Escaped | Self::Outside(_) => format!("{value} escaped"),
             Self::MomentumError => format!("momentum off by {value:.2}%"),
             Self::WorstSinking => format!("worst sinking {value:.3} px"),
             Self::FinalSinking => format!("final sinking {value:.3} px"),
             Self::Height => format!("{value:.0} px high"),
             Self::FinalSpeed => format!("fastest at the end {value:.2} px/s"),
+            Self::WorstOpening => format!("joints open {value:.3} px"),
+            Self::Stretch => format!("stretches {value:.3} px"),
+            Self::EnergyGain => format!("gains {value:.3} px of height"),
         }
     }
 }
@@ -118,6 +151,30 @@ fn momentum(bodies: &[Body], frame: &Frame) -> [f64; 2] {
     })
 }
 
+fn openings<'a>(layout: &'a Layout, frame: &'a Frame) -> impl Iterator<Item = f32> + 'a {
+    layout.hinges.iter().map(|hinge| {
+        let anchors = hinge.anchors(&layout.bodies);
+        let place = |end: usize| frame[hinge.bodies[end]].pose.transform_point(anchors[end]);
+        place(0).distance(place(1))
+    })
+}
+
+/// As a height of all the bodies. Semi-implicit Euler leaves a velocity up to half a step behind its
+/// position, so the energy is known only between two bounds.
+fn energy(layout: &Layout, frame: &Frame) -> [f32; 2] {
+    let gravity = layout.setup.gravity;
+    let (mut heights, mut lag, mut mass) = (0.0, 0.0, 0.0);
+    for (body, state) in layout.bodies.iter().zip(frame) {
+        let own = body.form.to_parry(1.0).mass_properties(body.density);
+        let turning = own.principal_inertia() * state.angular_velocity.powi(2);
+        let kinetic = (own.mass() * state.velocity.length_squared() + turning) / 2.0;
+        heights += kinetic / gravity - own.mass() * state.pose.position.y;
+        lag += own.mass() * state.velocity.y * STEP / 2.0;
+        mass += own.mass();
+    }
+    [lag.min(0.0), lag.max(0.0)].map(|shift| (heights + shift) / mass)
+}
+
 fn height((body, state): (&Body, &State)) -> f32 {
     let corners = body.form.core().into_iter();
     greatest(corners.map(|corner| body.form.rounding() - state.pose.transform_point(corner).y))
@@ -129,8 +186,9 @@ pub struct Findings(Vec<(Limit, f32)>);
 impl Findings {
     /// Measures a run. If it ever held a number that is not finite, every measure is NaN.
     pub fn of(layout: &Layout, frames: &[Frame]) -> Self {
-        let is_finite = frames.iter().flatten().all(|State { pose, velocity }| {
-            pose.position.is_finite() && pose.angle.is_finite() && velocity.is_finite()
+        let is_finite = frames.iter().flatten().all(|state| {
+            let turn = state.pose.angle + state.angular_velocity;
+            state.pose.position.is_finite() && turn.is_finite() && state.velocity.is_finite()
         });
         let finding = |limit: &Limit| {
             let value = is_finite.then(|| limit.0.take(layout, frames));

@@ -10,7 +10,7 @@ pub mod picture;
 use jostle::{Pose, Vec2};
 
 use self::measure::Limit;
-use crate::engines::{Body, MakeEngine, Setup};
+use crate::engines::{Body, Hinge, MakeEngine, Setup};
 use crate::race::Laps;
 use crate::scenes::STEP;
 
@@ -21,12 +21,16 @@ pub struct Layout {
     pub title: String,
     /// What holds for the whole world.
     pub setup: Setup,
-    /// What is static.
+    /// What no body can move.
     pub scenery: Vec<Body>,
+    /// How that is put together.
+    pub mounting: Mounting,
     /// A solid tile map.
     pub rock: Option<Rock>,
     /// By number.
     pub bodies: Vec<Body>,
+    /// Between bodies that are there from the start.
+    pub hinges: Vec<Hinge>,
     /// The steps from one body's spawn to the next's. At 0, all are there from the start.
     pub spawn_interval: usize,
     /// What steers the bodies.
@@ -37,6 +41,18 @@ pub struct Layout {
     pub limits: Vec<Limit>,
     /// What one step may cost, in the units of [`cliffs`](crate::scenes::cliffs).
     pub max_step_cost: Option<f64>,
+}
+
+/// How the pieces of a scene's scenery are put together.
+#[derive(Clone, Copy, Default)]
+pub enum Mounting {
+    /// Each is static.
+    #[default]
+    Apart,
+    /// As one kinematic body, which turns about the origin at this many rad/s.
+    Drum(f32),
+    /// As one static object, with handlers on each of its colliders.
+    Listener,
 }
 
 /// A tile map with every cell filled, from the origin down and to the right.
@@ -66,6 +82,8 @@ pub struct State {
     pub pose: Pose,
     /// In px/s.
     pub velocity: Vec2,
+    /// In rad/s.
+    pub angular_velocity: f32,
 }
 
 /// The bodies that have been spawned, by number.
@@ -78,9 +96,11 @@ impl Layout {
             bodies: self.bodies.len(),
             ..self.setup
         });
-        self.scenery
-            .iter()
-            .for_each(|body| engine.add_scenery(body));
+        match self.mounting {
+            Mounting::Apart => (self.scenery.iter()).for_each(|body| engine.add_scenery(body)),
+            Mounting::Drum(angular_speed) => engine.add_drum(&self.scenery, angular_speed),
+            Mounting::Listener => engine.add_listener(&self.scenery),
+        }
         if let Some(rock) = self.rock {
             engine.add_tile_map(rock.tile, &rock.cells());
         }
@@ -88,6 +108,7 @@ impl Layout {
         let start = self.bodies[..self.present_in(0)].iter().map(|body| State {
             pose: body.pose(),
             velocity: body.velocity,
+            angular_velocity: 0.0,
         });
         let mut frames: Vec<Frame> = vec![start.collect()];
         let (mut laps, mut spawned) = (Laps::default(), 0);
@@ -96,6 +117,9 @@ impl Layout {
                 engine.spawn(number, &self.bodies[number]);
             }
             spawned = self.present_in(step);
+            if step == 0 {
+                (self.hinges.iter()).for_each(|hinge| engine.add_hinge(hinge, &self.bodies));
+            }
             let steering = self.lure.map(|lure| lure.velocities(step, &frames[step]));
             laps.time_on_cpu(|| {
                 for (number, &velocity) in steering.iter().flatten().enumerate() {
@@ -106,16 +130,31 @@ impl Layout {
             let state = |number| State {
                 pose: Pose::new(engine.position(number), engine.angle(number)),
                 velocity: engine.velocity(number),
+                angular_velocity: engine.angular_velocity(number),
             };
             frames.push((0..spawned).map(state).collect());
         }
         (laps, frames)
     }
 
-    /// The scenery, with the rock as one box.
-    pub fn statics(&self) -> Vec<Body> {
+    /// How far the scenery has turned after this many steps, in radians.
+    pub fn turn_after(&self, steps: usize) -> f32 {
+        match self.mounting {
+            Mounting::Drum(angular_speed) => angular_speed * STEP * steps as f32,
+            Mounting::Apart | Mounting::Listener => 0.0,
+        }
+    }
+
+    /// The scenery after this many steps, with the rock as one box.
+    pub fn scenery_after(&self, steps: usize) -> Vec<Body> {
+        let turn = self.turn_after(steps);
+        let turned = |body: &Body| Body {
+            position: body.position.rotate(turn),
+            angle: body.angle + turn,
+            ..*body
+        };
         let rock = self.rock.map(|rock| Body::wall(Vec2::ZERO, rock.size));
-        self.scenery.iter().copied().chain(rock).collect()
+        self.scenery.iter().map(turned).chain(rock).collect()
     }
 
     /// How many bodies take part in a step, counted from 0.

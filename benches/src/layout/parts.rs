@@ -8,6 +8,9 @@ use crate::random::Random;
 /// The thickness of a bin, in pixels.
 pub const WALL: f32 = 20.0;
 
+/// The side of a pyramid's boxes, in pixels.
+pub const BRICK: f32 = 20.0;
+
 /// The usual gravity and friction, and no bounce.
 pub fn usual() -> Setup {
     Setup {
@@ -24,6 +27,16 @@ pub fn bin(left: f32, right: f32, height: f32) -> Vec<Body> {
         Body::wall([left - WALL, -height], [left, 0.0]),
         Body::wall([right, -height], [right + WALL, 0.0]),
     ]
+}
+
+/// Touching boxes, row by row from the lower left corner.
+pub fn pyramid(corner: [f32; 2], base: usize) -> impl Iterator<Item = Body> {
+    (0..base).flat_map(move |row| {
+        let first =
+            Vec2::from(corner) + Vec2::new(0.5 + row as f32 / 2.0, -0.5 - row as f32) * BRICK;
+        let center = move |column| first + Vec2::X * BRICK * column as f32;
+        (0..base - row).map(move |column| Body::free(Form::square(BRICK), center(column)))
+    })
 }
 
 /// Places for bodies, in rows that go up from a corner.

@@ -4,7 +4,7 @@ use jostle::{Pose, Rect, Vec2};
 use tiny_skia::{Color, FillRule, LineCap, Paint, PathBuilder, Pixmap, Stroke, Transform};
 
 use super::{Frame, Layout};
-use crate::engines::Form;
+use crate::engines::{Body, Form};
 
 /// About how many pixels a picture has.
 const AREA: f32 = 2e6;
@@ -28,7 +28,7 @@ pub fn save(layout: &Layout, engine: &str, frames: &[Frame], steps: &[usize]) ->
     let mut errors = Vec::new();
     for &step in steps {
         let path = format!("{title}-{engine}-{step}.png");
-        match draw(layout, &frames[step]).save_png(&path) {
+        match draw(layout, &layout.scenery_after(step), &frames[step]).save_png(&path) {
             Ok(()) => eprintln!("wrote {path}"),
             Err(error) => errors.push(format!("cannot write {path}: {error}")),
         }
@@ -36,8 +36,8 @@ pub fn save(layout: &Layout, engine: &str, frames: &[Frame], steps: &[usize]) ->
     errors
 }
 
-fn draw(layout: &Layout, frame: &Frame) -> Pixmap {
-    let view = view(layout, frame);
+fn draw(layout: &Layout, scenery: &[Body], frame: &Frame) -> Pixmap {
+    let view = view(layout, scenery, frame);
     let scale = (AREA / (view.size().x * view.size().y)).sqrt();
     let size = view.size() * scale;
     let mut pixmap = Pixmap::new(size.x.ceil() as u32, size.y.ceil() as u32).expect("it has area");
@@ -45,7 +45,7 @@ fn draw(layout: &Layout, frame: &Frame) -> Pixmap {
     let to_picture =
         Transform::from_translate(-view.min().x, -view.min().y).post_scale(scale, scale);
 
-    for body in layout.statics() {
+    for body in scenery {
         fill(&mut pixmap, to_picture, body.form, body.pose(), SCENERY);
     }
     for (number, (body, state)) in layout.bodies.iter().zip(frame).enumerate() {
@@ -56,7 +56,7 @@ fn draw(layout: &Layout, frame: &Frame) -> Pixmap {
 }
 
 /// Holds the bodies, at the start and now, and the scenery but for what is above them.
-fn view(layout: &Layout, frame: &Frame) -> Rect {
+fn view(layout: &Layout, scenery: &[Body], frame: &Frame) -> Rect {
     let corners = |form: Form, pose: Pose| {
         (form.core().into_iter()).map(move |corner| pose.transform_point(corner))
     };
@@ -67,7 +67,7 @@ fn view(layout: &Layout, frame: &Frame) -> Rect {
         .filter(|point| point.is_finite())
         .collect();
     let top = points.iter().map(|point| point.y).fold(0.0, f32::min);
-    for body in layout.statics() {
+    for body in scenery {
         let lowered = |point: Vec2| Vec2::new(point.x, point.y.max(top));
         points.extend(corners(body.form, body.pose()).map(lowered));
     }
@@ -90,8 +90,9 @@ fn fill(pixmap: &mut Pixmap, to_picture: Transform, form: Form, pose: Pose, colo
     let Some(path) = path.finish() else { return };
     let mut paint = Paint::default();
     paint.set_color_rgba8(color[0], color[1], color[2], color[3]);
-    if form.rounding() > 0.0 {
+    if form.core().len() <= 2 {
         let stroke = Stroke {
+            // At a width of 0, a segment is drawn as a hairline.
             width: 2.0 * form.rounding(),
             line_cap: LineCap::Round,
             ..Stroke::default()

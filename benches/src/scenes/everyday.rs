@@ -7,12 +7,12 @@ use std::f32::consts::TAU;
 
 use jostle::Vec2;
 
-use crate::engines::{Body, Form, Setup, at_defaults};
+use crate::engines::{Body, Form, MakeEngine, Setup, at_defaults};
 use crate::layout::measure::Measure::*;
 use crate::layout::measure::{Findings, Limit};
-use crate::layout::parts::{Rows, WALL, ball, bin, grain, usual};
+use crate::layout::parts::{BRICK, Rows, WALL, ball, bin, grain, pyramid, usual};
 use crate::layout::{Layout, Lure, picture};
-use crate::race::{Entrant, Options, Race};
+use crate::race::{Entrant, Field, Options, Race};
 use crate::random::Random;
 use crate::report::{Report, count};
 
@@ -23,7 +23,7 @@ pub(super) const OVERLAP_IN_MOTION: f32 = 2.0;
 const OVERLAP_AT_REST: f32 = 0.25;
 
 /// In px/s. Below it, a body is at rest.
-const CREEP: f32 = 1.0;
+pub(super) const CREEP: f32 = 1.0;
 
 /// Of bodies that fall into a bin and settle.
 fn settling() -> Vec<Limit> {
@@ -220,8 +220,7 @@ pub fn smash(options: &Options) -> Layout {
 /// Pyramids of touching boxes stand on shelves. Nothing in it is random.
 pub fn pyramids(options: &Options) -> Layout {
     const BASE: usize = 10;
-    const SIDE: f32 = 20.0;
-    const PITCH: f32 = (BASE + 2) as f32 * SIDE;
+    const PITCH: f32 = (BASE + 2) as f32 * BRICK;
     let (shelves, on_each) = options.pick((10, 20), (2, 2));
     let (mut scenery, mut bodies) = (Vec::new(), Vec::new());
     for floor in (0..shelves).map(|shelf| -PITCH * shelf as f32) {
@@ -229,15 +228,8 @@ pub fn pyramids(options: &Options) -> Layout {
             [0.0, floor],
             [PITCH * on_each as f32, floor + WALL],
         ));
-        for left in (0..on_each).map(|place| PITCH * place as f32 + SIDE) {
-            for row in 0..BASE {
-                let first = Vec2::new(left, floor)
-                    + Vec2::new(0.5 + row as f32 / 2.0, -0.5 - row as f32) * SIDE;
-                let center = |column| first + Vec2::X * SIDE * column as f32;
-                bodies.extend(
-                    (0..BASE - row).map(|column| Body::free(Form::square(SIDE), center(column))),
-                );
-            }
+        for left in (0..on_each).map(|place| PITCH * place as f32 + BRICK) {
+            bodies.extend(pyramid([left, floor], BASE));
         }
     }
     Layout {
@@ -282,31 +274,38 @@ pub fn slump(options: &Options) -> Layout {
 }
 
 pub(super) fn run(layouts: &[Layout], options: &Options, report: &mut Report) {
+    for layout in layouts {
+        race(layout, &at_defaults(), Field::Fastest, options, report);
+    }
+}
+
+/// Runs a layout in each engine, and adds its row.
+pub(super) fn race(
+    layout: &Layout,
+    engines: &[Entrant<MakeEngine>],
+    field: Field,
+    options: &Options,
+    report: &mut Report,
+) -> Race<Findings> {
     // A run needs its entrant's name, for its pictures.
-    let named = |entrant: Entrant<_>| Entrant {
+    let named = |&entrant: &Entrant<_>| Entrant {
         name: entrant.name,
         make: entrant,
     };
-    let entrants: Vec<_> = at_defaults().into_iter().map(named).collect();
-    for layout in layouts {
-        let mut drawn = HashSet::new();
-        let race = Race::run(
-            &layout.title,
-            options,
-            &entrants,
-            |Entrant { name, make }| {
-                let (laps, frames) = layout.play(make);
-                if drawn.insert(name) {
-                    report
-                        .errors
-                        .extend(picture::save(layout, name, &frames, &options.pictures));
-                }
-                (laps, Findings::of(layout, &frames))
-            },
-        );
-        let ours = &race.ours[0];
-        let check = Findings::check_all(&ours.outcomes);
-        let row = race.row(layout.title.clone(), ours, check, Findings::remark);
-        report.rows.push(row);
-    }
+    let entrants: Vec<_> = engines.iter().map(named).collect();
+    let mut drawn = HashSet::new();
+    let play = |Entrant { name, make }| {
+        let (laps, frames) = layout.play(make);
+        if drawn.insert(name) {
+            let errors = picture::save(layout, name, &frames, &options.pictures);
+            report.errors.extend(errors);
+        }
+        (laps, Findings::of(layout, &frames))
+    };
+    let race = Race::run_with(field, &layout.title, options, &entrants, play);
+    let ours = &race.ours[0];
+    let check = Findings::check_all(&ours.outcomes);
+    let row = race.row(layout.title.clone(), ours, check, Findings::remark);
+    report.rows.push(row);
+    race
 }

@@ -2,12 +2,15 @@
 
 pub mod camera;
 pub mod cliffs;
+pub mod clutter;
 pub mod costs;
 pub mod everyday;
+pub mod joints;
 pub mod level;
 pub mod pairs;
 pub mod pile;
 pub mod queries;
+pub mod spin;
 pub mod swarm;
 pub mod triggers;
 
@@ -54,12 +57,40 @@ pub enum SceneName {
     Pyramids,
     /// A column of circles that collapses
     Slump,
+    /// Gravel that spins
+    SpinGravel,
+    /// Many small piles that spin
+    SpinBins,
+    /// One large stack of boxes that spin
+    SpinPyramid,
+    /// Many small stacks of boxes that spin
+    SpinPyramids,
+    /// The hopper, with grains that spin
+    SpinHopper,
+    /// The smash, with boxes that spin
+    SpinSmash,
+    /// Boxes in a turning drum
+    Tumbler,
+    /// Hinged figures that fall into a bin
+    Ragdolls,
+    /// A hanging mesh of hinges
+    Net,
+    /// A ball that swings on a chain
+    Chain,
     /// The worst step of boxes spawned deep in solid tiles
     Buried,
     /// The worst step of solid circles spawned on one point
     Sparks,
     /// The worst step of a pit of bouncy balls
     Pit,
+    /// The worst step of balls among long diagonal triggers
+    Tripwires,
+    /// The worst step of balls on one object with a handler on each collider
+    Keyboard,
+    /// The worst step of balls on one dynamic body
+    Raft,
+    /// The worst step of a pile of polygons with 64 corners
+    Gems,
     /// A vast swarm under a panning camera
     Camera,
     /// A sleeping pile against an awake one
@@ -90,9 +121,23 @@ impl SceneName {
             Self::Smash => vec![everyday::smash(options)],
             Self::Pyramids => vec![everyday::pyramids(options)],
             Self::Slump => vec![everyday::slump(options)],
+            Self::SpinGravel => vec![spin::gravel(options)],
+            Self::SpinBins => vec![spin::bins(options)],
+            Self::SpinPyramid => vec![spin::pyramid(options)],
+            Self::SpinPyramids => vec![spin::pyramids(options)],
+            Self::SpinHopper => vec![spin::hopper(options)],
+            Self::SpinSmash => vec![spin::smash(options)],
+            Self::Tumbler => vec![spin::tumbler(options)],
+            Self::Ragdolls => vec![joints::ragdolls(options)],
+            Self::Net => vec![joints::net(options)],
+            Self::Chain => joints::chains(),
             Self::Buried => cliffs::buried(options),
             Self::Sparks => cliffs::sparks(options),
             Self::Pit => cliffs::pit(options),
+            Self::Tripwires => clutter::tripwires(options),
+            Self::Keyboard => clutter::keyboard(options),
+            Self::Raft => clutter::raft(options),
+            Self::Gems => clutter::gems(options),
             _ => Vec::new(),
         }
     }
@@ -117,7 +162,25 @@ impl SceneName {
             | Self::Slump => {
                 return everyday::run(&self.layouts(options), options, report);
             }
-            Self::Buried | Self::Sparks | Self::Pit => {
+            Self::SpinGravel
+            | Self::SpinBins
+            | Self::SpinPyramid
+            | Self::SpinPyramids
+            | Self::SpinHopper
+            | Self::SpinSmash
+            | Self::Tumbler
+            | Self::Ragdolls
+            | Self::Net
+            | Self::Chain => {
+                return spin::run(&self.layouts(options), options, report);
+            }
+            Self::Buried
+            | Self::Sparks
+            | Self::Pit
+            | Self::Tripwires
+            | Self::Keyboard
+            | Self::Raft
+            | Self::Gems => {
                 return cliffs::run(&self.layouts(options), options, report);
             }
             Self::Camera => camera::run,

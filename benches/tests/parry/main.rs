@@ -1,0 +1,7 @@
+//! jostle against parry, on seeded input.
+#![cfg(feature = "peers")]
+
+mod manifolds;
+mod mass;
+mod queries;
+mod twin;
