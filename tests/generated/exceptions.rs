@@ -1,4 +1,4 @@
-//! Where the solver is known to miss a rule. docs/contacts.md gives what was measured there.
+//! Where upright scenes are known to miss a rule. docs/contacts.md gives what was measured there.
 
 use crate::plan::Plan;
 use crate::rules::Check;
@@ -11,6 +11,9 @@ const FEW: usize = 12;
 
 /// Whether a scene may miss a check by this much.
 pub fn is_excused(plan: &Plan, check: Check, figure: f64) -> bool {
+    if plan.has_spin() {
+        return false;
+    }
     let [lightest, heaviest] = plan.range(|body| body.mass);
     let is_uneven = heaviest >= 100.0 * lightest;
     let (is_many, bounce) = (plan.bodies().len() > FEW, plan.restitution()[1]);

@@ -49,10 +49,10 @@ pub struct Gap {
 /// All that is within a radius of a point, a segment or a convex polygon.
 #[derive(Clone, Debug)]
 pub struct Hull {
-    corners: Vec<Vector>,
+    pub corners: Vec<Vector>,
     /// Outward, of the edge that starts at each corner. A point has none.
     normals: Vec<Vector>,
-    radius: f64,
+    pub radius: f64,
     pub bounds: Bounds,
 }
 
@@ -75,6 +75,11 @@ impl Hull {
 
     pub fn turned(&self, angle: f64) -> Self {
         let corners = self.corners.iter().map(|corner| corner.turned(angle));
+        Self::new(corners.collect(), self.radius)
+    }
+
+    pub fn moved(&self, by: Vector) -> Self {
+        let corners = self.corners.iter().map(|&corner| corner + by);
         Self::new(corners.collect(), self.radius)
     }
 

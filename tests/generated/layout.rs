@@ -1,6 +1,10 @@
 //! Which shapes are near each other in a step, and how fast anything near each body goes.
 
+use std::collections::HashSet;
+use std::ops::Range;
+
 use crate::geometry::{Bounds, Gap, Hull};
+use crate::mass::Bulk;
 use crate::plan::{Plan, Role};
 use crate::play::State;
 use crate::vector::Vector;
@@ -13,7 +17,7 @@ pub struct Part {
     pub item: usize,
     /// Turned to `angle`.
     pub hull: Hull,
-    upright: Hull,
+    pub upright: Hull,
     angle: f64,
 }
 
@@ -25,15 +29,21 @@ pub struct Pair {
 }
 
 pub struct Layout {
-    /// A body has one, which has the body's own index.
+    /// In the order of their items.
     pub parts: Vec<Part>,
     pub pairs: Vec<Pair>,
+    /// By item: how far its furthest point is from what it turns about, or 0 if it does not turn.
+    pub radius: Vec<f64>,
+    /// By item: its moment of inertia, or 0 if it does not turn.
+    pub inertia: Vec<f64>,
     /// By item: how far its own speed or its move would take it in the step.
     pub reach: Vec<f64>,
-    /// By item: the top speed, at either end of the step, of all that is linked to it by pairs.
+    /// By item: the top speed, at either end of the step, of all that is linked to it by pairs or joints.
     pub ambient_speed: Vec<f64>,
     /// The box round each part's path, kept nearly sorted from step to step.
     paths: Vec<(Bounds, usize)>,
+    /// Items that do not collide, the lower first.
+    joined: HashSet<[usize; 2]>,
     groups: Groups,
 }
 
@@ -48,7 +58,20 @@ impl Layout {
             })
         });
         let parts: Vec<Part> = parts.collect();
+        let bulks = || {
+            plan.items
+                .iter()
+                .map(|item| (item, item.spin.map(|_| Bulk::of(&item.form))))
+        };
+        let ends = plan.joints.iter().map(|joint| joint.items);
         Self {
+            radius: bulks()
+                .map(|(_, bulk)| bulk.map_or(0.0, |bulk| bulk.radius))
+                .collect(),
+            inertia: bulks()
+                .map(|(item, bulk)| bulk.map_or(0.0, |bulk| item.mass * bulk.gyration))
+                .collect(),
+            joined: ends.map(|[a, b]| [a.min(b), a.max(b)]).collect(),
             paths: parts.iter().map(|part| part.hull.bounds).zip(0..).collect(),
             parts,
             pairs: Vec::new(),
@@ -63,11 +86,22 @@ impl Layout {
         let fall = plan.gravity * (seconds * seconds);
         self.reach.clear();
         self.ambient_speed.clear();
-        for (before, after) in before.iter().zip(after) {
+        // How far turning can take an item's outline from where it ends.
+        let swing = |before: &State, after: &State, radius: f64| {
+            let spin = before.spin.abs().max(after.spin.abs());
+            radius
+                * (after.angle - before.angle)
+                    .abs()
+                    .max(spin * seconds)
+                    .min(2.0)
+        };
+        for ((before, after), &radius) in before.iter().zip(after).zip(&self.radius) {
             let speed = before.velocity.length().max(after.velocity.length());
             let moved = (after.position - before.position).length();
-            self.reach.push(moved.max(speed * seconds) + fall.length());
-            self.ambient_speed.push(speed);
+            self.reach
+                .push(moved.max(speed * seconds) + fall.length() + swing(before, after, radius));
+            self.ambient_speed
+                .push(speed + radius * before.spin.abs().max(after.spin.abs()));
         }
         for (path, index) in &mut self.paths {
             let part = &mut self.parts[*index];
@@ -82,7 +116,10 @@ impl Layout {
                 before.position + before.velocity * seconds + fall,
                 after.position - after.velocity * seconds,
             ]);
-            let own = part.hull.bounds.grown(TOUCH / 2.0);
+            let own = part
+                .hull
+                .bounds
+                .grown(TOUCH / 2.0 + swing(before, after, self.radius[part.item]));
             (path.min, path.max) = (origins.min + own.min, origins.max + own.max);
         }
         self.find_pairs(plan.bodies().len(), after);
@@ -97,11 +134,12 @@ impl Layout {
             let later = self.paths[place + 1..].iter();
             for &(path, other) in later.take_while(|(path, _)| path.min.x <= own.max.x) {
                 let parts = [one.min(other), one.max(other)];
-                if (path.min.y > own.max.y) | (path.max.y < own.min.y) | (parts[0] >= bodies) {
+                if (path.min.y > own.max.y) | (path.max.y < own.min.y) {
                     continue;
                 }
                 let items @ [first, second] = parts.map(|part| self.parts[part].item);
-                if after[first].is_gone || after[second].is_gone {
+                let is_exempt = first >= bodies || first == second || self.joined.contains(&items);
+                if is_exempt || after[first].is_gone || after[second].is_gone {
                     continue;
                 }
                 let offset = after[second].position - after[first].position;
@@ -113,6 +151,11 @@ impl Layout {
         }
     }
 
+    pub fn parts_of(&self, item: usize) -> Range<usize> {
+        let before = |item| self.parts.partition_point(|part| part.item < item);
+        before(item)..before(item + 1)
+    }
+
     pub fn gap_within(&self, parts: [usize; 2], offset: Vector, limit: f64) -> Option<Gap> {
         let [first, second] = parts.map(|part| &self.parts[part].hull);
         first.gap_within(second, offset, limit)
@@ -120,9 +163,13 @@ impl Layout {
 
     fn spread_speeds(&mut self, plan: &Plan) {
         self.groups.reset(plan.items.len());
-        for pair in &self.pairs {
-            if plan.items[pair.items[1]].role != Role::Still {
-                self.groups.join(pair.items);
+        let joined = plan.joints.iter().map(|joint| joint.items);
+        for items in self.pairs.iter().map(|pair| pair.items).chain(joined) {
+            if items
+                .iter()
+                .all(|&item| plan.items[item].role != Role::Still)
+            {
+                self.groups.join(items);
             }
         }
         let speeds = &mut self.ambient_speed;

@@ -8,13 +8,19 @@
 //! 6. A symmetric scene with few bodies stays symmetric.
 //! 7. However hard the scene, nothing leaves a closed room and no step breaks down.
 //!
-//! `exceptions` lists where a few scenes may miss one, and by how much.
+//! There are two series. In the first all bodies are upright, and `exceptions` lists where a few scenes
+//! may miss a rule, and by how much. In the second, which has no exceptions, bodies spin and are joined:
+//! energy includes spin, free bodies keep their angular momentum, and a pair with a spinning body may
+//! overlap by 0.5, 3 and 0.25 px. It adds a rule:
+//!
+//! 8. Joints open or pass their limits by no more than 0.1 px, or 0.5 px in a pile.
 //!
 //! ```sh
-//! cargo test --test generated                                      # the quick form
-//! cargo test --release --test generated -- --ignored --nocapture   # 10,000 scenes
+//! cargo test --test generated                                      # both quick forms
+//! cargo test --release --test generated -- --ignored --nocapture   # both long forms
 //! JOSTLE_SEED=17 cargo test --test generated quick                 # one seed, or a range: 0..500
 //! JOSTLE_FAMILY=wedge cargo test --test generated quick            # one family of the seeds
+//! JOSTLE_SEED=17 cargo test --test generated spinning_scenes       # the same, in the second series
 //! ```
 //!
 //! Pictures of failures go to `target/tmp`. Bodies at fault are red, those asleep are blue.
@@ -23,7 +29,9 @@ mod coverage;
 mod exceptions;
 mod families;
 mod geometry;
+mod joint;
 mod layout;
+mod mass;
 mod picture;
 mod plan;
 mod play;
@@ -32,16 +40,29 @@ mod rules;
 mod runner;
 mod vector;
 
+use families::{SPINNING, UPRIGHT};
+
 const QUICK_SCENES: u64 = 160;
 const LONG_SCENES: u64 = 10_000;
 
 #[test]
 fn quick_scenes_keep_the_rules() {
-    runner::run(0..QUICK_SCENES);
+    runner::run(&UPRIGHT, 0..QUICK_SCENES);
 }
 
 #[test]
 #[ignore = "takes minutes, even in release"]
 fn ten_thousand_scenes_keep_the_rules() {
-    runner::run(0..LONG_SCENES);
+    runner::run(&UPRIGHT, 0..LONG_SCENES);
+}
+
+#[test]
+fn spinning_scenes_keep_the_rules() {
+    runner::run(&SPINNING, 0..QUICK_SCENES);
+}
+
+#[test]
+#[ignore = "takes minutes, even in release"]
+fn ten_thousand_spinning_scenes_keep_the_rules() {
+    runner::run(&SPINNING, 0..LONG_SCENES);
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::geometry::Hull;
+use crate::joint::Joint;
 use crate::vector::{Vector, xy};
 
 #[derive(Clone, Debug)]
@@ -15,6 +16,15 @@ pub enum Form {
     /// From this point to the one opposite.
     Segment(Vector),
     Tiles(Terrain),
+    Compound(Vec<Piece>),
+}
+
+/// One collider of a compound item, in the item's frame.
+#[derive(Clone, Debug)]
+pub struct Piece {
+    pub form: Form,
+    pub offset: Vector,
+    pub angle: f64,
 }
 
 /// A tile map, whose top-left corner is its origin.
@@ -28,6 +38,18 @@ pub struct Terrain {
 }
 
 impl Form {
+    /// One for each collider.
+    pub fn pieces(&self) -> Vec<Piece> {
+        match self {
+            Self::Compound(pieces) => pieces.clone(),
+            form => vec![Piece {
+                form: form.clone(),
+                offset: Vector::ZERO,
+                angle: 0.0,
+            }],
+        }
+    }
+
     pub fn hulls(&self) -> Vec<Hull> {
         let hull = match *self {
             Self::Rect(size) => {
@@ -44,6 +66,14 @@ impl Form {
             Self::Polygon(ref corners) => Hull::new(corners.clone(), 0.0),
             Self::Segment(end) => Hull::new(vec![-end, end], 0.0),
             Self::Tiles(ref terrain) => return terrain.hulls(),
+            Self::Compound(ref pieces) => {
+                let place = |piece: &Piece| {
+                    piece.form.hulls()[0]
+                        .turned(piece.angle)
+                        .moved(piece.offset)
+                };
+                return pieces.iter().map(place).collect();
+            }
         };
         vec![hull]
     }
@@ -66,7 +96,7 @@ impl Terrain {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Role {
     Still,
-    /// Its velocity swings at this many radians a second. All those of a scene move as one.
+    /// Its velocity and its spin swing at this many radians a second. All those of a scene move as one.
     Kinematic {
         frequency: f64,
     },
@@ -84,6 +114,18 @@ pub enum Role {
     },
 }
 
+/// What an item has if it may turn. It turns about its position, which for a body is its centre of mass.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Spin {
+    /// In radians a second.
+    pub speed: f64,
+    /// Where the library's object has its origin, in the item's frame.
+    pub origin: Vector,
+    pub rolling_resistance: f64,
+    /// Whether the game turns a kinematic item by `turn_to`, and not by its angular velocity.
+    pub is_sent: bool,
+}
+
 #[derive(Clone, Debug)]
 pub struct Item {
     pub form: Form,
@@ -91,6 +133,7 @@ pub struct Item {
     pub position: Vector,
     pub angle: f64,
     pub velocity: Vector,
+    pub spin: Option<Spin>,
     pub mass: f64,
     /// Scenery that sets none takes that of the body that touches it.
     pub friction: Option<f64>,
@@ -107,6 +150,7 @@ impl Item {
             position,
             angle: 0.0,
             velocity: Vector::ZERO,
+            spin: None,
             mass: 1.0,
             friction: None,
             restitution: 0.0,
@@ -127,6 +171,11 @@ impl Item {
     /// Whether contacts can move it.
     pub fn is_body(&self) -> bool {
         !matches!(self.role, Role::Still | Role::Kinematic { .. })
+    }
+
+    /// Whether it has a curved side to roll on.
+    pub fn is_round(&self) -> bool {
+        self.form.hulls().iter().any(|hull| hull.radius > 0.0)
     }
 
     pub fn is_character(&self) -> bool {
@@ -156,12 +205,14 @@ pub struct Mirror {
 /// What is known of a scene beyond the rules that hold for all.
 #[derive(Clone, Debug, Default)]
 pub struct Known {
-    /// The corners of a closed, convex room, which moves with the item that is named.
+    /// The corners of a closed, convex room, which moves and turns with the item that is named.
     pub room: Option<(usize, Vec<Vector>)>,
     /// The bodies are in single file along this direction.
     pub file: Option<Vector>,
     pub slide: Option<Slide>,
     pub mirror: Option<Mirror>,
+    /// The bodies are stacked so that they stand, within this many pixels of where they start.
+    pub stands_within: Option<f64>,
     /// Everything has had ample time to stop and to fall asleep after this many seconds.
     pub asleep_by: Option<f64>,
 }
@@ -170,6 +221,7 @@ pub struct Known {
 #[derive(Clone, Debug, Default)]
 pub struct Plan {
     pub items: Vec<Item>,
+    pub joints: Vec<Joint>,
     pub gravity: Vector,
     pub rate: f64,
     pub seconds: f64,
@@ -201,7 +253,19 @@ impl Plan {
     /// Whether the game keeps anything moving.
     pub fn is_driven(&self) -> bool {
         let is_passive = |item: &Item| matches!(item.role, Role::Still | Role::Dynamic);
-        !self.items.iter().all(is_passive)
+        !self.items.iter().all(is_passive) || self.joints.iter().any(|joint| joint.motor.is_some())
+    }
+
+    pub fn has_spin(&self) -> bool {
+        self.items.iter().any(|item| item.spin.is_some())
+    }
+
+    /// Whether something may roll or swing for ever, however rough the bodies are.
+    pub fn runs_freely(&self) -> bool {
+        let rolls = |body: &Item| {
+            body.spin.is_some_and(|spin| spin.rolling_resistance == 0.0) && body.is_round()
+        };
+        !self.joints.is_empty() || self.bodies().iter().any(rolls)
     }
 
     /// Turns the whole scene about the origin, gravity too.
@@ -234,6 +298,7 @@ impl fmt::Display for Plan {
             Form::Polygon(_) => "polygon",
             Form::Segment(_) => "segment",
             Form::Tiles(_) => "tiles",
+            Form::Compound(_) => "compound",
         };
         let mut shapes: Vec<&str> = self.bodies().iter().map(shape).collect();
         shapes.sort_unstable();
@@ -255,6 +320,16 @@ impl fmt::Display for Plan {
             self.gravity.x,
             self.gravity.y,
             self.rate,
-        )
+        )?;
+        if self.has_spin() {
+            let spinning = self.bodies().iter().filter(|body| body.spin.is_some());
+            write!(
+                out,
+                ", {} spinning, {} joints",
+                spinning.count(),
+                self.joints.len()
+            )?;
+        }
+        Ok(())
     }
 }

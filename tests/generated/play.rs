@@ -2,6 +2,7 @@
 
 use jostle::{Character, Collider, Object, ObjectId, Rigidbody, Scene, Tile, TileMap};
 
+use crate::joint::{Joint, Kind, Motor};
 use crate::plan::{Form, Item, Plan, Role, Terrain};
 use crate::vector::Vector;
 
@@ -11,6 +12,8 @@ pub struct State {
     pub position: Vector,
     pub angle: f64,
     pub velocity: Vector,
+    /// In radians a second.
+    pub spin: f64,
     pub is_asleep: bool,
     pub is_gone: bool,
 }
@@ -21,6 +24,7 @@ impl State {
             position: item.position,
             angle: item.angle,
             velocity: item.velocity,
+            spin: item.spin.map_or(0.0, |spin| spin.speed),
             ..Self::default()
         }
     }
@@ -46,6 +50,10 @@ impl<'a> Play<'a> {
         if plan.is_reversed {
             objects.reverse();
         }
+        for own in &plan.joints {
+            let [first, second] = own.items.map(|item| objects[item]);
+            scene.add_joint(first, second, joint(plan, own)).unwrap();
+        }
         Self {
             plan,
             scene,
@@ -54,9 +62,17 @@ impl<'a> Play<'a> {
     }
 
     pub fn read(&self, states: &mut [State]) {
-        for (state, &object) in states.iter_mut().zip(&self.objects) {
-            if !state.is_gone {
-                *state = self.state_of(object);
+        for ((item, state), &object) in self.plan.items.iter().zip(states).zip(&self.objects) {
+            if state.is_gone {
+                continue;
+            }
+            let (sent_at, spin) = (state.spin, item.spin.unwrap_or_default());
+            *state = self.state_of(object);
+            if spin.origin != Vector::ZERO {
+                state.position += -spin.origin.turned(state.angle);
+            }
+            if spin.is_sent {
+                state.spin = sent_at;
             }
         }
     }
@@ -67,6 +83,7 @@ impl<'a> Play<'a> {
             position: self.scene.position(object).unwrap().into(),
             angle: self.scene.angle(object).unwrap().into(),
             velocity: body.map_or(Vector::ZERO, |body| body.velocity().into()),
+            spin: body.map_or(0.0, |body| body.angular_velocity().into()),
             is_asleep: self.scene.is_sleeping(object),
             is_gone: false,
         }
@@ -78,6 +95,19 @@ impl<'a> Play<'a> {
         for ((item, state), &object) in self.plan.items.iter().zip(states).zip(&self.objects) {
             if !state.is_gone && item.lifetime.is_some_and(|lifetime| time >= lifetime) {
                 state.is_gone = self.scene.despawn(object);
+            }
+            if let (Role::Kinematic { frequency }, Some(spin)) = (item.role, item.spin) {
+                let speed = (spin.speed * (frequency * time).cos()) as f32;
+                state.spin = speed.into();
+                if spin.is_sent {
+                    self.scene
+                        .turn_to(object, (state.angle + state.spin / self.plan.rate) as f32);
+                } else {
+                    self.scene
+                        .rigidbody_mut(object)
+                        .unwrap()
+                        .set_angular_velocity(speed);
+                }
             }
             let velocity = match item.role {
                 Role::Still | Role::Dynamic => continue,
@@ -110,32 +140,71 @@ impl<'a> Play<'a> {
     }
 }
 
-fn object(item: &Item) -> Object {
-    let mut collider = match item.form {
+fn collider(form: &Form) -> Collider {
+    match *form {
         Form::Rect(size) => Collider::rect(size.x as f32, size.y as f32),
         Form::Circle(radius) => Collider::circle(radius as f32),
         Form::Capsule(size) => Collider::capsule(size.x as f32, size.y as f32),
         Form::Polygon(ref corners) => Collider::polygon(corners.iter().copied()),
         Form::Segment(end) => Collider::segment(-end, end),
         Form::Tiles(ref terrain) => Collider::tiles(tile_map(terrain)),
+        Form::Compound(_) => unreachable!("a piece is one shape"),
     }
-    .with_restitution(item.restitution as f32);
-    if let Some(friction) = item.friction {
-        collider = collider.with_friction(friction as f32);
+}
+
+fn object(item: &Item) -> Object {
+    let spin = item.spin.unwrap_or_default();
+    let origin = item.position + spin.origin.turned(item.angle);
+    let mut object = Object::at(origin).with_angle(item.angle as f32);
+    for piece in item.form.pieces() {
+        let mut collider = collider(&piece.form)
+            .with_offset(piece.offset - spin.origin)
+            .with_angle(piece.angle as f32)
+            .with_restitution(item.restitution as f32)
+            .with_rolling_resistance(spin.rolling_resistance as f32);
+        if let Some(friction) = item.friction {
+            collider = collider.with_friction(friction as f32);
+        }
+        object = object.with_collider(collider);
     }
-    let object = Object::at(item.position)
-        .with_angle(item.angle as f32)
-        .with_collider(collider);
-    let body = match item.role {
+    let mut body = match item.role {
         Role::Still => return object,
         Role::Kinematic { .. } => Rigidbody::kinematic(),
         Role::Dynamic | Role::Steered { .. } => Rigidbody::dynamic(),
         Role::Character { .. } => Rigidbody::character(Character::default()),
     };
+    if item.spin.is_some() && !spin.is_sent {
+        body = body.spinning().with_angular_velocity(spin.speed as f32);
+        if !item.is_body() {
+            body = body.with_center_of_mass(Vector::ZERO);
+        }
+    }
     object.with_rigidbody(
         body.with_mass(item.mass as f32)
             .with_velocity(item.velocity),
     )
+}
+
+fn joint(plan: &Plan, joint: &Joint) -> jostle::Joint {
+    let ends = joint.items.map(|item| State::at_start(&plan.items[item]));
+    let ([here, there], axis) = (joint.points(ends), joint.axis.turned(ends[0].angle));
+    let mut made = match joint.kind {
+        Kind::Hinge => jostle::Joint::hinge(there),
+        Kind::Weld => jostle::Joint::weld(),
+        Kind::Rod => jostle::Joint::rod(here, there),
+        Kind::Rope => jostle::Joint::rope(here, there),
+        Kind::Slider => jostle::Joint::slider(there, axis),
+        Kind::Wheel { hertz, damping } => {
+            jostle::Joint::wheel(there, axis, hertz as f32, damping as f32)
+        }
+    };
+    if let Some([low, high]) = joint.limits {
+        made = made.with_limits(low as f32, high as f32);
+    }
+    if let Some(Motor { speed, most }) = joint.motor {
+        made = made.with_motor(speed as f32, most as f32);
+    }
+    made
 }
 
 fn tile_map(terrain: &Terrain) -> TileMap {

@@ -4,12 +4,13 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use crate::families::{FAMILIES, family_of};
+use crate::families::Series;
 use crate::rules::Check;
 
 /// How one scene went.
 pub struct Outcome {
     pub seed: u64,
+    pub family: &'static str,
     pub bodies: usize,
     pub steps: u32,
     pub stepping: Duration,
@@ -26,20 +27,20 @@ impl Outcome {
     }
 }
 
-pub fn print(outcomes: &[Outcome]) {
+pub fn print(series: &Series, outcomes: &[Outcome]) {
     println!(
         "\n{:<24}{:>6}{:>7}{:>12}{:>7}",
         "family and rule", "run", "failed", "worst", "seed"
     );
-    for family in &FAMILIES {
-        let is_member = |outcome: &&Outcome| family_of(outcome.seed).name == family.name;
+    for family in series.families {
+        let is_member = |outcome: &&Outcome| outcome.family == family.name;
         let members: Vec<&Outcome> = outcomes.iter().filter(is_member).collect();
         if !members.is_empty() {
             print_group(family.name, &members);
         }
     }
     let mut all: Vec<&Outcome> = outcomes.iter().collect();
-    print_group("all", &all);
+    print_group(&format!("all {}", series.name), &all);
     print_times(&mut all);
 }
 
@@ -79,12 +80,12 @@ fn print_times(outcomes: &mut [&Outcome]) {
     for outcome in outcomes.iter().take(8) {
         let Outcome {
             seed,
+            family,
             bodies,
             steps,
             stepping,
             ..
         } = outcome;
-        let family = family_of(*seed).name;
         println!("  seed {seed}, {family}: {stepping:.2?} for {steps} steps of {bodies} bodies");
     }
 }

@@ -10,7 +10,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use crate::exceptions::{MOST_EXCUSED, is_excused};
-use crate::families::{FAMILIES, family_of, generate};
+use crate::families::Series;
 use crate::picture;
 use crate::plan::Plan;
 use crate::play::{Play, State};
@@ -21,13 +21,13 @@ use crate::rules::{Breach, Judge};
 const MOST_PICTURES: usize = 200;
 
 /// Runs these seeds, or those that the environment asks for, and fails at the end if any did.
-pub fn run(seeds: Range<u64>) {
-    let seeds = chosen(seeds);
+pub fn run(series: &Series, seeds: Range<u64>) {
+    let seeds = chosen(series, seeds);
     let (next, pictures) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let work = || {
         let mut outcomes = Vec::new();
         while let Some(&seed) = seeds.get(next.fetch_add(1, Ordering::Relaxed)) {
-            outcomes.push(try_seed(seed, &pictures));
+            outcomes.push(try_seed(series, seed, &pictures));
         }
         outcomes
     };
@@ -38,7 +38,7 @@ pub fn run(seeds: Range<u64>) {
         results.flatten().collect()
     });
     outcomes.sort_by_key(|outcome| outcome.seed);
-    report::print(&outcomes);
+    report::print(series, &outcomes);
     let missed = || outcomes.iter().filter(|outcome| outcome.has_failed());
     let failed: Vec<u64> = missed()
         .filter(|outcome| !outcome.is_excused)
@@ -53,7 +53,7 @@ pub fn run(seeds: Range<u64>) {
     );
 }
 
-fn chosen(mut seeds: Range<u64>) -> Vec<u64> {
+fn chosen(series: &Series, mut seeds: Range<u64>) -> Vec<u64> {
     if let Ok(text) = env::var("JOSTLE_SEED") {
         let number = |part: &str| -> u64 {
             let parsed = part.trim().parse();
@@ -68,10 +68,10 @@ fn chosen(mut seeds: Range<u64>) -> Vec<u64> {
     let is_wanted = |&seed: &u64| {
         family
             .as_ref()
-            .is_none_or(|name| name == family_of(seed).name)
+            .is_none_or(|name| name == series.family_of(seed).name)
     };
     let chosen: Vec<u64> = seeds.clone().filter(is_wanted).collect();
-    let names: Vec<&str> = FAMILIES.iter().map(|family| family.name).collect();
+    let names: Vec<&str> = series.families.iter().map(|family| family.name).collect();
     assert!(
         !chosen.is_empty(),
         "no seed in {seeds:?} is of the family {family:?}; the families are {names:?}"
@@ -102,11 +102,16 @@ fn play_out(plan: &Plan) -> (Judge<'_>, Duration) {
     (judge, time)
 }
 
-fn try_seed(seed: u64, pictures: &AtomicUsize) -> Outcome {
-    let (start, plan, family) = (Instant::now(), generate(seed), family_of(seed).name);
+fn try_seed(series: &Series, seed: u64, pictures: &AtomicUsize) -> Outcome {
+    let (start, plan, family) = (
+        Instant::now(),
+        series.generate(seed),
+        series.family_of(seed).name,
+    );
     let (judge, stepping) = play_out(&plan);
     let outcome = Outcome {
         seed,
+        family,
         bodies: plan.bodies().len(),
         steps: judge.steps,
         stepping,
@@ -128,7 +133,7 @@ fn try_seed(seed: u64, pictures: &AtomicUsize) -> Outcome {
         .unwrap();
         if pictures.fetch_add(1, Ordering::Relaxed) < MOST_PICTURES {
             let path = Path::new(env!("CARGO_TARGET_TMPDIR"));
-            let path = path.join(format!("seed-{seed}-{check:?}.png"));
+            let path = path.join(format!("{}-{seed}-{check:?}.png", series.name));
             picture::save(&path, &plan, &finding.states, &finding.first.items);
             write!(text, "\n    {}", path.display()).unwrap();
         }
@@ -139,7 +144,10 @@ fn try_seed(seed: u64, pictures: &AtomicUsize) -> Outcome {
         } else {
             ""
         };
-        println!("seed {seed}, {family}{verdict}: {plan}{text}");
+        println!(
+            "{} seed {seed}, {family}{verdict}: {plan}{text}",
+            series.name
+        );
     }
     outcome
 }

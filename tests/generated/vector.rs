@@ -21,6 +21,11 @@ impl Vector {
         self.x * other.x + self.y * other.y
     }
 
+    /// Positive if `other` is clockwise from this, on screen.
+    pub fn cross(self, other: Self) -> f64 {
+        self.perp().dot(other)
+    }
+
     pub fn length(self) -> f64 {
         self.dot(self).sqrt()
     }

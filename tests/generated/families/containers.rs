@@ -5,7 +5,7 @@ use crate::plan::{Form, Item, Plan, Role, Terrain};
 use crate::vector::{Vector, xy};
 
 /// A still wall on the left of the way from one point to another, seen on screen.
-fn wall(from: Vector, to: Vector, thickness: f64) -> Item {
+pub fn wall(from: Vector, to: Vector, thickness: f64) -> Item {
     if thickness == 0.0 {
         return Item::segment(from, to);
     }

@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 use fastrand::Rng;
 
 use crate::geometry::Bounds;
-use crate::plan::{Form, Item, Plan, Role};
+use crate::plan::{Form, Item, Piece, Plan, Role};
 use crate::vector::{Vector, xy};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,6 +15,7 @@ pub enum Kind {
     Capsule,
     Polygon,
     Segment,
+    Compound,
 }
 
 /// A source of numbers, and the settings of one scene. A family may narrow them before it builds.
@@ -164,6 +165,20 @@ impl Draw {
                 });
                 Form::Polygon(corners.collect())
             }
+            // A bar with something on one end or on both: a hammer, a dumbbell or a hook.
+            Kind::Compound => {
+                let mut pieces = Form::Rect(xy(2.0 * half, short)).pieces();
+                for side in &[0.8, -0.8][..self.rng.usize(1..=2)] {
+                    let kind = [Kind::Box, Kind::Circle, Kind::Capsule, Kind::Polygon]
+                        [self.rng.usize(..4)];
+                    pieces.push(Piece {
+                        form: self.form(kind, (0.6 * half).max(3.0)),
+                        offset: xy(side * half, short * self.between(-0.5, 0.5)),
+                        angle: self.between(-PI, PI),
+                    });
+                }
+                Form::Compound(pieces)
+            }
         }
     }
 
@@ -216,7 +231,11 @@ impl Draw {
 
 /// About the item's own position.
 pub fn bounds_of(item: &Item) -> Bounds {
-    item.form.hulls()[0].turned(item.angle).bounds
+    let hulls = item.form.hulls().into_iter();
+    hulls
+        .map(|hull| hull.turned(item.angle).bounds)
+        .reduce(Bounds::union)
+        .unwrap()
 }
 
 pub fn shift(items: &mut [Item], by: Vector) {

@@ -1,6 +1,8 @@
 //! Rule 2: contacts add no energy, and free bodies keep their momentum.
 
-use super::{Check, RESTING_OVERLAP, ROUNDING, Step};
+use super::angular::turning_work;
+use super::{Check, ROUNDING, SPINNING, Step, UPRIGHT};
+use crate::joint::Joint;
 use crate::layout::TOUCH;
 use crate::plan::{Item, Plan, Role};
 use crate::play::State;
@@ -16,8 +18,15 @@ pub struct Energy {
     last: Option<f64>,
     most_kinetic: f64,
     friction: f64,
-    /// A character climbs slopes and steps by its own legs, whose work cannot be read.
-    has_characters: bool,
+    /// A character climbs slopes and steps by its own legs, whose work cannot be read. Nor can that of
+    /// turning scenery on an upright body, which takes any torque and shows none.
+    has_hidden_work: bool,
+    /// What a spring holds cannot be read, so energy that has gone may come back.
+    has_springs: bool,
+    /// The most that motors can give in a second.
+    power: f64,
+    /// How closely the height of a body is promised, in pixels.
+    slack: f64,
     /// Scratch: the height of the lower one, the lower, the upper, and how far it has sunk.
     supports: Vec<(f64, usize, usize, f64)>,
     sunk: Vec<f64>,
@@ -37,9 +46,10 @@ fn read(step: &Step, states: &[State]) -> Reading {
     let (gravity, mut sum) = (step.plan.gravity, Reading::default());
     let lag = gravity * (step.seconds / 2.0);
     let spread = lag.dot(lag) / 2.0;
-    for (body, state) in step.bodies.iter().zip(states) {
+    for ((body, state), inertia) in step.bodies.iter().zip(states).zip(&step.layout.inertia) {
         if !state.is_gone {
-            let kinetic = state.velocity.dot(state.velocity) / 2.0;
+            let turning = inertia / body.mass * state.spin * state.spin;
+            let kinetic = (state.velocity.dot(state.velocity) + turning) / 2.0;
             let (energy, shift) = (
                 kinetic - gravity.dot(state.position),
                 state.velocity.dot(lag),
@@ -64,43 +74,52 @@ fn contact_impulse(step: &Step) -> Vector {
 
 impl Energy {
     pub fn new(plan: &Plan) -> Self {
+        let is_turned = |item: &Item| !item.is_body() && item.spin.is_some();
+        let has_upright = plan.bodies().iter().any(|body| body.spin.is_none());
+        let motors = plan.joints.iter().filter_map(|joint| joint.motor);
         Self {
             ceiling: 0.0,
             last: None,
             most_kinetic: 0.0,
             friction: plan.friction()[1],
-            has_characters: plan.items.iter().any(Item::is_character),
+            has_hidden_work: plan.items.iter().any(Item::is_character)
+                || has_upright && plan.items.iter().any(is_turned),
+            has_springs: plan.joints.iter().any(Joint::has_spring),
+            power: motors.map(|motor| motor.speed.abs() * motor.most).sum(),
+            slack: if plan.has_spin() { SPINNING } else { UPRIGHT }.resting,
             supports: Vec::new(),
             sunk: Vec::new(),
         }
     }
 
     pub fn check(&mut self, step: &mut Step) {
-        if self.has_characters {
+        if self.has_hidden_work {
             return;
         }
         let (before, after) = (read(step, step.before), read(step, step.after));
         // What changed between two steps was the game's doing.
         self.ceiling += before.upper - self.last.unwrap_or(0.0) + self.pushers_work(step);
+        self.ceiling += self.power * step.seconds;
         self.last = Some(after.upper);
         self.most_kinetic = self.most_kinetic.max(before.kinetic).max(after.kinetic);
-        // The height of a body is promised no closer than its overlap at rest.
         let weight = after.mass * step.plan.gravity.length();
-        let allowance = weight * RESTING_OVERLAP + DRIFT * self.most_kinetic + 1e-9;
+        let allowance = weight * self.slack + DRIFT * self.most_kinetic + 1e-9;
         let gain = (after.lower - self.ceiling) / allowance;
         if gain > 1.0 {
             let gained = |&body: &usize| {
                 let (from, to) = (step.before[body], step.after[body]);
                 let work = step.plan.gravity.dot(to.position - from.position);
                 let squares = to.velocity.dot(to.velocity) - from.velocity.dot(from.velocity);
-                step.bodies[body].mass * (squares / 2.0 - work)
+                let turning =
+                    step.layout.inertia[body] * (to.spin * to.spin - from.spin * from.spin);
+                step.bodies[body].mass * (squares / 2.0 - work) + turning / 2.0
             };
             let most = step
                 .present()
                 .max_by(|a, b| gained(a).total_cmp(&gained(b)));
             step.require(Check::Energy, most.as_slice(), gain, 1.0);
         }
-        if after.upper < self.ceiling {
+        if after.upper < self.ceiling && !self.has_springs {
             self.ceiling = self.ceiling.min(after.upper + self.sunk_energy(step));
         }
     }
@@ -111,7 +130,12 @@ impl Energy {
         let Some(pusher) = scenery.iter().position(|item| item.role != Role::Still) else {
             return 0.0;
         };
-        let velocity = step.before[step.bodies.len() + pusher].velocity;
+        let state = step.before[step.bodies.len() + pusher];
+        // What turns is the only scenery, and stays in one place.
+        if scenery[pusher].spin.is_some() {
+            return turning_work(step, state);
+        }
+        let velocity = state.velocity;
         let impulse = contact_impulse(step);
         if scenery.iter().all(|item| item.role != Role::Still) {
             return velocity.dot(impulse);

@@ -5,22 +5,22 @@ use crate::plan::{Form, Item, Mirror, Plan, Role, Slide};
 use crate::play::State;
 use crate::vector::{Vector, xy};
 
-const GRAVITY: f64 = 980.0;
+pub const GRAVITY: f64 = 980.0;
 
-fn ball(x: f64, y: f64) -> Item {
+pub fn ball(x: f64, y: f64) -> Item {
     Item::new(Form::Circle(8.0), Role::Dynamic, xy(x, y))
 }
 
-fn moving(item: Item, x: f64, y: f64) -> Item {
+pub fn moving(item: Item, x: f64, y: f64) -> Item {
     let velocity = xy(x, y);
     Item { velocity, ..item }
 }
 
-fn floor() -> Item {
+pub fn floor() -> Item {
     Item::block([-5_000.0, 5_000.0], [0.0, 20.0])
 }
 
-fn plan<const N: usize>(gravity: f64, items: [Item; N]) -> Plan {
+pub fn plan<const N: usize>(gravity: f64, items: [Item; N]) -> Plan {
     Plan {
         items: items.into(),
         gravity: xy(0.0, gravity),
@@ -30,14 +30,15 @@ fn plan<const N: usize>(gravity: f64, items: [Item; N]) -> Plan {
     }
 }
 
-/// What fails when everything keeps its velocity, but for what `edit` does to it at each time.
-fn failures(plan: &Plan, edit: impl Fn(f64, &mut [State])) -> Vec<Check> {
+/// What fails when everything keeps its velocity and spin, but for what `edit` does to it at each time.
+pub fn failures(plan: &Plan, edit: impl Fn(f64, &mut [State])) -> Vec<Check> {
     let mut before: Vec<State> = plan.items.iter().map(State::at_start).collect();
     let mut judge = Judge::new(plan, &before);
     while !judge.is_done() {
         let time = f64::from(judge.steps + 1) / plan.rate;
         let coast = |item: &Item| State {
             position: item.position + item.velocity * time,
+            angle: item.angle + State::at_start(item).spin * time,
             ..State::at_start(item)
         };
         let mut after: Vec<State> = plan.items.iter().map(coast).collect();
@@ -48,13 +49,13 @@ fn failures(plan: &Plan, edit: impl Fn(f64, &mut [State])) -> Vec<Check> {
     judge.findings.into_keys().collect()
 }
 
-fn accelerate(state: &mut State, rate: Vector, time: f64) {
+pub fn accelerate(state: &mut State, rate: Vector, time: f64) {
     state.velocity += rate * time;
     state.position += rate * (time * time / 2.0);
 }
 
 /// Changes a body's velocity at the end of the first second.
-fn kick(state: &mut State, change: Vector, time: f64) {
+pub fn kick(state: &mut State, change: Vector, time: f64) {
     if time >= 1.0 {
         state.velocity += change;
         state.position += change * (time - 1.0);

@@ -1,9 +1,12 @@
-//! The seven rules, checked in every step from poses, velocities and sleep alone.
+//! The rules, checked in every step from poses, velocities and sleep alone.
 //!
 //! A perfect solver of rigid bodies passes. Each allowance says why it needs one.
 
+mod angular;
 mod conservation;
 mod doctored;
+mod doctored_spin;
+mod joints;
 mod motion;
 mod outcomes;
 mod overlap;
@@ -25,6 +28,26 @@ const RESTING_OVERLAP: f64 = 0.25;
 /// How far a body may be inside something still.
 const STILL_OVERLAP: f64 = 0.05;
 
+/// What a pair of items is held to.
+struct Overlaps {
+    moving: f64,
+    resting: f64,
+    still: f64,
+}
+
+const UPRIGHT: Overlaps = Overlaps {
+    moving: MOVING_OVERLAP,
+    resting: RESTING_OVERLAP,
+    still: STILL_OVERLAP,
+};
+
+/// Where either of them spins.
+const SPINNING: Overlaps = Overlaps {
+    moving: 3.0,
+    resting: 0.5,
+    still: 0.25,
+};
+
 /// The share of a position or a velocity that may be lost when it is kept or read as `f32`.
 const ROUNDING: f64 = 2.0 * f32::EPSILON as f64;
 
@@ -34,18 +57,22 @@ pub enum Check {
     Friction,
     Energy,
     Momentum,
+    AngularMomentum,
     Jump,
     PhantomSpeed,
     PassThrough,
     FreeFlight,
     MidAir,
     Restless,
+    Collapse,
     MovingOverlap,
     RestingOverlap,
     StillOverlap,
     Symmetry,
     Escape,
     Breakdown,
+    Opening,
+    PastLimit,
 }
 
 impl Check {
@@ -55,18 +82,22 @@ impl Check {
             Self::Friction => (1, "friction", "px from where Coulomb's law puts it"),
             Self::Energy => (2, "energy", "times the allowance gained"),
             Self::Momentum => (2, "momentum", "% changed"),
+            Self::AngularMomentum => (2, "angular momentum", "% changed"),
             Self::Jump => (3, "jump", "px more than speed explains"),
             Self::PhantomSpeed => (3, "phantom speed", "px/s read while it stays put"),
             Self::PassThrough => (3, "pass through", "px through the other"),
             Self::FreeFlight => (4, "free flight", "px/s wrong with nothing near"),
             Self::MidAir => (4, "asleep in mid-air", "bodies with no support"),
             Self::Restless => (4, "never sleeps", "bodies awake"),
+            Self::Collapse => (4, "collapse", "px from where it stood"),
             Self::MovingOverlap => (5, "overlap in motion", "px"),
             Self::RestingOverlap => (5, "overlap at rest", "px"),
             Self::StillOverlap => (5, "overlap with scenery", "px"),
             Self::Symmetry => (6, "symmetry", "px from its twin's reflection"),
             Self::Escape => (7, "escape", "px outside the room"),
             Self::Breakdown => (7, "breakdown", "panic, error or value that is not finite"),
+            Self::Opening => (8, "joint opening", "px"),
+            Self::PastLimit => (8, "joint past its limit", "px"),
         }
     }
 
@@ -129,7 +160,24 @@ impl Step<'_> {
 
     /// How far out an item's outline may be read, in pixels.
     fn rounding(&self, item: usize) -> f64 {
-        ROUNDING * self.after[item].position.length()
+        let State {
+            position, angle, ..
+        } = self.after[item];
+        ROUNDING * (position.length() + self.layout.radius[item] * (1.0 + angle.abs()))
+    }
+
+    /// How far an item's furthest point has gone round since it was at an angle, in pixels.
+    fn turn_since(&self, item: usize, angle: f64) -> f64 {
+        self.layout.radius[item] * (self.after[item].angle - angle)
+    }
+
+    fn overlaps(&self, items: &[usize]) -> Overlaps {
+        let spins = |&item: &usize| self.plan.items[item].spin.is_some();
+        if items.iter().any(spins) {
+            SPINNING
+        } else {
+            UPRIGHT
+        }
     }
 
     fn require(&mut self, check: Check, items: &[usize], figure: f64, limit: f64) {
@@ -159,6 +207,8 @@ pub struct Judge<'a> {
     start: Vec<State>,
     energy: conservation::Energy,
     momentum: conservation::Momentum,
+    angular_momentum: angular::AngularMomentum,
+    joints: joints::Joints,
     motion: motion::Motion,
     rest: rest::Rest,
     pub steps: u32,
@@ -173,6 +223,8 @@ impl<'a> Judge<'a> {
             start: start.into(),
             energy: conservation::Energy::new(plan),
             momentum: conservation::Momentum::default(),
+            angular_momentum: angular::AngularMomentum::default(),
+            joints: joints::Joints::new(plan),
             motion: motion::Motion::new(plan),
             rest: rest::Rest::new(plan, start),
             steps: 0,
@@ -181,7 +233,9 @@ impl<'a> Judge<'a> {
     }
 
     pub fn check(&mut self, before: &[State], after: &[State]) {
-        let is_finite = |state: &State| state.position.dot(state.velocity).is_finite();
+        let is_finite = |state: &State| {
+            (state.position.dot(state.velocity) + state.angle + state.spin).is_finite()
+        };
         if !after.iter().all(is_finite) {
             return self.note_breakdown(before);
         }
@@ -199,6 +253,8 @@ impl<'a> Judge<'a> {
         };
         self.energy.check(step);
         self.momentum.check(step);
+        self.angular_momentum.check(step);
+        self.joints.check(step, &self.start);
         self.motion.check(step);
         self.rest.check(step);
         overlap::check(step, self.rest.is_at_rest());

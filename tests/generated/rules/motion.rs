@@ -1,12 +1,15 @@
 //! Rule 3: velocity tells the truth. Also the part of rule 4 that nothing holds a free body.
 
-use super::{Check, MOVING_OVERLAP, RESTING_OVERLAP, ROUNDING, Step};
-use crate::layout::TOUCH;
+use super::{Check, RESTING_OVERLAP, ROUNDING, Step};
+use crate::layout::{Pair, TOUCH};
 use crate::plan::{Item, Plan, Role};
-use crate::vector::Vector;
+use crate::vector::{Vector, xy};
 
 /// A body that is struck and stopped again within a step goes at up to twice the striker's speed.
 const REBOUND: f64 = 2.0;
+
+/// A blow turns the rim of a body up to about this much faster than it could move the whole.
+const LEVER: f64 = 2.0;
 
 /// A default character's snap and step-up, which move it with no speed, in pixels.
 const ASSIST: f64 = 8.0 + 4.0;
@@ -25,8 +28,31 @@ struct Stall {
     seconds: f64,
 }
 
+impl Stall {
+    /// Takes one step, and returns the mean speed that was read, once the run is long enough to tell.
+    fn watch(&mut self, place: Vector, velocity: Vector, telling: f64, seconds: f64) -> f64 {
+        let has_moved = (place - self.place).length() > RESTING_OVERLAP;
+        // Each step must read speed, since an impact at the very end of one moves nothing in it.
+        if has_moved || velocity.length() <= telling || velocity.dot(self.claimed) < 0.0 {
+            *self = Self {
+                place,
+                ..Self::default()
+            };
+            return 0.0;
+        }
+        self.claimed += velocity * seconds;
+        self.seconds += seconds;
+        if self.seconds >= RATTLE_SECONDS {
+            self.claimed.length() / self.seconds
+        } else {
+            0.0
+        }
+    }
+}
+
 pub struct Motion {
-    stalls: Vec<Stall>,
+    /// By body: of its position, and of its angle as a way along its rim.
+    stalls: Vec<[Stall; 2]>,
     /// A body that reads more than this cannot stay put.
     telling_speed: f64,
     has_characters: bool,
@@ -48,7 +74,7 @@ impl Motion {
         };
         Self {
             telling_speed: CRAWL + hop_speed,
-            stalls: vec![Stall::default(); plan.bodies().len()],
+            stalls: vec![[Stall::default(); 2]; plan.bodies().len()],
             has_characters: plan.items.iter().any(Item::is_character),
             top_speed: 0.0,
             is_straight: vec![true; plan.items.len()],
@@ -58,7 +84,14 @@ impl Motion {
 
     pub fn check(&mut self, step: &mut Step) {
         self.is_alone.fill(true);
-        for item in step.layout.pairs.iter().flat_map(|pair| pair.items) {
+        let joined = step.plan.joints.iter().flat_map(|joint| joint.items);
+        for item in step
+            .layout
+            .pairs
+            .iter()
+            .flat_map(|pair| pair.items)
+            .chain(joined)
+        {
             self.is_alone[item] = false;
         }
         for body in 0..step.bodies.len() {
@@ -75,7 +108,7 @@ impl Motion {
     fn check_jump(&mut self, step: &mut Step, body: usize) {
         let mut speed = step.layout.ambient_speed[body];
         // An overlap that rule 5 allows may be removed in one step.
-        let mut limit = MOVING_OVERLAP + step.rounding(body);
+        let mut limit = step.overlaps(&[body]).moving + step.rounding(body);
         self.top_speed = self.top_speed.max(speed);
         if step.bodies[body].is_character() {
             // It keeps the speed of what it has ridden, which its own velocity leaves out.
@@ -86,25 +119,26 @@ impl Motion {
         }
         let speed = REBOUND * speed + step.plan.gravity.length() * step.seconds;
         let moved = (step.after[body].position - step.before[body].position).length();
-        step.require(Check::Jump, &[body], moved - speed * step.seconds, limit);
+        let turned = step.turn_since(body, step.before[body].angle).abs();
+        step.require(
+            Check::Jump,
+            &[body],
+            moved.max(turned / LEVER) - speed * step.seconds,
+            limit,
+        );
     }
 
     fn check_stall(&mut self, step: &mut Step, body: usize) {
-        let (stall, state) = (&mut self.stalls[body], step.after[body]);
-        if state.is_asleep {
-            step.require(Check::PhantomSpeed, &[body], state.velocity.length(), 0.0);
-        }
-        let has_moved = (state.position - stall.place).length() > RESTING_OVERLAP;
-        // Each step must read speed, since an impact at the very end of one moves nothing in it.
-        let reads_speed = state.velocity.length() > self.telling_speed;
-        if has_moved || !reads_speed || state.velocity.dot(stall.claimed) < 0.0 {
-            (stall.place, stall.claimed, stall.seconds) = (state.position, Vector::ZERO, 0.0);
-            return;
-        }
-        stall.claimed += state.velocity * step.seconds;
-        stall.seconds += step.seconds;
-        if stall.seconds >= RATTLE_SECONDS {
-            let speed = stall.claimed.length() / stall.seconds;
+        let (state, rim) = (step.after[body], xy(step.layout.radius[body], 0.0));
+        let ways = [
+            (state.position, state.velocity),
+            (rim * state.angle, rim * state.spin),
+        ];
+        for (stall, (place, velocity)) in self.stalls[body].iter_mut().zip(ways) {
+            if state.is_asleep {
+                step.require(Check::PhantomSpeed, &[body], velocity.length(), 0.0);
+            }
+            let speed = stall.watch(place, velocity, self.telling_speed, step.seconds);
             step.require(Check::PhantomSpeed, &[body], speed, self.telling_speed);
         }
     }
@@ -119,9 +153,17 @@ impl Motion {
         // One step's gravity moves it by half of g·h² if integrated exactly, and by all of it at once.
         let off_course = (moved - (before.velocity + fall * 0.75) * seconds).length();
         let course_slack = 0.25 * fall.length() * seconds + 2.0 * step.rounding(body);
-        let error = speed_error.max((off_course - course_slack) / seconds);
+        let (radius, turned) = (
+            step.layout.radius[body],
+            step.turn_since(body, before.angle),
+        );
+        let off_turn = (turned - radius * before.spin * seconds).abs() - 2.0 * step.rounding(body);
+        let spin_error = (radius * (after.spin - before.spin).abs()).max(off_turn / seconds);
+        let error = speed_error
+            .max((off_course - course_slack) / seconds)
+            .max(spin_error);
         let limit = 0.01 + 4.0 * ROUNDING * step.layout.ambient_speed[body];
-        let is_still = moved == Vector::ZERO && after.velocity == Vector::ZERO;
+        let is_still = moved == Vector::ZERO && after.velocity == Vector::ZERO && turned == 0.0;
         self.is_straight[body] = error <= limit || is_still;
         let is_free = self.is_alone[body] && !step.bodies[body].is_character();
         if error > limit && is_free && !self.may_have_been_struck(step, body) {
@@ -137,7 +179,8 @@ impl Motion {
             let dash = REBOUND * layout.ambient_speed[other] * step.seconds;
             let limit = layout.reach[body] + dash + assist + TOUCH;
             let offset = step.after[other].position - step.after[body].position;
-            layout.gap_within([body, other], offset, limit).is_some()
+            let is_near = |own, part| layout.gap_within([own, part], offset, limit).is_some();
+            (layout.parts_of(body)).any(|own| layout.parts_of(other).any(|part| is_near(own, part)))
         })
     }
 
@@ -148,10 +191,22 @@ impl Motion {
             if !(self.is_straight[first] && self.is_straight[second]) {
                 continue;
             }
+            // A chord cuts the corner of a falling body's arc.
+            let sag = step.plan.gravity.length() * step.seconds * step.seconds / 8.0;
+            let most = step.overlaps(&pair.items).moving;
+            let turns = pair
+                .items
+                .map(|item| step.turn_since(item, step.before[item].angle).abs());
             let [from, to] = [step.before, step.after]
                 .map(|states| states[second].position - states[first].position);
-            let is_clear = pair.gap.distance + (from - to).dot(pair.gap.normal) >= -MOVING_OVERLAP;
+            let is_clear =
+                pair.gap.distance + (from - to).dot(pair.gap.normal) - turns[0] - turns[1] >= -most;
             if is_clear {
+                continue;
+            }
+            if turns != [0.0; 2] {
+                let depth = depth_on_the_way(step, pair, turns[0] + turns[1]);
+                step.require(Check::PassThrough, &pair.items, depth, most + sag);
                 continue;
             }
             let [own, other] = pair.parts.map(|part| &step.layout.parts[part].hull);
@@ -162,11 +217,26 @@ impl Motion {
                 .min(own.gap(other, from).distance)
                 .min(0.0);
             let depth = ends - own.least_gap(other, from, to);
-            // A chord cuts the corner of a falling body's arc.
-            let sag = step.plan.gravity.length() * step.seconds * step.seconds / 8.0;
-            step.require(Check::PassThrough, &pair.items, depth, MOVING_OVERLAP + sag);
+            step.require(Check::PassThrough, &pair.items, depth, most + sag);
         }
     }
+}
+
+/// How much deeper two parts that turn evenly get within a step than at its ends, tried every 2 px or so.
+fn depth_on_the_way(step: &Step, pair: &Pair, turned: f64) -> f64 {
+    let ([first, second], ends) = (pair.items, [step.before, step.after]);
+    let [from, to] = ends.map(|states| states[second].position - states[first].position);
+    let tries = (((to - from).length() + turned) / 2.0).clamp(2.0, 200.0) as u32;
+    let gap_at = |share: f64| {
+        let [own, other] = pair.parts.map(|part| {
+            let part = &step.layout.parts[part];
+            let [from, to] = ends.map(|states| states[part.item].angle);
+            part.upright.turned(from + (to - from) * share)
+        });
+        own.gap(&other, from + (to - from) * share).distance
+    };
+    let between = (1..tries).map(|index| gap_at(f64::from(index) / f64::from(tries)));
+    pair.gap.distance.min(gap_at(0.0)).min(0.0) - between.fold(f64::MAX, f64::min)
 }
 
 /// In single file there is no way round, whatever the paths.

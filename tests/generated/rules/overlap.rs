@@ -1,6 +1,6 @@
 //! Rule 5: how deep anything may be in anything else.
 
-use super::{Check, MOVING_OVERLAP, RESTING_OVERLAP, ROUNDING, STILL_OVERLAP, Step};
+use super::{Check, ROUNDING, STILL_OVERLAP, Step};
 use crate::plan::Role;
 
 pub fn check(step: &mut Step, is_at_rest: bool) {
@@ -9,12 +9,13 @@ pub fn check(step: &mut Step, is_at_rest: bool) {
         if depth <= STILL_OVERLAP {
             continue;
         }
+        let most = step.overlaps(&pair.items);
         let (check, limit) = if step.plan.items[second].role == Role::Still {
-            (Check::StillOverlap, STILL_OVERLAP)
+            (Check::StillOverlap, most.still)
         } else if is_at_rest || step.after[first].is_asleep && step.after[second].is_asleep {
-            (Check::RestingOverlap, RESTING_OVERLAP)
+            (Check::RestingOverlap, most.resting)
         } else {
-            (Check::MovingOverlap, MOVING_OVERLAP)
+            (Check::MovingOverlap, most.moving)
         };
         // A rounded angle moves the far end of a long shape.
         let length = step.layout.parts[pair.parts[1]].hull.bounds.size().length();

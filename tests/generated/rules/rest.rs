@@ -17,7 +17,7 @@ const SLIDE_SECONDS: f64 = 0.25;
 
 pub struct Rest {
     /// Where each body was when the scene last stirred, and the seconds since.
-    places: Vec<Vector>,
+    places: Vec<State>,
     still_for: f64,
     is_driven: bool,
     /// With no friction or no weight, or with a lively bounce, the least motion may last for ever.
@@ -34,12 +34,13 @@ impl Rest {
     pub fn new(plan: &Plan, start: &[State]) -> Self {
         let lifetimes = plan.items.iter().filter_map(|item| item.lifetime);
         Self {
-            places: start.iter().map(|state| state.position).collect(),
+            places: start.into(),
             still_for: 0.0,
             is_driven: plan.is_driven(),
             is_damped: plan.gravity != Vector::ZERO
                 && plan.friction()[0] >= 0.05
-                && plan.restitution()[1] <= 0.9,
+                && plan.restitution()[1] <= 0.9
+                && !plan.runs_freely(),
             deadline: plan.known.asleep_by,
             sliding_for: vec![0.0; start.len()],
             last_removal: lifetimes.fold(0.0, f64::max),
@@ -81,12 +82,15 @@ impl Rest {
     }
 
     fn watch_places(&mut self, step: &Step) {
-        let has_moved =
-            |body: usize| (step.after[body].position - self.places[body]).length() > STILL_OVERLAP;
+        let has_moved = |body: usize| {
+            let State {
+                position, angle, ..
+            } = self.places[body];
+            (step.after[body].position - position).length() + step.turn_since(body, angle).abs()
+                > STILL_OVERLAP
+        };
         if step.present().any(has_moved) {
-            self.places.clear();
-            self.places
-                .extend(step.after.iter().map(|state| state.position));
+            self.places.copy_from_slice(step.after);
             self.still_for = 0.0;
         } else {
             self.still_for += step.seconds;
@@ -114,7 +118,7 @@ impl Rest {
         }
     }
 
-    /// Each sleeper must touch scenery, or something that does, and so on.
+    /// Each sleeper must touch or be joined to scenery, or something that does, and so on.
     fn check_support(&mut self, step: &mut Step) {
         self.groups.reset(step.after.len());
         for pair in step
@@ -125,6 +129,7 @@ impl Rest {
         {
             self.groups.join(pair.items);
         }
+        (step.plan.joints.iter()).for_each(|joint| self.groups.join(joint.items));
         let floats = |&body: &usize| {
             step.after[body].is_asleep && self.groups.root(body) < step.bodies.len()
         };
