@@ -88,10 +88,6 @@ impl Stage {
         Vec2::new(self.hand() * x, y)
     }
 
-    pub fn point_out(&self, point: Vec2) -> Vec2 {
-        self.direction_out(point - self.point_in(Vec2::ZERO))
-    }
-
     /// What reading a position as `f32` may add to an error, in pixels.
     pub fn rounding(&self) -> f32 {
         2.0 * f32::EPSILON * self.point_in(Vec2::ZERO).x.abs()
