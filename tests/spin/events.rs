@@ -83,6 +83,7 @@ fn queries_find_a_body_as_it_has_turned() {
             });
             assert_eq!(found, [1, 0]);
         }
+        assert_close(stage.angle(blade), 6.0, 1e-4, "angle");
     });
 }
 

@@ -138,7 +138,12 @@ fn a_spinning_and_an_upright_ball_fall_alike() {
                 assert_close(other, upright, tolerance, format_args!("step {step}"));
             }
         }
-        assert_close(stage.spin(balls[2]), 30.0, 0.01, "spin on a smooth floor");
+        assert_close(
+            stage.angle(balls[2]),
+            150.0,
+            0.05,
+            "angle on a smooth floor",
+        );
     });
 }
 

@@ -83,6 +83,7 @@ fn a_disc_rolls_over_seams_as_over_one_floor() {
                 assert_close(stage.position(disc).y, -8.0, 0.05, "height");
                 assert_close(stage.velocity(disc).x, 300.0, 0.3, "speed");
             }
+            assert_close(stage.angle(disc), 3_150.0 / 8.0, 0.4, "angle");
         });
     }
 }

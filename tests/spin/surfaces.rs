@@ -21,7 +21,7 @@ fn a_tumbling_crate_passes_up_through_a_ledge_and_lands_on_it() {
             stage.set_spin(thrown, 5.0);
             stage.run(20);
             stage.assert_velocity(thrown, [0.0, G / 3.0 - 450.0]);
-            assert_close(stage.spin(thrown), 5.0, 1e-3, "spin");
+            assert_close(stage.angle(thrown), 5.0 / 3.0, 1e-3, "angle");
             stage.run_until_asleep(&[thrown], 300);
             assert_close(stage.position(thrown).y, -8.0, STILL_OVERLAP, "height");
             stage.scene.drop_through(thrown);
@@ -52,7 +52,7 @@ fn a_plank_that_spins_under_a_ledge_is_not_caught_by_it() {
             stage.set_spin(blade, 8.0);
             stage.run(120);
             stage.assert_at(blade, [0.0, 20.0]);
-            assert_close(stage.spin(blade), 8.0, 1e-3, "spin");
+            assert_close(stage.angle(blade), 16.0, 1e-3, "angle");
             assert_eq!(stage.steps_of(blade, Phase::Enter), []);
         });
     }

@@ -101,8 +101,10 @@ fn a_hero_keeps_its_place_on_a_rocking_plank() {
             let plank = body.iter().cloned().fold(plank, Thing::body);
             let [plank, hero] = stage.spawn([plank, hero([60.0, -12.0])]);
             for step in 1..=1_200_u16 {
-                stage.turn_to(plank, 0.4 * (PI * f32::from(step) / 60.0).sin());
+                let angle = 0.4 * (PI * f32::from(step) / 60.0).sin();
+                stage.turn_to(plank, angle);
                 stage.walk(hero, 0.0);
+                assert_close(stage.angle(plank), angle, 1e-5, "angle");
                 assert!(stage.scene.is_grounded(hero), "step {step}");
             }
             let place = stage.seen_from(plank, stage.position(hero));
@@ -130,6 +132,7 @@ fn a_tilting_platform_carries_rough_crates() {
             let place = stage.seen_from(platform, stage.position(upright));
             assert_near(place, [-80.0 - 8.0 * stage.angle(platform), -12.0], 0.5);
         }
+        assert_close(stage.angle(platform), 0.3, 1e-4, "the platform's angle");
     });
 }
 

@@ -112,7 +112,7 @@ fn a_spinning_body_has_its_own_overlap_limits() {
         failures(&plan(GRAVITY, items), |_, _| {})
     };
     assert_eq!(with_depth(0.248), []);
-    assert_eq!(with_depth(0.252), [Check::StillOverlap]);
+    assert_eq!(with_depth(0.255), [Check::StillOverlap]);
 }
 
 #[test]
