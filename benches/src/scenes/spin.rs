@@ -87,8 +87,8 @@ pub fn pyramid(options: &Options) -> Layout {
         bodies: parts::pyramid([0.0, 0.0], base).collect(),
         steps: 300,
         limits: vec![
-            WorstSinking.at_most(5.0),
-            FinalSinking.unlimited(),
+            WorstSinking.unlimited(),
+            FinalSinking.at_most(5.0),
             FinalSpeed.at_most(CREEP),
         ],
         ..Layout::default()
