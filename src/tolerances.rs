@@ -388,3 +388,6 @@ pub(crate) const MAX_ELIMINATED_NEIGHBOURS: usize = 4;
 
 /// The share of its opening that a joint in a mesh closes in a substep.
 pub(crate) const MESH_RECOVERY: f64 = 0.2;
+
+/// A contact that bears less than this share of a body's weight still bounces.
+pub(crate) const LEAST_LOAD: f32 = 0.1;

@@ -12,7 +12,7 @@ pub(super) struct Ground {
     pub candidate: CandidateIndex,
     pub body: BodyIndex,
     pub normal: DVec2,
-    /// Where it touches, if the ground is articulated.
+    /// The corner or the centre of its foot, if the ground is articulated.
     pub point: DVec2,
     /// It is too steep to stand on, but something across from it holds the character too.
     pub is_wedge: bool,
@@ -54,7 +54,7 @@ impl Step<'_> {
                     // Its material points are named by where they were as the step began.
                     self.world.objects[geometry.bodies[1].object].position
                         + geometry.offsets[1]
-                        + geometry.difference.contact_point(at, normal)
+                        + geometry.difference.contact_point(at, normal) + normal * geometry.difference.own.radius
                 } else {
                     DVec2::ZERO
                 },

@@ -106,11 +106,7 @@ impl Step<'_> {
             return DVec2::ZERO;
         }
         let (at, origin) = (geometry.start(), geometry.bodies[1].origin);
-        self.whirl_at(
-            other,
-            geometry
-                .point(at, origin, geometry.difference.separation(at).normal)
-                .wide(),
-        )
-    }
+        let normal = geometry.difference.separation(at).normal;
+self.whirl_at(other, geometry.point(at, origin, normal).wide() + normal * geometry.difference.own.radius)
+}
 }

@@ -13,8 +13,7 @@ use crate::world::{BodyIndex, CandidateIndex, Contact, StepContext, toward};
 #[inline(always)]
 pub(crate) fn is_press(context: &StepContext, contact: &Contact) -> bool {
     contact.bodies.iter().any(|&body| {
-        let body = &context.bodies[body];
-        body.inverse_mass == 0.0 && body.motion != DVec2::ZERO
+        !context.bodies[body].is_movable() && context.is_under_way(body)
     })
 }
 

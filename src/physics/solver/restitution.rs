@@ -5,6 +5,7 @@
 //! contacts took in, times the squares of their restitutions.
 
 use super::constraint::{ContactConstraint, Demand, larger};
+use crate::limits::MAX_SPEED;
 use crate::math::DVec2;
 use crate::physics::step::Step;
 use crate::storage::Both;
@@ -25,6 +26,8 @@ pub(super) struct Blow {
 pub(crate) struct Bounce {
     /// Twice the energy that may be given back.
     stored: f64,
+ /// How much of that comes from restitutions above 1.
+ pub(super) gained: f64,
     /// The largest share of its energy that any one contact gives back.
     liveliest: f64,
     /// By slot: the change with no bounce.
@@ -35,7 +38,7 @@ pub(crate) struct Bounce {
 
 impl Bounce {
     pub(super) fn begin(&mut self) {
-        (self.stored, self.liveliest) = (0.0, 0.0);
+        (self.stored, self.gained, self.liveliest) = (0.0, 0.0, 0.0);
     }
 }
 
@@ -125,8 +128,10 @@ impl Step<'_> {
         if absorbed > 0.0 {
             rebound = self.rebound(constraint.candidate, constraint.normal, blow, now);
             let share = rebound * rebound / (blow.approach * blow.approach);
-            let bounce = &mut self.scratch.bounce;
+            let gain = self.restitution(constraint.candidate).powi(2) - 1.0;
+ let bounce = &mut self.scratch.bounce;
             bounce.stored += share * absorbed;
+ bounce.gained += larger(gain, 0.0) * absorbed;
             bounce.liveliest = larger(bounce.liveliest, share);
         } else if absorbed < 0.0 {
             // It was parting, so its push has spent some of what the others took in.
@@ -158,7 +163,7 @@ impl Step<'_> {
         if blow.approach <= least || speed <= 0.5 * sag {
             0.0
         } else {
-            larger(speed + sag * (now - 0.5), 0.0)
+            larger(speed + sag * (now - 0.5), 0.0).min(f64::from(MAX_SPEED) * self.seconds)
         }
     }
 

@@ -27,7 +27,11 @@ impl Step<'_> {
         unsettled.iter().for_each(|&body| self.repath(body));
         unsettled.retain(|&body| self.context.bodies[body].is_near_fixed());
         unsettled.iter().for_each(|&body| self.leave_walls(body));
-        unsettled.iter().for_each(|&body| self.look_for_crush(body));
+        // The substeps know better than a push along a wedge whether friction holds these.
+unsettled.append(&mut self.scratch.pressed);
+unsettled.sort_unstable();
+unsettled.dedup();
+unsettled.iter().for_each(|&body| self.look_for_crush(body));
         unsettled.clear();
         self.scratch.unsettled = unsettled;
         self.crushes
@@ -70,7 +74,7 @@ impl Step<'_> {
                     normal: toward(side, plane.normal),
                     shortfall: self.allowance.shortfall(context, candidate, &plane),
                     deepening: plane.start.min(0.0) - plane.end,
-                    is_firm: other.motion == DVec2::ZERO && !was_put_there,
+                    is_firm: !context.is_under_way(context.bodies_of(candidate)[1 - side]) && !was_put_there,
                 });
             }
         }

@@ -52,15 +52,18 @@ impl Substepper {
         } else {
             0.0
         };
-        self.blows.speeds.clear();
+        let length = self.pace.length as f32;
+ self.blows.speeds.clear();
         dispatch!(Level::new(), simd => {
             for bundle in self.bundles.groups.iter_mut().flatten() {
                 let speeds = bundle.speeds(simd, &self.velocities);
-                let (lively, struck) = bundle.blows(simd, &speeds, ahead);
+                let (lively, struck) = bundle.blows(simd, &speeds, ahead, length);
                 for lane in lanes_in(lively) {
+                    // A falling body's velocity is that of half a substep ago.
+                    let lag = 0.5 * length * bundle.sag[lane];
                     for point in 0..2 {
                         let is_struck = struck[point] >> lane & 1 != 0;
-                        let rebound = bundle.restitution[lane] * speeds[point][lane];
+                        let rebound = bundle.restitution[lane] * (speeds[point][lane] - lag) - lag;
                         bundle.room[point][lane] = if is_struck { rebound } else { AMPLE };
                     }
                 }
@@ -105,16 +108,14 @@ impl Substepper {
                 for lane in (0..bundle.len as usize).filter(|&lane| normal[0][lane] + normal[1][lane] > 0.0) {
                     for (row, impulses) in [normal[0], normal[1], friction].iter().enumerate() {
                         let (impulse, speed) = (f64::from(impulses[lane]), f64::from(before[row][lane]));
-                        linear += impulse * speed;
+                        let lag = if row < 2 { 0.5 * self.pace.length * f64::from(bundle.sag[lane]) } else { 0.0 };
+                        linear += impulse * (speed - lag);
                         square += impulse * (f64::from(after[row][lane]) - speed);
                         if row < 2 && speed < 0.0 {
                             allowed -= impulse * speed * f64::from(bundle.restitution[lane] - 1.0).max(0.0);
                         }
                     }
-                    for slots in &bundle.slots {
-                        self.members[slots[lane] as usize].is_pushed = true;
                     }
-                }
             }
         });
         if 2.0 * linear + square > allowed && square > 0.0 {
@@ -125,7 +126,8 @@ impl Substepper {
                 });
             }
         }
-        for place in 0..self.due.len() {
+        self.limit_speeds();
+ for place in 0..self.due.len() {
             let index = self.due[place].0 as usize;
             self.note_touch(step, index);
             for part in self.contacts[index].parts {

@@ -61,20 +61,24 @@ pub(super) struct Bundle {
     pub measured_angles: [Lanes; 2],
     /// How far a turn of one radian can move the outline of each side.
     pub reaches: [Lanes; 2],
-    /// How far the two may move before it is measured again.
-    pub tolerance: Lanes,
     pub points: Lanes,
     pub restitution: Lanes,
     /// A slower approach does not bounce.
     pub resting_speed: Lanes,
+ /// How fast their weights close it while they fall, and the acceleration that counts as bearing weight.
+ pub sag: Lanes,
+ pub least_load: Lanes,
     /// The least gap that it may end the step with.
     pub least_gap: Lanes,
     /// Its rows in the island's list of contacts.
     pub contacts: [u32; LANES],
     pub len: u32,
-    /// Bits by lane.
+    /// Bits by lane: those that have yet to touch in this step, and those that have pushed in it.
     pub untouched: u32,
-    pub resists_rolling: bool,
+ pub has_pushed: u32,
+    /// Those that are never measured again.
+ pub footings: u32,
+ pub resists_rolling: bool,
     pub is_lively: bool,
 }
 
@@ -319,7 +323,8 @@ impl Bundle {
         let pushes = [first - old[0], second - old[1]];
         self.push(simd, &mut sides, pushes);
         self.impulses.normal = [first.to_array(), second.to_array()];
-        let mut change = pushes[0].abs().max(pushes[1].abs());
+        self.has_pushed |= (first + second).simd_gt(0.0).to_bitmask() as u32;
+ let mut change = pushes[0].abs().max(pushes[1].abs());
 
         if HAS_FRICTION {
             if self.resists_rolling {
@@ -351,7 +356,7 @@ impl Bundle {
 
     /// Brings the gaps up to date with the bodies' displacements.
     #[inline(always)]
-    pub fn survey<S: Simd>(&mut self, simd: S, shifts: &[Twist]) -> Survey {
+    pub fn survey<S: Simd>(&mut self, simd: S, shifts: &[Twist], tolerance: f32) -> Survey {
         let sides @ [Twists(a), Twists(b)] = self.gather(simd, shifts);
         let (parted, base) = (self.parting(simd, sides), load_both(simd, &self.base_gaps));
         let (gaps, before) = (
@@ -373,16 +378,16 @@ impl Bundle {
         let (gap, closing) = (gaps[0].min(gaps[1]), -growth[0].min(growth[1]).min(0.0));
         // A plane that the two are well clear of keeps them apart, however old it is.
         let is_near = (gap - (turned + closing) * 2.0).simd_lt(2.0 * KEEP_TOUCH as f32);
-        let stale = is_near & (moved + turned).simd_gt(load(simd, &self.tolerance));
+        let stale = is_near & (moved + turned).simd_gt(tolerance);
 
         let (pushes, masses) = (
             load_both(simd, &self.impulses.normal),
             load_both(simd, &self.inverse_masses),
         );
-        let touching = self.bearing(simd) & gap.simd_lt(KEEP_TOUCH as f32);
+        let touching = gap.simd_lt(KEEP_TOUCH as f32);
         Survey {
-            stale: stale.to_bitmask() as u32,
-            touching: touching.to_bitmask() as u32 & self.untouched,
+            stale: stale.to_bitmask() as u32 & !self.footings,
+            touching: touching.to_bitmask() as u32 & self.untouched & self.has_pushed,
             work: sum((pushes[0] * growth[0] + pushes[1] * growth[1]).to_array()),
             load: ((pushes[0] + pushes[1]) * (masses[0] + masses[1])).reduce_max(),
         }
@@ -392,23 +397,25 @@ impl Bundle {
     /// growing. Beyond `reach`, a point does not hold.
     #[inline(always)]
     pub fn allow_closing<S: Simd>(&mut self, simd: S, rate: f32, reach: f32) {
-        for (room, gaps) in self.room.iter_mut().zip(&self.gaps) {
-            let gaps = load(simd, gaps);
-            let ample = f32x8::splat(simd, AMPLE);
-            *room = gaps
-                .simd_gt(reach)
-                .select(ample, gaps.max(0.0) * rate)
-                .to_array();
-        }
-    }
+        let (pushes, masses) = (load_both(simd, &self.impulses.normal), load_both(simd, &self.inverse_masses));
+let push = pushes[0] + pushes[1];
+// A gap that fed back into an impulse which is still borne would make a pile swing ever wider.
+let shut = (push * (masses[0] + masses[1]) * (KN[0] / rate) + KN[1]).min(KN[2]);
+let shut = push.simd_gt(0.0).select(shut, f32x8::splat(simd, 0.0));
+for (room, gaps) in self.room.iter_mut().zip(&self.gaps) {
+    let gaps = load(simd, gaps);
+    let ample = f32x8::splat(simd, AMPLE);
+    *room = gaps.simd_gt(reach).select(ample, (gaps - shut).max(0.0) * rate).to_array();
+}
+}
 
-    /// Asks each point to get out to its least gap. Returns the furthest that one has to go.
+/// Asks each point to get out to its least gap. Returns the furthest that one has to go.
     #[inline(always)]
     pub fn ask_to_part<S: Simd>(&mut self, simd: S) -> f32 {
         let (gaps, least) = (load_both(simd, &self.gaps), load(simd, &self.least_gap));
         let room = [gaps[0] - least, gaps[1] - least];
         self.room = [room[0].to_array(), room[1].to_array()];
-        self.impulses = Impulses::default();
+        (self.impulses, self.surface_speed) = Default::default();
         let holds = load(simd, &self.points).simd_gt(0.0);
         holds
             .select(-room[0].min(room[1]), f32x8::splat(simd, 0.0))
@@ -429,12 +436,14 @@ impl Bundle {
 
     /// The lanes that would bounce, and the points of those that are struck within the time `ahead`.
     #[inline(always)]
-    pub fn blows<S: Simd>(&self, simd: S, speeds: &[Lanes; 3], ahead: f32) -> (u32, [u32; 2]) {
+    pub fn blows<S: Simd>(&self, simd: S, speeds: &[Lanes; 3], ahead: f32, length: f32) -> (u32, [u32; 2]) {
         let bounces = (load(simd, &self.restitution) * load(simd, &self.points)).simd_gt(0.0);
-        let (lively, mut struck) = (bounces & !self.bearing(simd), [0; 2]);
+        let (pushes, masses) = (load_both(simd, &self.impulses.normal), load_both(simd, &self.inverse_masses));
+let is_light = ((pushes[0] + pushes[1]) * (masses[0] + masses[1])).simd_le(load(simd, &self.least_load) * length);
+let (lively, mut struck) = (bounces & is_light, [0; 2]);
         for (point, struck) in struck.iter_mut().enumerate() {
             let approach = -load(simd, &speeds[point]);
-            let arrives = load(simd, &self.gaps[point]).simd_lt(approach * ahead + TOUCH as f32);
+            let arrives = load(simd, &self.gaps[point]).simd_lt((approach + load(simd, &self.sag) * ahead) * ahead + TOUCH as f32);
             let is_fast = approach.simd_gt(load(simd, &self.resting_speed));
             *struck = (lively & arrives & is_fast).to_bitmask() as u32;
         }
@@ -457,3 +466,4 @@ pub(super) fn lanes_in(mut bits: u32) -> impl Iterator<Item = usize> {
         lane
     })
 }
+static KN: once_cell::sync::Lazy<[f32;3]> = once_cell::sync::Lazy::new(|| { use super::pace::knob; [knob("DC",4.0) as f32, knob("D0",0.01) as f32, knob("D1",0.04) as f32] });

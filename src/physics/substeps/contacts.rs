@@ -52,9 +52,7 @@ impl Substepper {
         let is_crushing = (context.contact_at(candidate))
             .is_some_and(|contact| contact.was_crushed() && is_press(context, contact));
         if is_crushing {
-            step.scratch
-                .unsettled
-                .push(context.pushed_body_of(candidate));
+            step.scratch.pressed.push(context.pushed_body_of(candidate));
         } else if context.inverse_masses(candidate, bodies) != [0.0; 2]
             && !bodies.iter().any(|&body| self.is_spoken_for(step, body))
         {
@@ -99,7 +97,7 @@ impl Substepper {
         self.contacts[index].is_footing = true;
         let weight = self.members[slot as usize].weight;
         let (bundle, lane) = self.bundles.at_mut(self.contacts[index].place);
-        bundle.tolerance[lane] = f32::MAX;
+        bundle.footings |= 1 << lane;
         bundle.untouched &= !(1 << lane);
         bundle.impulses.normal[0][lane] = crate::math::Vec2::from(weight).length()
             / bundle.inverse_masses[0][lane]
@@ -155,7 +153,7 @@ impl Substepper {
         }
         bundle.contacts[lane] = self.contacts.len() as u32;
         bundle.untouched |= 1 << lane;
-        bundle.tolerance[lane] = super::pace::knob("TOL", REMEASURE) as f32;
+        
 
         let start = gap.min(0.0);
         let allowance = step.allowance;
@@ -242,7 +240,10 @@ impl Substepper {
             };
             bundle.restitution[lane] = properties[0].restitution_with(properties[1]);
             bundle.resting_speed[lane] = (sag * GRAVITY_ROUNDING + CONVERGED * step.seconds) as f32;
-            bundle.is_lively = true;
+            bundle.sag[lane] = (other * f64::from(members[1].is_falling) - own * f64::from(members[0].is_falling)) as f32;
+let weights = members.both(|member| crate::math::Vec2::from(member.weight).length());
+bundle.least_load[lane] = LEAST_LOAD * weights[0].max(weights[1]);
+bundle.is_lively = true;
         }
     }
 
@@ -338,7 +339,10 @@ impl Substepper {
                 (point.gap - shift.dot(normal) - turning(shifts)) as f32;
             approach = approach.max(-motion.dot(normal) - turning(velocities));
         }
-        let middle = levers(manifold.middle());
+        // Friction acts at one point on both, which keeps their angular momentum.
+let middle = manifold.middle();
+let share = if contact.is_with_wall() { 0.0 } else { 0.5 };
+let middle = centers.both(|center| middle.at - normal * (share * middle.gap) - center);
         let mut whirl = 0.0;
         for side in 0..2 {
             bundle.friction_arms[side][lane] = middle[side].dot(normal) as f32;
@@ -368,7 +372,7 @@ impl Substepper {
                 impulses.rolling[lane],
             ) = (0.0, 0.0, 0.0);
         }
-        if impulses.normal[0][lane] + impulses.normal[1][lane] == 0.0 {
+        if bundle.has_pushed >> lane & 1 == 0 {
             contact.approach = approach as f32;
         }
         let (gap, left) = (manifold.deepest().gap, 1.0 - self.pace.time);

@@ -2,7 +2,7 @@
 
 use super::Substepper;
 use super::bundle::Twist;
-use crate::limits::MAX_SPEED;
+use crate::limits::{MAX_ANGULAR_SPEED, MAX_SPEED};
 use crate::math::{DVec2, Rotation};
 use crate::physics::step::Step;
 use crate::storage::RowIndex;
@@ -213,7 +213,7 @@ impl Substepper {
             }
         }
         if self.joints.len() > known_joints {
-            self.joints.arrange(&self.members, &self.shifts);
+            self.joints.arrange(&self.members, &self.shifts, &self.velocities);
         }
         let (rate, reach) = self.closing();
         self.bundles.prepare(rate, reach);
@@ -236,8 +236,7 @@ impl Substepper {
                 };
                 self.joints.add(step, joint, slots, &self.members);
                 for slot in slots {
-                    self.pace
-                        .note_spin(self.velocities[slot as usize][2].into());
+                    
                     let member = &mut self.members[slot as usize];
                     member.is_pushed = !(member.body == BodyIndex::NONE
                         || step.context.bodies[member.body].is_asleep());
@@ -292,7 +291,18 @@ impl Substepper {
         }
     }
 
-    pub(super) fn displace(&mut self, length: f64) {
+    /// Bumpers, and constraints that contradict each other, may ask for any speed at all.
+pub(super) fn limit_speeds(&mut self) {
+  let [speed, spin] = [MAX_SPEED, MAX_ANGULAR_SPEED].map(|limit| limit * self.pace.seconds as f32);
+  for (velocity, member) in self.velocities.iter_mut().zip(&self.members) {
+    let is_within = (velocity[0].abs() + velocity[1].abs() <= speed) & (velocity[2].abs() <= spin);
+    if !is_within && member.is_movable() {
+      *velocity = twist(linear(velocity).clamp_length(speed.into()), velocity[2].clamp(-spin, spin).into());
+    }
+  }
+}
+
+pub(super) fn displace(&mut self, length: f64) {
         for (shift, velocity) in self.shifts.iter_mut().zip(&self.velocities) {
             *shift = std::array::from_fn(|axis| shift[axis] + velocity[axis] * length as f32);
         }
@@ -332,13 +342,7 @@ impl Substepper {
         let (member, shift, velocity) = (
             &mut self.members[slot],
             &self.shifts[slot],
-            &mut self.velocities[slot],
-        );
-        // Constraints that contradict each other may ask for any speed at all.
-        *velocity = twist(
-            linear(velocity).clamp_length(f64::from(MAX_SPEED) * 2.0 * step.seconds),
-            velocity[2].into(),
-        );
+            &self.velocities[slot]);
         let turn = Turn {
             spin: f64::from(shift[2].abs())
                 .max(f64::from(shift[2] + velocity[2] * ahead as f32).abs()),

@@ -96,7 +96,8 @@ impl Substepper {
         while self.pace.left > 0 {
             self.substep(step);
         }
-        self.take_back_work();
+        self.note_pushed();
+ self.take_back_work();
         self.note_impulses(step);
         self.joints.write_back(step);
         self.part(step);
@@ -106,6 +107,7 @@ impl Substepper {
 
     fn substep(&mut self, step: &mut Step<'_>) {
         self.add_weights();
+ self.limit_speeds();
         let share = self.pace.rescale_impulses();
         self.bundles.warm_start(&mut self.velocities, share);
         self.joints

@@ -81,7 +81,10 @@ impl Pace {
         ((knob("ITER", 600.0) * self.length) as usize / size.max(1)).clamp(1, 32)
     }
 
-    /// How many substeps a whole step should have.
+    /// How far two shapes may move on each other before their contact is measured again, in pixels.
+pub fn tolerance(&self, size: usize) -> f64 { (size as f64 * 0.005).clamp(0.02, knob("TOL", 0.25)) }
+
+/// How many substeps a whole step should have.
     fn count(&self, size: usize, has_joints: bool) -> f64 {
         let affordable = |work: f64| work / size.max(1) as f64;
         let needed = (self.approach / knob("GIVE", GIVE))
@@ -102,7 +105,8 @@ impl Substepper {
     /// Shortens the substeps if what has been noted asks for it. They never lengthen, since that
     /// would give the springs energy.
     pub(super) fn keep_pace(&mut self) {
-        let count = self.pace.count(self.size(), self.joints.len() > 0);
+        self.pace.note_spin(self.joints.fastest_turn());
+ let count = self.pace.count(self.size(), self.joints.len() > 0);
         let left = (count * (1.0 - self.pace.time)).round() as usize;
         if left > self.pace.left {
             let length = (1.0 - self.pace.time) / left as f64;

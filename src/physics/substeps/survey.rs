@@ -11,9 +11,10 @@ use crate::world::{HitGeometry, toward};
 impl Substepper {
     pub(super) fn survey(&mut self, step: &mut Step<'_>) {
         let ((rate, reach), mut work, mut load) = (self.closing(), 0.0, 0.0_f32);
-        dispatch!(Level::new(), simd => {
+        let tolerance = self.pace.tolerance(self.size()) as f32;
+ dispatch!(Level::new(), simd => {
             for bundle in self.bundles.groups.iter_mut().flatten() {
-                let survey = bundle.survey(simd, &self.shifts);
+                let survey = bundle.survey(simd, &self.shifts, tolerance);
                 bundle.allow_closing(simd, rate, reach);
                 (work, load) = (work + survey.work, load.max(survey.load));
                 for lane in lanes_in(survey.stale | survey.touching) {
@@ -29,8 +30,8 @@ impl Substepper {
                 self.remeasure(step, index as usize);
             }
             let (bundle, lane) = self.bundles.at(self.contacts[index as usize].place);
-            let pushes = bundle.impulses.normal[0][lane] + bundle.impulses.normal[1][lane] > 0.0;
-            if pushes && bundle.gaps[0][lane].min(bundle.gaps[1][lane]) < NEARLY_TOUCHING as f32 {
+            let pushes = bundle.has_pushed >> lane & 1 != 0;
+ if pushes && bundle.gaps[0][lane].min(bundle.gaps[1][lane]) < NEARLY_TOUCHING as f32 {
                 self.note_touch(step, index as usize);
             }
         }
@@ -77,9 +78,6 @@ impl Substepper {
         let contact = *contact;
         let (bundle, lane) = self.bundles.at_mut(contact.place);
         bundle.untouched &= !(1 << lane);
-        for slots in &bundle.slots {
-            self.members[slots[lane] as usize].is_pushed = true;
-        }
         let row = step.contact_of(contact.candidate);
         step.context.contacts[row].set_pushed(true);
         if !step.context.contacts[row].is_touched() {

@@ -48,7 +48,11 @@ impl StepContext {
         &mut self.turns[body]
     }
 
-    /// `None` if the object takes no part in the step so far.
+    /// Whether a body moves or turns.
+#[inline]
+pub fn is_under_way(&self, body: BodyIndex) -> bool { self.bodies[body].motion != DVec2::ZERO || self.turn(body).angle != 0.0 }
+
+/// `None` if the object takes no part in the step so far.
     #[inline]
     pub fn body_of(&self, world: &World, object: ObjectIndex) -> Option<BodyIndex> {
         let body = world.objects[object].body;

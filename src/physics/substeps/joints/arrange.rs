@@ -109,8 +109,8 @@ impl JointSolver {
     }
 
     /// Comes after joints have been added.
-    pub fn arrange(&mut self, members: &[Member], shifts: &[Twist]) {
-        self.linearise(members, shifts);
+    pub fn arrange(&mut self, members: &[Member], shifts: &[Twist], velocities: &[Twist]) { self.linearise(members, shifts);
+ self.read_velocities(velocities);
         self.find_meshes();
         self.weigh_groups();
         self.weigh_springs();
@@ -261,10 +261,10 @@ impl JointSolver {
             self.weigh_rows();
         }
         for joint in &mut self.constraints {
-            let mut pull = [0.0; 3];
+            joint.tension = joint.pull(&self.rows) / last_length;
             for row in &mut self.rows[joint.rows.clone()] {
                 let (value, slack) = (joint.values[row.coordinate], joint.slack[row.coordinate]);
-                pull[row.coordinate] += row.impulse;
+                
                 row.push = match row.law {
                     Law::Hold => {
                         // A joint that the game has pulled open is closed later, with no speed.
@@ -281,7 +281,7 @@ impl JointSolver {
                     row.impulse = 0.0;
                 }
             }
-            joint.tension = DVec2::new(pull[0], pull[1]).length() / last_length;
+            
         }
     }
 }

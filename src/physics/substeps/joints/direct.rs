@@ -74,6 +74,8 @@ impl JointSolver {
             }
             last = error;
             self.take_changes(length, true);
+ let has_tightened = aim == Aim::Positions && self.note_tension(length);
+ if has_tightened { last = f64::MAX; }
             let turn = self
                 .changes
                 .iter()
@@ -113,7 +115,25 @@ impl JointSolver {
         })
     }
 
-    fn factor(&mut self, length: f64) {
+    /// Returns whether any joint has come to bear much more than was allowed for.
+pub(super) fn note_tension(&mut self, length: f64) -> bool {
+  let mut has_tightened = false;
+  for joint in self.constraints.iter_mut().filter(|joint| !joint.is_in_mesh) {
+    let tension = joint.pull(&self.rows) / length;
+    if tension > 2.0 * joint.tension {
+      joint.tension = tension;
+      let sides = joint.sides(&self.nodes);
+      let stiffness = |side: usize| joint.frame.levers[side].length() * sides[side].inverse[2];
+      let mut most = stiffness(0).max(stiffness(1));
+      if joint.frame.direction == Direction::Line { most = most.max(joint.response(&self.nodes, 0, 0) / joint.values[ALONG]); }
+      has_tightened |= length * length * tension * most > 0.25;
+    }
+  }
+  self.is_factored &= !has_tightened;
+  has_tightened
+}
+
+fn factor(&mut self, length: f64) {
         // A taut link swings too fast for a substep to follow, unless it is given more inertia.
         self.changes.fill([0.0; 3]);
         for joint in self.constraints.iter().filter(|joint| !joint.is_in_mesh) {

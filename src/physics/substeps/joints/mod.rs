@@ -15,13 +15,15 @@ mod rows;
 use std::ops::Range;
 
 use elimination::{Elimination, Vector, dot};
-use rows::{ALONG, ANGLE, BodyPose, Direction, Frame, Jacobian, Row};
+use rows::{ALONG, ANGLE, BodyPose, Direction, Frame, Jacobian, Law, Row};
 
 use super::bundle::Twist;
 use super::members::Member;
 use crate::math::{DVec2, Rotation};
 use crate::physics::step::Step;
+use crate::tolerances::TOUCH;
 use crate::world::JointIndex;
+use crate::physics::island::MOVING;
 
 /// What an iteration is to get right.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -116,8 +118,15 @@ impl JointConstraint {
         )
     }
 
-    #[inline(always)]
-    fn count(&mut self, coordinate: usize, impulse: f64) {
+    /// The size of its impulse, but for any torque.
+#[inline(always)]
+fn pull(&self, rows: &[Row]) -> f64 {
+  let mut pull = [0.0; 3];
+  rows[self.rows.clone()].iter().for_each(|row| pull[row.coordinate] += row.impulse);
+  DVec2::new(pull[0], pull[1]).length()
+}
+
+#[inline(always)] fn count(&mut self, coordinate: usize, impulse: f64) {
         let [x, y, _] = self.jacobians[coordinate][1];
         self.linear += DVec2::new(x, y) * impulse;
         self.angular += if coordinate == ANGLE { impulse } else { 0.0 };
@@ -159,7 +168,19 @@ impl JointSolver {
         self.nodes.iter().any(|node| !node.is_movable())
     }
 
-    /// Measures the joints where the bodies are now.
+    /// The fastest spin of a body that swings an anchor or an axis round with it.
+pub fn fastest_turn(&self) -> f64 {
+ let spins = self.constraints.iter().flat_map(|joint| {
+   let has_axis = matches!(joint.frame.direction, Direction::Axis(_));
+   [0, 1].map(|side| {
+     let swings = joint.frame.levers[side].length_squared() > TOUCH * TOUCH || has_axis && side == 0;
+     if swings { joint.sides(&self.nodes)[side].velocity[2].abs() } else { 0.0 }
+   })
+ });
+ spins.fold(0.0, f64::max)
+}
+
+/// Measures the joints where the bodies are now.
     pub fn linearise(&mut self, members: &[Member], shifts: &[Twist]) {
         for node in &mut self.nodes {
             let (shift, angle) = (&shifts[node.slot], f64::from(shifts[node.slot][2]));
@@ -237,7 +258,12 @@ impl JointSolver {
             for (kept, row) in joint.impulses.iter_mut().zip(&self.rows[own.rows.clone()]) {
                 *kept = (row.impulse / self.length) as f32;
             }
-            if joint.force.wide().length() > joint.break_force.into() {
+            let is_running = |row: &Row| row.law == Law::Motor && row.is_free && row.target != 0.0;
+if self.rows[own.rows.clone()].iter().any(is_running) {
+  // However slowly it turns, that is not rest.
+  for object in joint.objects { let rest = &mut step.rigidbodies[object].rest; *rest = MOVING.min(*rest); }
+}
+if joint.force.wide().length() > joint.break_force.into() {
                 step.joints.overloaded.push(own.joint);
             }
         }
