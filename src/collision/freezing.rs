@@ -75,15 +75,12 @@ impl Editor<'_> {
                     (false, false) => {}
                     (true, true) => continue,
                     (false, true) => {
-                        // No tree tells when an object with no collider leaves the view.
-                        runs |= match other.first_collider {
-                            ColliderIndex::NONE => self.is_sighted(link.other, view),
-                            _ => other.is_sighted(),
-                        };
+                        runs |= other.is_sighted();
                         continue;
                     }
                     (true, false) => {
-                        runs |= !other.is_frozen() && self.world.parent(link.other) != Some(member);
+                        // Its own child is of its group, and would keep it running for ever.
+                        runs |= !other.is_frozen() && !self.world.descends_from(link.other, member);
                         continue;
                     }
                 }

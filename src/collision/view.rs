@@ -32,6 +32,10 @@ impl Editor<'_> {
                         true
                     });
                 }
+                objects.extend(self.world.pins().filter(|&pin| {
+                    let at = self.world.objects[pin].position.narrow();
+                    before.contains_point(at) != view.contains_point(at)
+                }));
             }
             _ => objects.extend(self.world.live_objects()),
         }
@@ -62,6 +66,14 @@ impl Editor<'_> {
 
     /// Lets what was spawned or woken since `set_view` join the step.
     pub(crate) fn admit_latecomers(&mut self) {
+        // A joint may have tied something frozen to something that runs.
+        for place in 0..self.world.activity.to_review.len() {
+            let object = self.world.activity.to_review[place];
+            if self.world.objects[object].is_linked() {
+                self.review(object);
+            }
+        }
+        self.review_groups();
         let mut place = 0;
         while let Some(&object) = self.world.activity.woken.get(place) {
             self.review(object);

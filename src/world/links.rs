@@ -58,6 +58,8 @@ pub(super) struct Links {
     rows: Rows<ObjectIndex, LinkRow>,
     /// How many joints keep each two objects from colliding.
     joined: Map<[ObjectIndex; 2], u32>,
+    /// The linked objects that no quadtree holds, since they have no enabled collider.
+    pins: Map<ObjectIndex, ()>,
     families: u64,
     walk: u64,
 }
@@ -65,6 +67,7 @@ pub(super) struct Links {
 clone_in_place!(Links {
     rows,
     joined,
+    pins,
     families,
     walk
 });
@@ -162,6 +165,19 @@ impl World {
         smaller
     }
 
+    /// The linked objects that have no enabled collider, in no useful order.
+    pub fn pins(&self) -> impl Iterator<Item = ObjectIndex> {
+        self.links.pins.keys().copied()
+    }
+
+    pub(super) fn note_if_pin(&mut self, object: ObjectIndex) {
+        if self.objects[object].is_linked() && self.is_shapeless(object) {
+            self.links.pins.insert(object, ());
+        } else {
+            self.links.pins.remove(&object);
+        }
+    }
+
     /// Starts a walk along links, which has reached nothing yet.
     pub fn begin_walk(&mut self) {
         self.links.walk += 1;
@@ -223,6 +239,7 @@ impl World {
         row.links.push(Link { other, kind });
         self.objects[object].set_linked(true);
         self.objects[object].set_ignores(true);
+        self.note_if_pin(object);
     }
 
     fn remove_link(&mut self, object: ObjectIndex, other: ObjectIndex, kind: LinkKind) {
@@ -231,6 +248,7 @@ impl World {
             links.remove(place);
         }
         self.objects[object].set_linked(!links.is_empty());
+        self.note_if_pin(object);
     }
 
     /// The joints' own rows are checked by their owner.
@@ -239,6 +257,19 @@ impl World {
         require(
             row.is_linked() != links.is_empty(),
             "an object is marked as linked just when it has links",
+            row.id,
+        )?;
+        require(
+            self.links.pins.contains_key(&object) == (row.is_linked() && self.is_shapeless(object)),
+            "the pins are the linked objects with no enabled collider",
+            row.id,
+        )?;
+        let is_parent_moving = self
+            .parent(object)
+            .is_some_and(|it| self.objects[it].is_moving());
+        require(
+            row.is_moving() || !is_parent_moving,
+            "a child takes part in every step that its parent does",
             row.id,
         )?;
         let parents = links.iter().filter(|link| link.kind == LinkKind::Parent);

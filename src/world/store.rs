@@ -154,6 +154,13 @@ impl World {
         } else {
             self.shapeless.insert(object, ());
         }
+        if self.objects[object].is_linked() {
+            self.note_if_pin(object);
+        }
+    }
+
+    pub(super) fn is_shapeless(&self, object: ObjectIndex) -> bool {
+        self.shapeless.contains_key(&object)
     }
 
     pub fn add_object(&mut self, pose: Pose, tag: u64, offscreen: Offscreen) -> ObjectIndex {

@@ -1,7 +1,7 @@
 //! Every call that takes a key, given dead and foreign ones.
 
 use jostle::{
-    Camera, Channel, Collider, ColliderId, CollisionManager, Error, Interaction, ObjectId,
+    Camera, Channel, Collider, ColliderId, CollisionManager, Error, Interaction, Joint, ObjectId,
     Rigidbody, Scene, Tile,
 };
 
@@ -25,12 +25,16 @@ fn use_keys(scene: &mut Scene, object: ObjectId, collider: ColliderId) -> (bool,
         scene.collider(collider).is_some() || scene.collider_mut(collider).is_some(),
         scene.rigidbody(object).is_some() || scene.rigidbody_mut(object).is_some(),
         scene.tile_map(collider).is_some() || scene.component_mut::<Hopper>(object).is_some(),
+        scene.draw_angle(object).is_some() || scene.parent(object).is_some(),
+        scene.joints_of(object).count() + scene.children(object).count() > 0,
+        scene.detach(object),
         scene.remove_rigidbody(object) | scene.remove_component::<Hopper>(object),
     ];
     scene.teleport(object, [1.0, 1.0]);
     scene.move_to(object, [2.0, 2.0]);
     scene.move_and_slide(object, [3.0, 3.0]);
     scene.set_angle(object, 1.0);
+    scene.turn_to(object, 2.0);
     scene.set_tag(object, 1);
     scene.set_offscreen(object, jostle::Offscreen::Simulate);
     scene.drop_through(object);
@@ -46,6 +50,11 @@ fn use_keys(scene: &mut Scene, object: ObjectId, collider: ColliderId) -> (bool,
     errors.extend(scene.add_collider(object, Collider::circle(1.0)).err());
     errors.extend(scene.add_rigidbody(object, Rigidbody::dynamic()).err());
     errors.extend(scene.add_component(object, Hopper(0)).err());
+    let oldest = scene.objects().next().unwrap();
+    for [first, second] in [[oldest, object], [object, oldest]] {
+        errors.extend(scene.add_joint(first, second, Joint::weld()).err());
+        errors.extend(scene.attach(first, second).err());
+    }
     let removed = scene.remove_collider(collider) | scene.despawn(object);
     (removed || answers.contains(&true), errors)
 }
@@ -66,7 +75,7 @@ fn dead_keys_name_nothing_even_when_their_place_is_reused() {
             );
             assert_eq!(
                 (errors.len(), tried.outcome()),
-                (18, stage.clone().outcome())
+                (23, stage.clone().outcome())
             );
         }
         stage.scene.step(&mut ());

@@ -27,23 +27,33 @@ pub const ODD: [f32; 12] = [
     f32::MIN,
 ];
 
-const PLACE: RangeInclusive<f32> = -MAX_COORDINATE..=MAX_COORDINATE;
+pub const PLACE: RangeInclusive<f32> = -MAX_COORDINATE..=MAX_COORDINATE;
 const SIZE: RangeInclusive<f32> = MIN_SIZE..=MAX_SIZE;
-const SIGNED: RangeInclusive<f32> = -1e18..=1e18;
-const POSITIVE: RangeInclusive<f32> = 0.0..=1e18;
-const FINITE: RangeInclusive<f32> = f32::MIN..=f32::MAX;
+pub const SIGNED: RangeInclusive<f32> = -1e18..=1e18;
+pub const POSITIVE: RangeInclusive<f32> = 0.0..=1e18;
+pub const FINITE: RangeInclusive<f32> = f32::MIN..=f32::MAX;
 
-type Call = fn(&mut Stage, f32);
+pub type Call = fn(&mut Stage, f32);
 
-/// Tries the odd values and both sides of each end of the range. A value outside must give one
-/// error that names it, and change nothing. One inside must give none.
 fn check(
     field: &str,
     range: RangeInclusive<f32>,
     is_local: bool,
     call: impl Fn(&mut Stage, f32) -> Vec<Error>,
 ) {
-    let (start, ends) = (Stage::new(), [*range.start(), *range.end()]);
+    check_on(&Stage::new(), field, range, is_local, call);
+}
+
+/// Tries the odd values and both sides of each end of the range. A value outside must give one
+/// error that names it, and change nothing. One inside must give none.
+pub fn check_on(
+    start: &Stage,
+    field: &str,
+    range: RangeInclusive<f32>,
+    is_local: bool,
+    call: impl Fn(&mut Stage, f32) -> Vec<Error>,
+) {
+    let ends = [*range.start(), *range.end()];
     let clean = start.clone().outcome();
     for value in ODD
         .into_iter()
@@ -125,7 +135,7 @@ fn setters_of_an_object() {
             ("radius", SIZE, |at, radius| {
                 at.shape().set_shape(Shape::circle(radius))
             }),
-            ("restitution", 0.0..=1.0, |at, value| {
+            ("restitution", 0.0..=MAX_RESTITUTION, |at, value| {
                 at.shape().set_restitution(value)
             }),
             ("friction", POSITIVE, |at, value| {
@@ -211,7 +221,7 @@ fn spawning() {
             with(Collider::polygon([[x, 0.0], [-5e5, 9e5], [5e5, 9e5]]))
         }),
         ("offset", PLACE, |y| with(circle().with_offset([0.0, y]))),
-        ("restitution", 0.0..=1.0, |value| {
+        ("restitution", 0.0..=MAX_RESTITUTION, |value| {
             with(circle().with_restitution(value))
         }),
         ("friction", POSITIVE, |value| {

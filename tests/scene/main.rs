@@ -3,7 +3,10 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod attachments;
+mod bad_joints;
 mod bad_keys;
+mod bad_spin;
 mod bad_values;
 mod brute_force;
 mod camera;
@@ -13,13 +16,19 @@ mod event_model;
 mod events;
 mod filtering;
 mod handlers;
+mod joints;
 mod limits;
+mod linked_view;
+mod mass;
+mod materials;
 mod memory;
 mod queries;
 mod reading;
+mod rig;
 mod rollback;
 mod shrinking;
 mod slide;
 mod soak;
 mod stage;
+mod turning;
 mod unruly_callbacks;

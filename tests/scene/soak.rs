@@ -11,9 +11,12 @@ use jostle::{Rigidbody, RigidbodyType, Scene, Vec2};
 use crate::bad_values::ODD;
 use crate::brute_force::{assert_finds, colliders, dot};
 use crate::common::*;
+use crate::rig::every_kind;
 
 #[derive(Clone, Default)]
 struct Game {
+    /// Whether it also joins, attaches and spins things.
+    uses_links: bool,
     rng: Rng,
     calls: usize,
     /// The latest objects, some of them dead.
@@ -137,6 +140,9 @@ impl Game {
         self.calls += 1;
         let other = self.rng.choice(self.objects).unwrap();
         let collider = scene.colliders_of(object).last().unwrap_or_default();
+        if self.uses_links && self.rng.u8(..3) == 0 {
+            return self.link_or_spin(scene, object, other);
+        }
         match self.rng.u8(..32) {
             0..4 => self.respawn(scene),
             4 => _ = scene.despawn(object),
@@ -166,6 +172,47 @@ impl Game {
             19 => self.check_queries(scene),
             20..26 => self.change_body(scene, object),
             _ => self.change_collider(scene, collider),
+        }
+    }
+
+    fn link_or_spin(&mut self, scene: &mut Scene<Self>, object: ObjectId, other: ObjectId) {
+        let joint = scene.joints_of(object).next().unwrap_or_default();
+        let [here, there] = [object, other].map(|it| scene.position(it).unwrap_or_default());
+        let (value, vector) = (self.number(20.0), self.vector(100.0));
+        match self.rng.u8(..16) {
+            0..3 => {
+                let kinds = every_kind(here, there);
+                let kind = self.rng.choice(kinds).unwrap();
+                if let Ok(joint) =
+                    scene.add_joint(object, other, kind.with_break_force(1e3 * value))
+                {
+                    scene.on_joint_break(joint, |scene, game, broken| {
+                        assert!(scene.joint(broken.joint).is_none());
+                        game.meddle(scene, broken.objects[0], 2);
+                    });
+                }
+            }
+            3 => _ = scene.remove_joint(joint),
+            4 => _ = scene.attach(object, other),
+            5 | 6 => _ = scene.detach(object),
+            7 => scene.turn_to(object, value),
+            8 | 9 => match (scene.joint_mut(joint), self.rng.u8(..4)) {
+                (None, _) => {}
+                (Some(mut joint), 0) => joint.set_motor(value, 1e4),
+                (Some(mut joint), 1) => joint.set_limits(vector.x, vector.y),
+                (Some(mut joint), 2) => joint.set_spring(vector.x, value, 0.5),
+                (Some(mut joint), _) => joint.set_length(5.0 * value),
+            },
+            _ => match (scene.rigidbody_mut(object), self.rng.u8(..10)) {
+                (None, _) => {}
+                (Some(mut body), 0..4) => body.set_spinning(self.rng.u8(..4) > 0),
+                (Some(mut body), 4) => body.set_angular_velocity(value),
+                (Some(mut body), 5) => body.add_impulse_at(vector, there),
+                (Some(mut body), 6) => body.add_force_at(vector, there),
+                (Some(mut body), 7) => body.set_density(0.01 * value),
+                (Some(mut body), 8) => body.set_center_of_mass(Some(vector * 0.1)),
+                (Some(mut body), _) => body.set_gravity(self.rng.bool().then_some(vector)),
+            },
         }
     }
 
@@ -299,11 +346,12 @@ impl Game {
     }
 }
 
-fn soak(seed: u64, calls: usize) {
+fn soak(seed: u64, calls: usize, uses_links: bool) {
     let (mut scene, mut game) = (
         Scene::new(),
         Game {
             rng: Rng::with_seed(seed),
+            uses_links,
             ..Game::default()
         },
     );
@@ -335,18 +383,26 @@ fn soak(seed: u64, calls: usize) {
     }
     assert!(game.open.is_empty() && game.enters > calls / 20);
     assert_eq!(
-        scene.collision().pair_count() + scene.collision().collider_count(),
+        scene.collision().pair_count()
+            + scene.collision().collider_count()
+            + scene.joints().count(),
         0
     );
 }
 
 #[test]
 fn thirty_thousand_random_calls() {
-    soak(1, 30_000);
+    soak(1, 30_000, false);
+}
+
+#[test]
+fn thirty_thousand_random_calls_with_joints_children_and_spin() {
+    soak(3, 30_000, true);
 }
 
 #[test]
 #[ignore = "slow: run it with --ignored"]
 fn a_million_random_calls() {
-    soak(2, 1_000_000);
+    soak(2, 1_000_000, false);
+    soak(4, 1_000_000, true);
 }

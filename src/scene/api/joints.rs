@@ -273,3 +273,46 @@ impl JointMut<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{Joint, JointId, Object, Scene};
+
+    /// What the handlers were told, and a snapshot that the first of them took.
+    #[derive(Default)]
+    struct Told(Vec<(JointId, u8)>, Option<Box<Scene<Told>>>);
+
+    #[test]
+    fn breaks_are_told_once_oldest_first_and_a_snapshot_tells_the_rest() {
+        let mut scene: Scene<Told> = Scene::new();
+        let [a, b] = [0.0, 9.0].map(|x| scene.spawn(Object::at([x, 0.0])).unwrap());
+        let [old, new] = [(); 2].map(|()| scene.add_joint(a, b, Joint::weld()).unwrap());
+        for (joint, number) in [(new, 0), (old, 1), (old, 2)] {
+            scene.on_joint_break(joint, move |scene, told, broken| {
+                assert!(scene.joint(joint).is_none() && broken.objects == [a, b]);
+                told.0.push((broken.joint, number));
+                told.1.get_or_insert_with(|| Box::new(scene.clone()));
+                scene.despawn(a);
+            });
+        }
+        let joints = &mut scene.physics.joints;
+        joints.overloaded = [new, old, new].map(|id| joints.find(id).unwrap()).into();
+        scene
+            .physics
+            .break_joints(&mut scene.world, &mut scene.collision);
+
+        let step = |scene: &mut Scene<Told>| {
+            let mut told = Told::default();
+            scene.step(&mut told);
+            let listed: Vec<_> = scene.broken_joints().iter().map(|it| it.joint).collect();
+            ((told.0, listed), told.1)
+        };
+        let (all, snapshot) = step(&mut scene);
+        assert_eq!(all, (vec![(old, 1), (old, 2), (new, 0)], vec![old, new]));
+        assert_eq!(step(&mut scene).0, (vec![], vec![]));
+        assert_eq!(
+            step(&mut snapshot.unwrap()).0,
+            (vec![(old, 2), (new, 0)], vec![new])
+        );
+    }
+}

@@ -126,3 +126,38 @@ impl<G> Scene<G> {
         arc
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::math::Rotation;
+    use crate::{Collider, Object, Rigidbody, Scene, Vec2};
+
+    #[test]
+    fn a_body_and_its_child_are_drawn_turning_about_the_centre_of_mass() {
+        let (mut scene, center): (Scene, _) = (Scene::new(), Vec2::new(50.0, 0.0));
+        scene.physics_mut().set_gravity(Vec2::ZERO);
+        let top = Object::at([0.0, 0.0]).with_collider(Collider::circle(4.0).with_offset(center));
+        let objects @ [top, lamp] = [
+            top.with_rigidbody(Rigidbody::dynamic().spinning()),
+            Object::at([0.0, 30.0]),
+        ]
+        .map(|object| scene.spawn(object).unwrap());
+        scene.attach(lamp, top).unwrap();
+        scene.update(1.25 / 60.0, &mut ());
+        // As a step that turned them by 2 radians would leave them.
+        for object in objects {
+            let object = scene.find_object(object).unwrap();
+            let row = &mut scene.world.objects[object];
+            let end = center.wide() + Rotation::new(2.0).apply(row.position - center.wide());
+            (row.travel, row.position) = ((end - row.position).narrow(), end);
+            scene.world.turn(object, 2.0);
+        }
+        for (object, start) in [(top, Vec2::ZERO), (lamp, Vec2::new(0.0, 30.0))] {
+            let expected = center + (start - center).rotate(0.5);
+            assert!((scene.draw_angle(object).unwrap() - 0.5).abs() < 1e-5);
+            assert!(scene.draw_position(object).unwrap().distance(expected) < 1e-3);
+        }
+        scene.update(1.0 / 60.0, &mut ());
+        assert_eq!(scene.draw_angle(top), Some(2.0));
+    }
+}

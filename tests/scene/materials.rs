@@ -1,0 +1,79 @@
+//! How the friction and the restitution of two colliders combine.
+
+use jostle::Combine::{self, Average, Max, Min, Multiply};
+use jostle::limits::MAX_RESTITUTION;
+use jostle::{Collider, Object};
+
+use crate::common::*;
+use crate::rig::*;
+
+/// Each side's choice, and what it makes of 0.2 and 0.6.
+const CHOICES: [([Option<Combine>; 2], f32); 7] = [
+    ([Some(Average), None], 0.4),
+    ([None, Some(Min)], 0.2),
+    ([Some(Multiply), None], 0.12),
+    ([None, Some(Max)], 0.6),
+    ([Some(Min), Some(Average)], 0.2),
+    ([Some(Min), Some(Multiply)], 0.12),
+    ([Some(Max), Some(Multiply)], 0.6),
+];
+
+/// The share of its speed that a ball comes back with.
+fn bounce(values: [f32; 2], rules: [Option<Combine>; 2]) -> f32 {
+    let mut scene = weightless();
+    let objects = [
+        scene.spawn(block([20.0, 40.0], [-50.0, 50.0])).unwrap(),
+        spawn_body(&mut scene, Collider::circle(4.0), moving([300.0, 0.0])),
+    ];
+    for side in 0..2 {
+        let mut collider = scene
+            .collider_mut(collider_of(&scene, objects[side]))
+            .unwrap();
+        collider.set_restitution(values[side]);
+        collider.set_restitution_combine(rules[side]);
+    }
+    run(&mut scene, &mut (), 10);
+    velocity(&scene, objects[1]).x / -300.0
+}
+
+/// The friction that a sliding box slows by.
+fn grip(values: [Option<f32>; 2], rules: [Option<Combine>; 2]) -> f32 {
+    let mut scene = with_gravity(1_000.0);
+    let crate_ = Object::at([0.0, -4.0]).with_collider(Collider::rect(8.0, 8.0));
+    let objects = [
+        block([-50.0, 900.0], [0.0, 20.0]),
+        crate_.with_rigidbody(moving([800.0, 0.0])),
+    ]
+    .map(|object| scene.spawn(object).unwrap());
+    for side in 0..2 {
+        let mut collider = scene
+            .collider_mut(collider_of(&scene, objects[side]))
+            .unwrap();
+        collider.set_friction(values[side]);
+        collider.set_friction_combine(rules[side]);
+    }
+    run(&mut scene, &mut (), 60);
+    (800.0 - velocity(&scene, objects[1]).x) / 1_000.0
+}
+
+#[test]
+fn restitutions_combine_by_the_later_rule_or_else_to_the_higher() {
+    for (rules, expected) in CHOICES.into_iter().chain([([None; 2], 0.6)]) {
+        assert_close(bounce([0.2, 0.6], rules), expected);
+    }
+    assert_close(bounce([0.0, 0.6], [Some(Min), None]), 0.0);
+}
+
+#[test]
+fn a_bumper_adds_speed_up_to_the_limit() {
+    assert_close(bounce([1.5, 0.0], [None; 2]), 1.5);
+    assert_close(bounce([3.0, 3.0], [Some(Multiply), None]), MAX_RESTITUTION);
+}
+
+#[test]
+fn frictions_combine_by_the_later_rule_or_else_to_the_lower() {
+    for (rules, expected) in CHOICES.into_iter().chain([([None; 2], 0.2)]) {
+        assert_close(grip([Some(0.2), Some(0.6)], rules), expected);
+        assert_close(grip([None, Some(0.6)], rules), 0.6);
+    }
+}
