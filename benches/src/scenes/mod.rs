@@ -83,6 +83,7 @@ pub enum SceneName {
     Sparks,
     /// The worst step of a pit of bouncy balls
     Pit,
+<<<<<<< HEAD
     /// The worst step of balls among long diagonal triggers
     Tripwires,
     /// The worst step of balls on one object with a handler on each collider
@@ -91,6 +92,10 @@ pub enum SceneName {
     Raft,
     /// The worst step of a pile of polygons with 64 corners
     Gems,
+=======
+    /// The worst step of a large tile map that is dug between snapshots
+    Dig,
+>>>>>>> spin
     /// A vast swarm under a panning camera
     Camera,
     /// A sleeping pile against an awake one
@@ -183,6 +188,7 @@ impl SceneName {
             | Self::Gems => {
                 return cliffs::run(&self.layouts(options), options, report);
             }
+            Self::Dig => cliffs::dig,
             Self::Camera => camera::run,
             Self::Sleep => costs::sleep,
             Self::Scale => costs::scale,
