@@ -34,7 +34,7 @@ pub(super) struct Scratch {
     pub seeds: Vec<BodyIndex>,
     pub moved: Vec<BodyIndex>,
     pub unsettled: Vec<BodyIndex>,
- pub pressed: Vec<BodyIndex>,
+    pub pressed: Vec<BodyIndex>,
     pub closing: Vec<ContactIndex>,
     pub objects: Vec<ObjectIndex>,
     pub walls: Vec<Wall>,

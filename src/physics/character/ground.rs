@@ -54,7 +54,8 @@ impl Step<'_> {
                     // Its material points are named by where they were as the step began.
                     self.world.objects[geometry.bodies[1].object].position
                         + geometry.offsets[1]
-                        + geometry.difference.contact_point(at, normal) + normal * geometry.difference.own.radius
+                        + geometry.difference.contact_point(at, normal)
+                        + normal * geometry.difference.own.radius
                 } else {
                     DVec2::ZERO
                 },

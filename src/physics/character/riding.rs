@@ -107,6 +107,9 @@ impl Step<'_> {
         }
         let (at, origin) = (geometry.start(), geometry.bodies[1].origin);
         let normal = geometry.difference.separation(at).normal;
-self.whirl_at(other, geometry.point(at, origin, normal).wide() + normal * geometry.difference.own.radius)
-}
+        self.whirl_at(
+            other,
+            geometry.point(at, origin, normal).wide() + normal * geometry.difference.own.radius,
+        )
+    }
 }

@@ -12,9 +12,10 @@ use crate::world::{BodyIndex, CandidateIndex, Contact, StepContext, toward};
 /// Whether one side goes on regardless. It is asked of contacts in a crush.
 #[inline(always)]
 pub(crate) fn is_press(context: &StepContext, contact: &Contact) -> bool {
-    contact.bodies.iter().any(|&body| {
-        !context.bodies[body].is_movable() && context.is_under_way(body)
-    })
+    contact
+        .bodies
+        .iter()
+        .any(|&body| !context.bodies[body].is_movable() && context.is_under_way(body))
 }
 
 /// A body squeezed between two things that cannot yield. See [`Scene::on_crush`](crate::Scene::on_crush).

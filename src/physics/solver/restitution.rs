@@ -26,8 +26,8 @@ pub(super) struct Blow {
 pub(crate) struct Bounce {
     /// Twice the energy that may be given back.
     stored: f64,
- /// How much of that comes from restitutions above 1.
- pub(super) gained: f64,
+    /// How much of that comes from restitutions above 1.
+    pub(super) gained: f64,
     /// The largest share of its energy that any one contact gives back.
     liveliest: f64,
     /// By slot: the change with no bounce.
@@ -129,9 +129,9 @@ impl Step<'_> {
             rebound = self.rebound(constraint.candidate, constraint.normal, blow, now);
             let share = rebound * rebound / (blow.approach * blow.approach);
             let gain = self.restitution(constraint.candidate).powi(2) - 1.0;
- let bounce = &mut self.scratch.bounce;
+            let bounce = &mut self.scratch.bounce;
             bounce.stored += share * absorbed;
- bounce.gained += larger(gain, 0.0) * absorbed;
+            bounce.gained += larger(gain, 0.0) * absorbed;
             bounce.liveliest = larger(bounce.liveliest, share);
         } else if absorbed < 0.0 {
             // It was parting, so its push has spent some of what the others took in.

@@ -28,10 +28,10 @@ impl Step<'_> {
         unsettled.retain(|&body| self.context.bodies[body].is_near_fixed());
         unsettled.iter().for_each(|&body| self.leave_walls(body));
         // The substeps know better than a push along a wedge whether friction holds these.
-unsettled.append(&mut self.scratch.pressed);
-unsettled.sort_unstable();
-unsettled.dedup();
-unsettled.iter().for_each(|&body| self.look_for_crush(body));
+        unsettled.append(&mut self.scratch.pressed);
+        unsettled.sort_unstable();
+        unsettled.dedup();
+        unsettled.iter().for_each(|&body| self.look_for_crush(body));
         unsettled.clear();
         self.scratch.unsettled = unsettled;
         self.crushes
@@ -74,7 +74,8 @@ unsettled.iter().for_each(|&body| self.look_for_crush(body));
                     normal: toward(side, plane.normal),
                     shortfall: self.allowance.shortfall(context, candidate, &plane),
                     deepening: plane.start.min(0.0) - plane.end,
-                    is_firm: !context.is_under_way(context.bodies_of(candidate)[1 - side]) && !was_put_there,
+                    is_firm: !context.is_under_way(context.bodies_of(candidate)[1 - side])
+                        && !was_put_there,
                 });
             }
         }

@@ -53,7 +53,7 @@ impl Substepper {
             0.0
         };
         let length = self.pace.length as f32;
- self.blows.speeds.clear();
+        self.blows.speeds.clear();
         dispatch!(Level::new(), simd => {
             for bundle in self.bundles.groups.iter_mut().flatten() {
                 let speeds = bundle.speeds(simd, &self.velocities);
@@ -127,7 +127,7 @@ impl Substepper {
             }
         }
         self.limit_speeds();
- for place in 0..self.due.len() {
+        for place in 0..self.due.len() {
             let index = self.due[place].0 as usize;
             self.note_touch(step, index);
             for part in self.contacts[index].parts {

@@ -65,9 +65,9 @@ pub(super) struct Bundle {
     pub restitution: Lanes,
     /// A slower approach does not bounce.
     pub resting_speed: Lanes,
- /// How fast their weights close it while they fall, and the acceleration that counts as bearing weight.
- pub sag: Lanes,
- pub least_load: Lanes,
+    /// How fast their weights close it while they fall, and the acceleration that counts as bearing weight.
+    pub sag: Lanes,
+    pub least_load: Lanes,
     /// The least gap that it may end the step with.
     pub least_gap: Lanes,
     /// Its rows in the island's list of contacts.
@@ -75,10 +75,10 @@ pub(super) struct Bundle {
     pub len: u32,
     /// Bits by lane: those that have yet to touch in this step, and those that have pushed in it.
     pub untouched: u32,
- pub has_pushed: u32,
+    pub has_pushed: u32,
     /// Those that are never measured again.
- pub footings: u32,
- pub resists_rolling: bool,
+    pub footings: u32,
+    pub resists_rolling: bool,
     pub is_lively: bool,
 }
 
@@ -324,7 +324,7 @@ impl Bundle {
         self.push(simd, &mut sides, pushes);
         self.impulses.normal = [first.to_array(), second.to_array()];
         self.has_pushed |= (first + second).simd_gt(0.0).to_bitmask() as u32;
- let mut change = pushes[0].abs().max(pushes[1].abs());
+        let mut change = pushes[0].abs().max(pushes[1].abs());
 
         if HAS_FRICTION {
             if self.resists_rolling {
@@ -397,19 +397,25 @@ impl Bundle {
     /// growing. Beyond `reach`, a point does not hold.
     #[inline(always)]
     pub fn allow_closing<S: Simd>(&mut self, simd: S, rate: f32, reach: f32) {
-        let (pushes, masses) = (load_both(simd, &self.impulses.normal), load_both(simd, &self.inverse_masses));
-let push = pushes[0] + pushes[1];
-// A gap that fed back into an impulse which is still borne would make a pile swing ever wider.
-let shut = (push * (masses[0] + masses[1]) * (KN[0] / rate) + KN[1]).min(KN[2]);
-let shut = push.simd_gt(0.0).select(shut, f32x8::splat(simd, 0.0));
-for (room, gaps) in self.room.iter_mut().zip(&self.gaps) {
-    let gaps = load(simd, gaps);
-    let ample = f32x8::splat(simd, AMPLE);
-    *room = gaps.simd_gt(reach).select(ample, (gaps - shut).max(0.0) * rate).to_array();
-}
-}
+        let (pushes, masses) = (
+            load_both(simd, &self.impulses.normal),
+            load_both(simd, &self.inverse_masses),
+        );
+        let push = pushes[0] + pushes[1];
+        // A gap that fed back into an impulse which is still borne would make a pile swing ever wider.
+        let shut = (push * (masses[0] + masses[1]) * (KN[0] / rate) + KN[1]).min(KN[2]);
+        let shut = push.simd_gt(0.0).select(shut, f32x8::splat(simd, 0.0));
+        for (room, gaps) in self.room.iter_mut().zip(&self.gaps) {
+            let gaps = load(simd, gaps);
+            let ample = f32x8::splat(simd, AMPLE);
+            *room = gaps
+                .simd_gt(reach)
+                .select(ample, (gaps - shut).max(0.0) * rate)
+                .to_array();
+        }
+    }
 
-/// Asks each point to get out to its least gap. Returns the furthest that one has to go.
+    /// Asks each point to get out to its least gap. Returns the furthest that one has to go.
     #[inline(always)]
     pub fn ask_to_part<S: Simd>(&mut self, simd: S) -> f32 {
         let (gaps, least) = (load_both(simd, &self.gaps), load(simd, &self.least_gap));
@@ -436,14 +442,25 @@ for (room, gaps) in self.room.iter_mut().zip(&self.gaps) {
 
     /// The lanes that would bounce, and the points of those that are struck within the time `ahead`.
     #[inline(always)]
-    pub fn blows<S: Simd>(&self, simd: S, speeds: &[Lanes; 3], ahead: f32, length: f32) -> (u32, [u32; 2]) {
+    pub fn blows<S: Simd>(
+        &self,
+        simd: S,
+        speeds: &[Lanes; 3],
+        ahead: f32,
+        length: f32,
+    ) -> (u32, [u32; 2]) {
         let bounces = (load(simd, &self.restitution) * load(simd, &self.points)).simd_gt(0.0);
-        let (pushes, masses) = (load_both(simd, &self.impulses.normal), load_both(simd, &self.inverse_masses));
-let is_light = ((pushes[0] + pushes[1]) * (masses[0] + masses[1])).simd_le(load(simd, &self.least_load) * length);
-let (lively, mut struck) = (bounces & is_light, [0; 2]);
+        let (pushes, masses) = (
+            load_both(simd, &self.impulses.normal),
+            load_both(simd, &self.inverse_masses),
+        );
+        let is_light = ((pushes[0] + pushes[1]) * (masses[0] + masses[1]))
+            .simd_le(load(simd, &self.least_load) * length);
+        let (lively, mut struck) = (bounces & is_light, [0; 2]);
         for (point, struck) in struck.iter_mut().enumerate() {
             let approach = -load(simd, &speeds[point]);
-            let arrives = load(simd, &self.gaps[point]).simd_lt((approach + load(simd, &self.sag) * ahead) * ahead + TOUCH as f32);
+            let arrives = load(simd, &self.gaps[point])
+                .simd_lt((approach + load(simd, &self.sag) * ahead) * ahead + TOUCH as f32);
             let is_fast = approach.simd_gt(load(simd, &self.resting_speed));
             *struck = (lively & arrives & is_fast).to_bitmask() as u32;
         }
@@ -466,4 +483,11 @@ pub(super) fn lanes_in(mut bits: u32) -> impl Iterator<Item = usize> {
         lane
     })
 }
-static KN: once_cell::sync::Lazy<[f32;3]> = once_cell::sync::Lazy::new(|| { use super::pace::knob; [knob("DC",4.0) as f32, knob("D0",0.01) as f32, knob("D1",0.04) as f32] });
+static KN: once_cell::sync::Lazy<[f32; 3]> = once_cell::sync::Lazy::new(|| {
+    use super::pace::knob;
+    [
+        knob("DC", 4.0) as f32,
+        knob("D0", 0.01) as f32,
+        knob("D1", 0.04) as f32,
+    ]
+});

@@ -153,7 +153,6 @@ impl Substepper {
         }
         bundle.contacts[lane] = self.contacts.len() as u32;
         bundle.untouched |= 1 << lane;
-        
 
         let start = gap.min(0.0);
         let allowance = step.allowance;
@@ -240,10 +239,11 @@ impl Substepper {
             };
             bundle.restitution[lane] = properties[0].restitution_with(properties[1]);
             bundle.resting_speed[lane] = (sag * GRAVITY_ROUNDING + CONVERGED * step.seconds) as f32;
-            bundle.sag[lane] = (other * f64::from(members[1].is_falling) - own * f64::from(members[0].is_falling)) as f32;
-let weights = members.both(|member| crate::math::Vec2::from(member.weight).length());
-bundle.least_load[lane] = LEAST_LOAD * weights[0].max(weights[1]);
-bundle.is_lively = true;
+            bundle.sag[lane] = (other * f64::from(members[1].is_falling)
+                - own * f64::from(members[0].is_falling)) as f32;
+            let weights = members.both(|member| crate::math::Vec2::from(member.weight).length());
+            bundle.least_load[lane] = LEAST_LOAD * weights[0].max(weights[1]);
+            bundle.is_lively = true;
         }
     }
 
@@ -340,9 +340,9 @@ bundle.is_lively = true;
             approach = approach.max(-motion.dot(normal) - turning(velocities));
         }
         // Friction acts at one point on both, which keeps their angular momentum.
-let middle = manifold.middle();
-let share = if contact.is_with_wall() { 0.0 } else { 0.5 };
-let middle = centers.both(|center| middle.at - normal * (share * middle.gap) - center);
+        let middle = manifold.middle();
+        let share = if contact.is_with_wall() { 0.0 } else { 0.5 };
+        let middle = centers.both(|center| middle.at - normal * (share * middle.gap) - center);
         let mut whirl = 0.0;
         for side in 0..2 {
             bundle.friction_arms[side][lane] = middle[side].dot(normal) as f32;

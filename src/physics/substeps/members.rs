@@ -213,7 +213,8 @@ impl Substepper {
             }
         }
         if self.joints.len() > known_joints {
-            self.joints.arrange(&self.members, &self.shifts, &self.velocities);
+            self.joints
+                .arrange(&self.members, &self.shifts, &self.velocities);
         }
         let (rate, reach) = self.closing();
         self.bundles.prepare(rate, reach);
@@ -236,7 +237,6 @@ impl Substepper {
                 };
                 self.joints.add(step, joint, slots, &self.members);
                 for slot in slots {
-                    
                     let member = &mut self.members[slot as usize];
                     member.is_pushed = !(member.body == BodyIndex::NONE
                         || step.context.bodies[member.body].is_asleep());
@@ -292,17 +292,22 @@ impl Substepper {
     }
 
     /// Bumpers, and constraints that contradict each other, may ask for any speed at all.
-pub(super) fn limit_speeds(&mut self) {
-  let [speed, spin] = [MAX_SPEED, MAX_ANGULAR_SPEED].map(|limit| limit * self.pace.seconds as f32);
-  for (velocity, member) in self.velocities.iter_mut().zip(&self.members) {
-    let is_within = (velocity[0].abs() + velocity[1].abs() <= speed) & (velocity[2].abs() <= spin);
-    if !is_within && member.is_movable() {
-      *velocity = twist(linear(velocity).clamp_length(speed.into()), velocity[2].clamp(-spin, spin).into());
+    pub(super) fn limit_speeds(&mut self) {
+        let [speed, spin] =
+            [MAX_SPEED, MAX_ANGULAR_SPEED].map(|limit| limit * self.pace.seconds as f32);
+        for (velocity, member) in self.velocities.iter_mut().zip(&self.members) {
+            let is_within =
+                (velocity[0].abs() + velocity[1].abs() <= speed) & (velocity[2].abs() <= spin);
+            if !is_within && member.is_movable() {
+                *velocity = twist(
+                    linear(velocity).clamp_length(speed.into()),
+                    velocity[2].clamp(-spin, spin).into(),
+                );
+            }
+        }
     }
-  }
-}
 
-pub(super) fn displace(&mut self, length: f64) {
+    pub(super) fn displace(&mut self, length: f64) {
         for (shift, velocity) in self.shifts.iter_mut().zip(&self.velocities) {
             *shift = std::array::from_fn(|axis| shift[axis] + velocity[axis] * length as f32);
         }
@@ -342,7 +347,8 @@ pub(super) fn displace(&mut self, length: f64) {
         let (member, shift, velocity) = (
             &mut self.members[slot],
             &self.shifts[slot],
-            &self.velocities[slot]);
+            &self.velocities[slot],
+        );
         let turn = Turn {
             spin: f64::from(shift[2].abs())
                 .max(f64::from(shift[2] + velocity[2] * ahead as f32).abs()),

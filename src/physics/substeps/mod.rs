@@ -97,7 +97,7 @@ impl Substepper {
             self.substep(step);
         }
         self.note_pushed();
- self.take_back_work();
+        self.take_back_work();
         self.note_impulses(step);
         self.joints.write_back(step);
         self.part(step);
@@ -107,7 +107,7 @@ impl Substepper {
 
     fn substep(&mut self, step: &mut Step<'_>) {
         self.add_weights();
- self.limit_speeds();
+        self.limit_speeds();
         let share = self.pace.rescale_impulses();
         self.bundles.warm_start(&mut self.velocities, share);
         self.joints
@@ -123,6 +123,7 @@ impl Substepper {
         self.joints.linearise(&self.members, &self.shifts);
         self.bounce(step);
         self.converge(Aim::Velocities);
+        self.work += self.joints.end_substep(&self.velocities) * pace::knob("JW", 1.0);
         self.keep_pace();
     }
 

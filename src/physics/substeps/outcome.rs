@@ -15,46 +15,84 @@ impl Substepper {
         if self.work <= 0.0 || super::pace::knob("CAP", 1.0) == 0.0 {
             return;
         }
-        let liable = || (0..self.members.len()).filter(|&slot| self.members[slot].is_pushed && self.members[slot].is_movable());
-let Some(first) = liable().next() else { return; };
-let place = |slot: usize| self.members[slot].center_at(&self.shifts[slot]) - self.members[first].center;
-let (mut mass, mut moment, mut momentum) = (0.0, DVec2::ZERO, DVec2::ZERO);
-let (mut inertia, mut angular_momentum, mut energy) = (0.0, 0.0, 0.0);
-for slot in liable() {
-  let (member, at, velocity) = (&self.members[slot], place(slot), linear(&self.velocities[slot]));
-  let (own, spin) = (1.0 / f64::from(member.inverse_mass), f64::from(self.velocities[slot][2]));
-  let turning = if member.inverse_inertia > 0.0 { 1.0 / f64::from(member.inverse_inertia) } else { 0.0 };
-  (mass, moment, momentum) = (mass + own, moment + at * own, momentum + velocity * own);
-  inertia += turning + own * at.length_squared();
-  angular_momentum += turning * spin + own * at.cross(velocity);
-  energy += 0.5 * (own * velocity.length_squared() + turning * spin * spin);
-}
-// Only a wall can take momentum, and only one that is still takes it to zero.
-let (center, mut drift, mut whirl) = (moment / mass, DVec2::ZERO, 0.0);
-if !(self.is_anchored(|contact| contact.is_touched) && self.bundles.groups[super::Group::Pushers as usize].is_empty()) {
-  let (inertia, angular_momentum) = (inertia - moment.dot(center), angular_momentum - center.cross(momentum));
-  drift = momentum / mass;
-  whirl = if inertia > TOUCH * TOUCH * mass { angular_momentum / inertia } else { 0.0 };
-  energy -= 0.5 * (momentum.dot(drift) + angular_momentum * whirl);
-}
-let share = if energy > self.work { (1.0 - self.work / energy).sqrt() } else { 0.0 };
-for slot in liable() {
-  let (velocity, rigid) = (self.velocities[slot], drift + (place(slot) - center).perp() * whirl);
-  let mut spin = f64::from(velocity[2]);
-  if self.members[slot].inverse_inertia > 0.0 { spin = whirl + (spin - whirl) * share; }
-  self.velocities[slot] = twist(rigid + (linear(&velocity) - rigid) * share, spin);
-}
-}
-
-pub(super) fn note_pushed(&mut self) {
-  for bundle in self.bundles.groups.iter().flatten() {
-    for lane in super::bundle::lanes_in(bundle.has_pushed) {
-      for slots in &bundle.slots { self.members[slots[lane] as usize].is_pushed = true; }
+        let liable = || {
+            (0..self.members.len())
+                .filter(|&slot| self.members[slot].is_pushed && self.members[slot].is_movable())
+        };
+        let Some(first) = liable().next() else {
+            return;
+        };
+        let place = |slot: usize| {
+            self.members[slot].center_at(&self.shifts[slot]) - self.members[first].center
+        };
+        let (mut mass, mut moment, mut momentum) = (0.0, DVec2::ZERO, DVec2::ZERO);
+        let (mut inertia, mut angular_momentum, mut energy) = (0.0, 0.0, 0.0);
+        for slot in liable() {
+            let (member, at, velocity) = (
+                &self.members[slot],
+                place(slot),
+                linear(&self.velocities[slot]),
+            );
+            let (own, spin) = (
+                1.0 / f64::from(member.inverse_mass),
+                f64::from(self.velocities[slot][2]),
+            );
+            let turning = if member.inverse_inertia > 0.0 {
+                1.0 / f64::from(member.inverse_inertia)
+            } else {
+                0.0
+            };
+            (mass, moment, momentum) = (mass + own, moment + at * own, momentum + velocity * own);
+            inertia += turning + own * at.length_squared();
+            angular_momentum += turning * spin + own * at.cross(velocity);
+            energy += 0.5 * (own * velocity.length_squared() + turning * spin * spin);
+        }
+        // Only a wall can take momentum, and only one that is still takes it to zero.
+        let (center, mut drift, mut whirl) = (moment / mass, DVec2::ZERO, 0.0);
+        if !(self.is_anchored(|contact| contact.is_touched)
+            && self.bundles.groups[super::Group::Pushers as usize].is_empty())
+        {
+            let (inertia, angular_momentum) = (
+                inertia - moment.dot(center),
+                angular_momentum - center.cross(momentum),
+            );
+            drift = momentum / mass;
+            whirl = if inertia > TOUCH * TOUCH * mass {
+                angular_momentum / inertia
+            } else {
+                0.0
+            };
+            energy -= 0.5 * (momentum.dot(drift) + angular_momentum * whirl);
+        }
+        let share = if energy > self.work {
+            (1.0 - self.work / energy).sqrt()
+        } else {
+            0.0
+        };
+        for slot in liable() {
+            let (velocity, rigid) = (
+                self.velocities[slot],
+                drift + (place(slot) - center).perp() * whirl,
+            );
+            let mut spin = f64::from(velocity[2]);
+            if self.members[slot].inverse_inertia > 0.0 {
+                spin = whirl + (spin - whirl) * share;
+            }
+            self.velocities[slot] = twist(rigid + (linear(&velocity) - rigid) * share, spin);
+        }
     }
-  }
-}
 
-/// Keeps what each contact bears, for the next step to start from.
+    pub(super) fn note_pushed(&mut self) {
+        for bundle in self.bundles.groups.iter().flatten() {
+            for lane in super::bundle::lanes_in(bundle.has_pushed) {
+                for slots in &bundle.slots {
+                    self.members[slots[lane] as usize].is_pushed = true;
+                }
+            }
+        }
+    }
+
+    /// Keeps what each contact bears, for the next step to start from.
     pub(super) fn note_impulses(&mut self, step: &mut Step<'_>) {
         let (rate, mut is_anchored) = (
             (1.0 / self.pace.impulse_length) as f32,
@@ -71,18 +109,26 @@ pub(super) fn note_pushed(&mut self) {
             };
             let push = impulse.normal[0] + impulse.normal[1];
             let slots = bundle.slots.map(|slots| slots[lane] as usize);
-// At a seam, the contact that has just taken over has yet to push.
-let takes_over = || {
-  let normal = Vec2::new(bundle.normal[0][lane], bundle.normal[1][lane]).wide();
-  let parting = (linear(&self.velocities[slots[0]]) - linear(&self.velocities[slots[1]])).dot(normal);
-  bundle.points[lane] > 0.0 && f64::from(bundle.gaps[0][lane].min(bundle.gaps[1][lane])) <= GRAZE && parting <= GRAZE
-};
-if push > 0.0 || contact.is_with_wall() && takes_over() {
-    is_anchored |= contact.is_with_wall();
-    slots.into_iter().for_each(|slot| self.members[slot].is_borne = true);
-}
-if push > 0.0 { self.note_touch(step, index); }
-let row = step.context.candidates[contact.candidate].contact;
+            // At a seam, the contact that has just taken over has yet to push.
+            let takes_over = || {
+                let normal = Vec2::new(bundle.normal[0][lane], bundle.normal[1][lane]).wide();
+                let parting = (linear(&self.velocities[slots[0]])
+                    - linear(&self.velocities[slots[1]]))
+                .dot(normal);
+                bundle.points[lane] > 0.0
+                    && f64::from(bundle.gaps[0][lane].min(bundle.gaps[1][lane])) <= GRAZE
+                    && parting <= GRAZE
+            };
+            if push > 0.0 || contact.is_with_wall() && takes_over() {
+                is_anchored |= contact.is_with_wall();
+                slots
+                    .into_iter()
+                    .for_each(|slot| self.members[slot].is_borne = true);
+            }
+            if push > 0.0 {
+                self.note_touch(step, index);
+            }
+            let row = step.context.candidates[contact.candidate].contact;
             if row != ContactIndex::NONE && !contact.is_footing {
                 step.context.contacts[row].impulse = [push, impulse.friction];
                 self.borne
@@ -114,8 +160,13 @@ let row = step.context.candidates[contact.candidate].contact;
                 .map(|slots| self.members[slots[lane] as usize].body);
             if own.is_with_wall() && points > 0.0 && gap < -KEEP_TOUCH {
                 let scratch = &mut *step.scratch;
-let is_pressed = own.place.group == super::Group::Pushers;
-(if is_pressed { &mut scratch.pressed } else { &mut scratch.unsettled }).push(bodies[0]);
+                let is_pressed = own.place.group == super::Group::Pushers;
+                (if is_pressed {
+                    &mut scratch.pressed
+                } else {
+                    &mut scratch.unsettled
+                })
+                .push(bodies[0]);
             }
             let row = &mut step.context.candidates[own.candidate];
             // A character has yet to be set down, so the narrow phase measures its contacts later.

@@ -78,25 +78,27 @@ impl Pace {
     }
 
     pub fn iterations(&self, size: usize) -> usize {
-        ((knob("ITER", 600.0) * self.length) as usize / size.max(1)).clamp(1, 32)
+        ((knob("ITER", 300.0) * self.length) as usize / size.max(1)).clamp(1, 32)
     }
 
     /// How far two shapes may move on each other before their contact is measured again, in pixels.
-pub fn tolerance(&self, size: usize) -> f64 { (size as f64 * 0.005).clamp(0.02, knob("TOL", 0.25)) }
+    pub fn tolerance(&self, size: usize) -> f64 {
+        (size as f64 * 0.005).clamp(0.02, knob("TOL", 0.25))
+    }
 
-/// How many substeps a whole step should have.
+    /// How many substeps a whole step should have.
     fn count(&self, size: usize, has_joints: bool) -> f64 {
         let affordable = |work: f64| work / size.max(1) as f64;
         let needed = (self.approach / knob("GIVE", GIVE))
-            .max((self.load / knob("LOAD", 0.25)).sqrt())
+            .max((self.load / knob("LOAD", 0.05)).sqrt())
             .max(self.overlap * knob("OVER", SUBSTEPS_FOR_OVERLAP))
             .max(self.spin / SUBSTEP_TURN);
         let wanted = (self.approach / knob("FINE", 0.5))
             .max((self.load / knob("FLOAD", 0.005)).sqrt())
             .max(self.spin / (0.25 * SUBSTEP_TURN));
         let fewest = if has_joints { 8.0 } else { knob("MIN", 4.0) };
-        (needed.min(affordable(knob("WORK", 125_000.0))).min(512.0))
-            .max(wanted.min(affordable(knob("FWORK", 600.0))).min(64.0))
+        (needed.min(affordable(knob("WORK", 200_000.0))).min(512.0))
+            .max(wanted.min(affordable(knob("FWORK", 300.0))).min(64.0))
             .max(fewest)
     }
 }
@@ -106,7 +108,9 @@ impl Substepper {
     /// would give the springs energy.
     pub(super) fn keep_pace(&mut self) {
         self.pace.note_spin(self.joints.fastest_turn());
- let count = self.pace.count(self.size(), self.joints.len() > 0);
+        self.pace
+            .note_spin(knob("SW", 3.0) * SUBSTEP_TURN * self.joints.fastest_swing().sqrt());
+        let count = self.pace.count(self.size(), self.joints.len() > 0);
         let left = (count * (1.0 - self.pace.time)).round() as usize;
         if left > self.pace.left {
             let length = (1.0 - self.pace.time) / left as f64;

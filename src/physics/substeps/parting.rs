@@ -64,7 +64,13 @@ impl Substepper {
     fn part_once(&mut self, most: usize) -> usize {
         let mut iterate = |first: Group, most: usize| {
             let mut errors = (0..most).map(|count| {
-                if knob("PF",1.0)>0.0 { self.bundles.iterate::<true>(&mut self.velocities, first, count % 2 == 1) } else { self.bundles.iterate::<false>(&mut self.velocities, first, count % 2 == 1) }
+                if knob("PF", 1.0) > 0.0 {
+                    self.bundles
+                        .iterate::<true>(&mut self.velocities, first, count % 2 == 1)
+                } else {
+                    self.bundles
+                        .iterate::<false>(&mut self.velocities, first, count % 2 == 1)
+                }
             });
             errors
                 .position(|error| error < PUSH_OUT_TOLERANCE as f32)

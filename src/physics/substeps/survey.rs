@@ -12,7 +12,7 @@ impl Substepper {
     pub(super) fn survey(&mut self, step: &mut Step<'_>) {
         let ((rate, reach), mut work, mut load) = (self.closing(), 0.0, 0.0_f32);
         let tolerance = self.pace.tolerance(self.size()) as f32;
- dispatch!(Level::new(), simd => {
+        dispatch!(Level::new(), simd => {
             for bundle in self.bundles.groups.iter_mut().flatten() {
                 let survey = bundle.survey(simd, &self.shifts, tolerance);
                 bundle.allow_closing(simd, rate, reach);
@@ -31,7 +31,7 @@ impl Substepper {
             }
             let (bundle, lane) = self.bundles.at(self.contacts[index as usize].place);
             let pushes = bundle.has_pushed >> lane & 1 != 0;
- if pushes && bundle.gaps[0][lane].min(bundle.gaps[1][lane]) < NEARLY_TOUCHING as f32 {
+            if pushes && bundle.gaps[0][lane].min(bundle.gaps[1][lane]) < NEARLY_TOUCHING as f32 {
                 self.note_touch(step, index as usize);
             }
         }

@@ -49,10 +49,12 @@ impl StepContext {
     }
 
     /// Whether a body moves or turns.
-#[inline]
-pub fn is_under_way(&self, body: BodyIndex) -> bool { self.bodies[body].motion != DVec2::ZERO || self.turn(body).angle != 0.0 }
+    #[inline]
+    pub fn is_under_way(&self, body: BodyIndex) -> bool {
+        self.bodies[body].motion != DVec2::ZERO || self.turn(body).angle != 0.0
+    }
 
-/// `None` if the object takes no part in the step so far.
+    /// `None` if the object takes no part in the step so far.
     #[inline]
     pub fn body_of(&self, world: &World, object: ObjectIndex) -> Option<BodyIndex> {
         let body = world.objects[object].body;

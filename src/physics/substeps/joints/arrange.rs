@@ -72,6 +72,8 @@ impl JointSolver {
             tension: joint.force.wide().length() * step.seconds * step.seconds,
             linear: DVec2::ZERO,
             angular: 0.0,
+            damping: 0.0,
+            damped: 0.0,
             is_in_mesh: false,
         });
     }
@@ -103,14 +105,22 @@ impl JointSolver {
                 velocity: [0.0; 3],
                 pose,
                 next_pose: pose,
+                damping: 0.0,
+                damped: 0.0,
+                before: [0.0; 3],
+                held: [0.0; 3],
             });
         }
         self.by_slot[slot]
     }
 
     /// Comes after joints have been added.
-    pub fn arrange(&mut self, members: &[Member], shifts: &[Twist], velocities: &[Twist]) { self.linearise(members, shifts);
- self.read_velocities(velocities);
+    pub fn arrange(&mut self, members: &[Member], shifts: &[Twist], velocities: &[Twist]) {
+        self.linearise(members, shifts);
+        self.read_velocities(velocities);
+        self.nodes
+            .iter_mut()
+            .for_each(|node| node.before = node.velocity);
         self.find_meshes();
         self.weigh_groups();
         self.weigh_springs();
@@ -256,15 +266,16 @@ impl JointSolver {
 
     /// Readies the rows for a substep.
     pub(super) fn aim_rows(&mut self, length: f64) {
+        self.nodes.iter_mut().for_each(|node| node.damped = 0.0);
         let last_length = std::mem::replace(&mut self.length, length);
         if last_length != length {
             self.weigh_rows();
         }
         for joint in &mut self.constraints {
-            joint.tension = joint.pull(&self.rows) / last_length;
+            (joint.tension, joint.damped) = (joint.pull(&self.rows) / last_length, 0.0);
             for row in &mut self.rows[joint.rows.clone()] {
                 let (value, slack) = (joint.values[row.coordinate], joint.slack[row.coordinate]);
-                
+
                 row.push = match row.law {
                     Law::Hold => {
                         // A joint that the game has pulled open is closed later, with no speed.
@@ -281,7 +292,6 @@ impl JointSolver {
                     row.impulse = 0.0;
                 }
             }
-            
         }
     }
 }

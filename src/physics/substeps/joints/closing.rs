@@ -19,12 +19,19 @@ impl JointSolver {
             return false;
         }
         self.length = 1.0;
-self.weigh_rows();
-self.constraints.iter_mut().for_each(|joint| joint.tension = 0.0);
-// A taut chain would fold, were its links not given inertia for the pull that closes it.
-for _ in 0..JOINT_ROUNDS { self.find_move(); if !self.note_tension(1.0) { break; } }
+        self.weigh_rows();
+        self.constraints
+            .iter_mut()
+            .for_each(|joint| joint.tension = 0.0);
+        // A taut chain would fold, were its links not given inertia for the pull that closes it.
+        for _ in 0..JOINT_ROUNDS {
+            self.find_move();
+            if !self.note_tension(1.0) {
+                break;
+            }
+        }
 
-let turn = self
+        let turn = self
             .nodes
             .iter()
             .map(|node| node.velocity[2].abs())
@@ -47,27 +54,33 @@ let turn = self
     }
 
     /// Leaves in the nodes' velocities the move that would close them, if they moved in straight lines.
-fn find_move(&mut self) {
-  self.nodes.iter_mut().for_each(|node| node.velocity = [0.0; 3]);
-  self.is_factored = false;
-  for joint in &self.constraints {
-    for index in joint.rows.clone() {
-      let row = &mut self.rows[index];
-      let value = joint.values[row.coordinate];
-      if row.law != Law::Hold { row.weight = 0.0; }
-      (row.impulse, row.is_free) = (0.0, row.is_lock() || row.violation(value) != 0.0);
-      self.wanted[index] = -row.weight * (value - row.target);
+    fn find_move(&mut self) {
+        self.nodes
+            .iter_mut()
+            .for_each(|node| node.velocity = [0.0; 3]);
+        self.is_factored = false;
+        for joint in &self.constraints {
+            for index in joint.rows.clone() {
+                let row = &mut self.rows[index];
+                let value = joint.values[row.coordinate];
+                if row.law != Law::Hold {
+                    row.weight = 0.0;
+                }
+                (row.impulse, row.is_free) = (0.0, row.is_lock() || row.violation(value) != 0.0);
+                self.wanted[index] = -row.weight * (value - row.target);
+            }
+        }
+        for _ in 0..JOINT_ROUNDS {
+            self.switch_rows(1.0);
+            self.find_changes(1.0, false);
+            self.take_changes(1.0, false);
+            if !self.may_switch(1.0) {
+                break;
+            }
+        }
     }
-  }
-  for _ in 0..JOINT_ROUNDS {
-    self.switch_rows(1.0);
-    self.find_changes(1.0);
-    self.take_changes(1.0, false);
-    if !self.may_switch(1.0) { break; }
-  }
-}
 
-/// The weighted sum of the squares of the joints' errors, or zero if each is within its slack.
+    /// The weighted sum of the squares of the joints' errors, or zero if each is within its slack.
     fn opening(&self, pose_of: impl Fn(&super::Node) -> &BodyPose) -> f64 {
         let (mut sum, mut is_open) = (0.0, false);
         for joint in self.constraints.iter().filter(|joint| !joint.is_in_mesh) {

@@ -1,7 +1,7 @@
 //! Solves all the joints that are in no mesh together, by Newton's method.
 
 use super::elimination::Vector;
-use super::rows::{ALONG, Direction, Law, Row};
+use super::rows::{ACROSS, ALONG, Direction, Law, Row};
 use super::{Aim, JointConstraint, JointSolver, Node};
 use crate::tolerances::{JOINT_PRECISION, JOINT_ROUNDS};
 
@@ -28,6 +28,11 @@ impl Row {
 }
 
 impl JointConstraint {
+    #[inline(always)]
+    fn damping_impulse(&self, nodes: &[Node]) -> f64 {
+        -self.damping * self.rate(ACROSS, self.sides(nodes).map(|node| &node.velocity))
+    }
+
     /// Its nodes that can move, and a row without the turns that they cannot make.
     #[inline(always)]
     fn movable_part(&self, nodes: &[Node], coordinate: usize) -> ([Option<u32>; 2], [Vector; 2]) {
@@ -67,15 +72,17 @@ impl JointSolver {
                 }
             }
             let has_switched = self.switch_rows(length);
-            let error = self.find_changes(length);
+            let error = self.find_changes(length, aim == Aim::Positions);
             // A round that makes things worse has been misled by a sharp turn.
             if error > last && !has_switched {
                 break;
             }
             last = error;
             self.take_changes(length, true);
- let has_tightened = aim == Aim::Positions && self.note_tension(length);
- if has_tightened { last = f64::MAX; }
+            let has_tightened = aim == Aim::Positions && self.note_tension(length);
+            if has_tightened {
+                last = f64::MAX;
+            }
             let turn = self
                 .changes
                 .iter()
@@ -116,39 +123,49 @@ impl JointSolver {
     }
 
     /// Returns whether any joint has come to bear much more than was allowed for.
-pub(super) fn note_tension(&mut self, length: f64) -> bool {
-  let mut has_tightened = false;
-  for joint in self.constraints.iter_mut().filter(|joint| !joint.is_in_mesh) {
-    let tension = joint.pull(&self.rows) / length;
-    if tension > 2.0 * joint.tension {
-      joint.tension = tension;
-      let sides = joint.sides(&self.nodes);
-      let stiffness = |side: usize| joint.frame.levers[side].length() * sides[side].inverse[2];
-      let mut most = stiffness(0).max(stiffness(1));
-      if joint.frame.direction == Direction::Line { most = most.max(joint.response(&self.nodes, 0, 0) / joint.values[ALONG]); }
-      has_tightened |= length * length * tension * most > 0.25;
-    }
-  }
-  self.is_factored &= !has_tightened;
-  has_tightened
-}
-
-fn factor(&mut self, length: f64) {
-        // A taut link swings too fast for a substep to follow, unless it is given more inertia.
-        self.changes.fill([0.0; 3]);
-        for joint in self.constraints.iter().filter(|joint| !joint.is_in_mesh) {
-            for (node, lever) in joint.nodes.iter().zip(joint.frame.levers) {
-                self.changes[*node as usize][2] += length * length * joint.tension * lever.length();
+    pub(super) fn note_tension(&mut self, length: f64) -> bool {
+        let mut has_tightened = false;
+        for joint in self
+            .constraints
+            .iter_mut()
+            .filter(|joint| !joint.is_in_mesh)
+        {
+            let tension = joint.pull(&self.rows) / length;
+            if tension > 2.0 * joint.tension {
+                joint.tension = tension;
+                has_tightened |= length * length * joint.swing(&self.nodes) > 0.25;
             }
         }
-        let masses = self.nodes.iter().zip(&self.changes).map(|(node, least)| {
-            std::array::from_fn(|axis| match node.inverse[axis] {
-                0.0 => 1.0,
-                inverse => (1.0 / inverse).max(least[axis]),
-            })
+        self.is_factored &= !has_tightened;
+        has_tightened
+    }
+
+    fn factor(&mut self, length: f64) {
+        // A taut link swings too fast for a substep to follow. What is too much is taken implicitly.
+        self.nodes.iter_mut().for_each(|node| node.damping = 0.0);
+        for joint in self.constraints.iter().filter(|joint| !joint.is_in_mesh) {
+            for (node, lever) in joint.nodes.iter().zip(joint.frame.levers) {
+                self.nodes[*node as usize].damping +=
+                    length * length * joint.tension * lever.length();
+            }
+        }
+        let masses = self.nodes.iter_mut().map(|node| {
+            let [mass, _, inertia] = node
+                .inverse
+                .map(|inverse| if inverse > 0.0 { 1.0 / inverse } else { 1.0 });
+            node.damping = if node.inverse[2] > 0.0 {
+                (node.damping - 0.5 * inertia).max(0.0)
+            } else {
+                0.0
+            };
+            [mass, mass, inertia + node.damping]
         });
         self.elimination.load(masses);
-        for joint in self.constraints.iter().filter(|joint| !joint.is_in_mesh) {
+        for joint in self
+            .constraints
+            .iter_mut()
+            .filter(|joint| !joint.is_in_mesh)
+        {
             let mut weights = [0.0; 3];
             for row in self.rows[joint.rows.clone()]
                 .iter()
@@ -159,7 +176,9 @@ fn factor(&mut self, length: f64) {
             if joint.frame.direction == Direction::Line && joint.values[ALONG] > 0.0 {
                 // So does a taut line.
                 let needed = length * length * joint.tension / joint.values[ALONG];
-                weights[0] += (needed - 0.25 / joint.response(&self.nodes, 0, 0)).max(0.0);
+                joint.damping =
+                    (needed - 0.25 / joint.response(&self.nodes, ACROSS, ACROSS)).max(0.0);
+                weights[ACROSS] += joint.damping;
             }
             for coordinate in (0..3).filter(|&coordinate| weights[coordinate] > 0.0) {
                 let (nodes, row) = joint.movable_part(&self.nodes, coordinate);
@@ -171,13 +190,26 @@ fn factor(&mut self, length: f64) {
     }
 
     /// Finds the changes of velocity that give each row what it wants. Returns the largest.
-    pub(super) fn find_changes(&mut self, length: f64) -> f64 {
+    pub(super) fn find_changes(&mut self, length: f64, is_damped: bool) -> f64 {
         if !self.is_factored {
             self.factor(length);
         }
-        self.changes.fill([0.0; 3]);
+        for (change, node) in self.changes.iter_mut().zip(&self.nodes) {
+            *change = [
+                0.0,
+                0.0,
+                if is_damped {
+                    -node.damping * node.velocity[2] - node.damped
+                } else {
+                    0.0
+                },
+            ];
+        }
         for joint in self.constraints.iter().filter(|joint| !joint.is_in_mesh) {
             let mut missing = [0.0; 3];
+            if is_damped {
+                missing[ACROSS] = joint.damping_impulse(&self.nodes) - joint.damped;
+            }
             for (row, wanted) in self.rows[joint.rows.clone()]
                 .iter()
                 .zip(&self.wanted[joint.rows.clone()])
@@ -204,19 +236,25 @@ fn factor(&mut self, length: f64) {
     pub(super) fn take_changes(&mut self, length: f64, is_force: bool) {
         for (node, change) in self.nodes.iter_mut().zip(&self.changes) {
             node.velocity = std::array::from_fn(|axis| node.velocity[axis] + change[axis]);
+            node.damped = -node.damping * node.velocity[2];
         }
         for joint in self
             .constraints
             .iter_mut()
             .filter(|joint| !joint.is_in_mesh)
         {
+            joint.damped = joint.damping_impulse(&self.nodes);
             let changes = joint.nodes.map(|node| &self.changes[node as usize]);
             for index in joint.rows.clone() {
                 let (row, wanted) = (&mut self.rows[index], &mut self.wanted[index]);
                 *wanted -= row.weight * joint.rate(row.coordinate, changes);
                 let impulse = row.next_impulse(*wanted, length);
                 if is_force {
-                    joint.count(row.coordinate, impulse - row.impulse);
+                    let change = impulse - row.impulse;
+                    joint.count(row.coordinate, change);
+                    if row.law == Law::Hold {
+                        joint.note_held(&mut self.nodes, row.coordinate, change);
+                    }
                 }
                 row.impulse = impulse;
             }

@@ -2,7 +2,6 @@
 
 use super::rows::Law;
 use super::{Aim, JointConstraint, JointSolver, Node};
-use crate::tolerances::MESH_RECOVERY;
 
 impl JointConstraint {
     #[inline(always)]
@@ -28,6 +27,10 @@ impl JointSolver {
     }
 
     pub(super) fn iterate_mesh(&mut self, aim: Aim) {
+        let (mp, mz) = (
+            crate::physics::substeps::pace::knob("MP", 1.0),
+            crate::physics::substeps::pace::knob("MZ", 2.0),
+        );
         let (length, count) = (self.length, self.constraints.len());
         for place in 0..count {
             let joint = &mut self.constraints[if aim == Aim::Positions {
@@ -56,8 +59,12 @@ impl JointSolver {
                     (Law::Spring { .. }, _) => {
                         (row.push - row.weight * rate - row.impulse) / (1.0 + row.weight * response)
                     }
-                    (Law::Hold, Aim::Positions) => {
-                        -(residual + MESH_RECOVERY * row.violation(value) / length) / response
+                    // As a damped spring. A rigid row that also closed its error would ring.
+                    (Law::Hold, Aim::Positions) if row.violation(value) != 0.0 => {
+                        let (phase, ratio) = (mp, mz);
+                        let softness = 1.0 / (phase * (2.0 * ratio + phase));
+                        let bias = phase / (2.0 * ratio + phase) * row.violation(value) / length;
+                        -((residual + bias) / response + softness * row.impulse) / (1.0 + softness)
                     }
                     _ => -residual / response,
                 };

@@ -15,15 +15,15 @@ mod rows;
 use std::ops::Range;
 
 use elimination::{Elimination, Vector, dot};
-use rows::{ALONG, ANGLE, BodyPose, Direction, Frame, Jacobian, Law, Row};
+use rows::{ACROSS, ALONG, ANGLE, BodyPose, Direction, Frame, Jacobian, Law, Row};
 
 use super::bundle::Twist;
 use super::members::Member;
 use crate::math::{DVec2, Rotation};
+use crate::physics::island::MOVING;
 use crate::physics::step::Step;
 use crate::tolerances::TOUCH;
 use crate::world::JointIndex;
-use crate::physics::island::MOVING;
 
 /// What an iteration is to get right.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,6 +44,12 @@ struct Node {
     pose: BodyPose,
     /// After the move that follows.
     next_pose: BodyPose,
+    /// How its turning is damped where a substep could not follow its swing, and the impulse of that.
+    damping: f64,
+    damped: f64,
+    /// Its velocity as the substep began, and the impulse since then of what its joints hold.
+    before: Vector,
+    held: Vector,
 }
 
 #[derive(Clone, Debug)]
@@ -61,6 +67,9 @@ struct JointConstraint {
     slack: [f64; 3],
     /// The force that it bore in the last substep.
     tension: f64,
+    /// As in a node, for the swing of a line.
+    damping: f64,
+    damped: f64,
     /// The sums over the step of its impulses on the second body.
     linear: DVec2,
     angular: f64,
@@ -119,14 +128,38 @@ impl JointConstraint {
     }
 
     /// The size of its impulse, but for any torque.
-#[inline(always)]
-fn pull(&self, rows: &[Row]) -> f64 {
-  let mut pull = [0.0; 3];
-  rows[self.rows.clone()].iter().for_each(|row| pull[row.coordinate] += row.impulse);
-  DVec2::new(pull[0], pull[1]).length()
-}
+    #[inline(always)]
+    fn pull(&self, rows: &[Row]) -> f64 {
+        let mut pull = [0.0; 3];
+        rows[self.rows.clone()]
+            .iter()
+            .for_each(|row| pull[row.coordinate] += row.impulse);
+        DVec2::new(pull[0], pull[1]).length()
+    }
 
-#[inline(always)] fn count(&mut self, coordinate: usize, impulse: f64) {
+    /// The square of the frequency at which its tension swings either body.
+    #[inline(always)]
+    fn swing(&self, nodes: &[Node]) -> f64 {
+        let sides = self.sides(nodes);
+        let turning = |side: usize| self.frame.levers[side].length() * sides[side].inverse[2];
+        let across = if self.frame.direction == Direction::Line {
+            self.response(nodes, ACROSS, ACROSS) / self.values[ALONG]
+        } else {
+            0.0
+        };
+        self.tension * turning(0).max(turning(1)).max(across)
+    }
+
+    #[inline(always)]
+    fn note_held(&self, nodes: &mut [Node], coordinate: usize, impulse: f64) {
+        for (&node, row) in self.nodes.iter().zip(&self.jacobians[coordinate]) {
+            let held = &mut nodes[node as usize].held;
+            *held = std::array::from_fn(|axis| held[axis] + row[axis] * impulse);
+        }
+    }
+
+    #[inline(always)]
+    fn count(&mut self, coordinate: usize, impulse: f64) {
         let [x, y, _] = self.jacobians[coordinate][1];
         self.linear += DVec2::new(x, y) * impulse;
         self.angular += if coordinate == ANGLE { impulse } else { 0.0 };
@@ -169,18 +202,23 @@ impl JointSolver {
     }
 
     /// The fastest spin of a body that swings an anchor or an axis round with it.
-pub fn fastest_turn(&self) -> f64 {
- let spins = self.constraints.iter().flat_map(|joint| {
-   let has_axis = matches!(joint.frame.direction, Direction::Axis(_));
-   [0, 1].map(|side| {
-     let swings = joint.frame.levers[side].length_squared() > TOUCH * TOUCH || has_axis && side == 0;
-     if swings { joint.sides(&self.nodes)[side].velocity[2].abs() } else { 0.0 }
-   })
- });
- spins.fold(0.0, f64::max)
-}
+    pub fn fastest_turn(&self) -> f64 {
+        let spins = self.constraints.iter().flat_map(|joint| {
+            let has_axis = matches!(joint.frame.direction, Direction::Axis(_));
+            [0, 1].map(|side| {
+                let swings = joint.frame.levers[side].length_squared() > TOUCH * TOUCH
+                    || has_axis && side == 0;
+                if swings {
+                    joint.sides(&self.nodes)[side].velocity[2].abs()
+                } else {
+                    0.0
+                }
+            })
+        });
+        spins.fold(0.0, f64::max)
+    }
 
-/// Measures the joints where the bodies are now.
+    /// Measures the joints where the bodies are now.
     pub fn linearise(&mut self, members: &[Member], shifts: &[Twist]) {
         for node in &mut self.nodes {
             let (shift, angle) = (&shifts[node.slot], f64::from(shifts[node.slot][2]));
@@ -248,6 +286,28 @@ pub fn fastest_turn(&self) -> f64 {
         }
     }
 
+    /// Ends a substep. Returns the energy that the joints have given in it by what they hold.
+    pub fn end_substep(&mut self, velocities: &[Twist]) -> f64 {
+        self.read_velocities(velocities);
+        let mut work = 0.0;
+        for node in &mut self.nodes {
+            let held = std::mem::take(&mut node.held);
+            work += 0.5 * (dot(&held, &node.before) + dot(&held, &node.velocity));
+            node.before = node.velocity;
+        }
+        work
+    }
+
+    /// The greatest square of the frequency at which tension swings a body of a mesh, in radians a step.
+    pub fn fastest_swing(&self) -> f64 {
+        let swings = self
+            .constraints
+            .iter()
+            .filter(|joint| joint.is_in_mesh)
+            .map(|joint| joint.swing(&self.nodes));
+        swings.fold(0.0, f64::max)
+    }
+
     /// Gives each joint its force, and lists those that break under it.
     pub fn write_back(&self, step: &mut Step<'_>) {
         let per_second_squared = 1.0 / (step.seconds * step.seconds);
@@ -259,11 +319,14 @@ pub fn fastest_turn(&self) -> f64 {
                 *kept = (row.impulse / self.length) as f32;
             }
             let is_running = |row: &Row| row.law == Law::Motor && row.is_free && row.target != 0.0;
-if self.rows[own.rows.clone()].iter().any(is_running) {
-  // However slowly it turns, that is not rest.
-  for object in joint.objects { let rest = &mut step.rigidbodies[object].rest; *rest = MOVING.min(*rest); }
-}
-if joint.force.wide().length() > joint.break_force.into() {
+            if self.rows[own.rows.clone()].iter().any(is_running) {
+                // However slowly it turns, that is not rest.
+                for object in joint.objects {
+                    let rest = &mut step.rigidbodies[object].rest;
+                    *rest = MOVING.min(*rest);
+                }
+            }
+            if joint.force.wide().length() > joint.break_force.into() {
                 step.joints.overloaded.push(own.joint);
             }
         }

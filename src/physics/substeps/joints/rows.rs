@@ -6,7 +6,7 @@ use crate::limits::MIN_SIZE;
 use crate::math::{DVec2, Rotation};
 use crate::physics::joint::{JointKind, JointRow};
 
-const ACROSS: usize = 0;
+pub(super) const ACROSS: usize = 0;
 pub(super) const ALONG: usize = 1;
 pub(super) const ANGLE: usize = 2;
 
