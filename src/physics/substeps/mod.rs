@@ -123,7 +123,7 @@ impl Substepper {
         self.joints.linearise(&self.members, &self.shifts);
         self.bounce(step);
         self.converge(Aim::Velocities);
-        self.work += self.joints.end_substep(&self.velocities) * pace::knob("JW", 1.0);
+        
         self.keep_pace();
     }
 

@@ -250,11 +250,7 @@ impl JointSolver {
                 *wanted -= row.weight * joint.rate(row.coordinate, changes);
                 let impulse = row.next_impulse(*wanted, length);
                 if is_force {
-                    let change = impulse - row.impulse;
-                    joint.count(row.coordinate, change);
-                    if row.law == Law::Hold {
-                        joint.note_held(&mut self.nodes, row.coordinate, change);
-                    }
+                    joint.count(row.coordinate, impulse - row.impulse);
                 }
                 row.impulse = impulse;
             }

@@ -47,10 +47,7 @@ struct Node {
     /// How its turning is damped where a substep could not follow its swing, and the impulse of that.
     damping: f64,
     damped: f64,
-    /// Its velocity as the substep began, and the impulse since then of what its joints hold.
-    before: Vector,
-    held: Vector,
-}
+    }
 
 #[derive(Clone, Debug)]
 struct JointConstraint {
@@ -148,14 +145,6 @@ impl JointConstraint {
             0.0
         };
         self.tension * turning(0).max(turning(1)).max(across)
-    }
-
-    #[inline(always)]
-    fn note_held(&self, nodes: &mut [Node], coordinate: usize, impulse: f64) {
-        for (&node, row) in self.nodes.iter().zip(&self.jacobians[coordinate]) {
-            let held = &mut nodes[node as usize].held;
-            *held = std::array::from_fn(|axis| held[axis] + row[axis] * impulse);
-        }
     }
 
     #[inline(always)]
@@ -284,18 +273,6 @@ impl JointSolver {
                 0.0,
             ];
         }
-    }
-
-    /// Ends a substep. Returns the energy that the joints have given in it by what they hold.
-    pub fn end_substep(&mut self, velocities: &[Twist]) -> f64 {
-        self.read_velocities(velocities);
-        let mut work = 0.0;
-        for node in &mut self.nodes {
-            let held = std::mem::take(&mut node.held);
-            work += 0.5 * (dot(&held, &node.before) + dot(&held, &node.velocity));
-            node.before = node.velocity;
-        }
-        work
     }
 
     /// The greatest square of the frequency at which tension swings a body of a mesh, in radians a step.
