@@ -70,6 +70,8 @@ pub(crate) struct ConvexPart {
     pub number: u32,
     /// The normal of the only side that blocks, or zero.
     pub one_way: Vec2,
+    /// That of a tile, turned as its map is.
+    pub surface_velocity: Vec2,
 }
 
 impl Shape {
@@ -244,6 +246,7 @@ impl Shape {
                         cell: None,
                         number: 0,
                         one_way: Vec2::ZERO,
+                        surface_velocity: Vec2::ZERO,
                     },
                     &pool,
                 );

@@ -37,7 +37,7 @@ pub struct TilePart {
     pub(super) shape: Shape,
     pub(super) pose: Pose,
     pub(super) one_way: Vec2,
-    pub(crate) surface_velocity: Vec2,
+    pub(super) surface_velocity: Vec2,
 }
 
 impl TilePart {

@@ -1,8 +1,10 @@
 //! How the friction and the restitution of two colliders combine.
 
+use std::f32::consts::PI;
+
 use jostle::Combine::{self, Average, Max, Min, Multiply};
 use jostle::limits::MAX_RESTITUTION;
-use jostle::{Collider, Object};
+use jostle::{Collider, Object, ObjectId, Scene, Shape, TileMap, TilePart};
 
 use crate::common::*;
 use crate::rig::*;
@@ -76,4 +78,35 @@ fn frictions_combine_by_the_later_rule_or_else_to_the_lower() {
         assert_close(grip([Some(0.2), Some(0.6)], rules), expected);
         assert_close(grip([None, Some(0.6)], rules), 0.6);
     }
+}
+
+/// A turned map, whose one long tile is a belt.
+fn belt(speed: f32) -> (Scene, ObjectId) {
+    let mut map = TileMap::new([400.0, 16.0], 1, 1).unwrap();
+    let part = TilePart::new(Shape::rect(400.0, 16.0), [200.0, 8.0]);
+    let tile = map
+        .create_tile([part.with_surface_velocity([speed, 0.0])])
+        .unwrap();
+    map.set(0, 0, tile);
+    let (mut scene, belt) = (
+        Scene::new(),
+        Collider::tiles(map).with_offset([200.0, 20.0]),
+    );
+    scene
+        .spawn(Object::at([0.0, 0.0]).with_collider(belt.with_angle(PI)))
+        .unwrap();
+    let load = spawn_body(
+        &mut scene,
+        Collider::rect(8.0, 8.0).with_friction(1.0),
+        moving([0.0, 0.0]),
+    );
+    (scene, load)
+}
+
+#[test]
+fn a_tiles_surface_velocity_turns_with_its_map_and_is_in_the_hash() {
+    let (mut scene, load) = belt(60.0);
+    assert_ne!(scene.state_hash(), belt(0.0).0.state_hash());
+    run(&mut scene, &mut (), 30);
+    assert_near(velocity(&scene, load), [-60.0, 0.0]);
 }

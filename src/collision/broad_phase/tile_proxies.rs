@@ -98,7 +98,7 @@ impl BroadPhase<'_> {
                     cell: tile.cell.unwrap_or(NO_CELL),
                     part: tile.number,
                     one_way: tile.one_way,
-                    surface_velocity: Vec2::ZERO,
+                    surface_velocity: tile.surface_velocity,
                 };
                 let hull = tile.hull.moved(pool, &mut context.vertices);
                 context.proxies.push(Proxy { hull, ..proxy });

@@ -1,6 +1,7 @@
 //! A hash of all of a map's cells that is kept up to date, so that nothing has to read them.
 
 use crate::fingerprint::Fingerprint;
+use crate::math::Vec2;
 use crate::shape::{Tile, TilePart};
 
 /// The sum of a hash for each cell. So it depends on what the cells hold, and not on how they
@@ -34,6 +35,9 @@ pub(super) fn tile_hash(tile: Tile, parts: &[TilePart]) -> u64 {
         let kind = u64::from(tile == Tile::Solid);
         hash.points(kind, &[part.pose.position, part.one_way]);
         hash.numbers([part.pose.angle]);
+        if part.surface_velocity != Vec2::ZERO {
+            hash.points(2, &[part.surface_velocity]);
+        }
     }
     hash.0
 }

@@ -85,6 +85,11 @@ impl TileMap {
                                 cell: Some([column, row]),
                                 number: index,
                                 one_way,
+                                surface_velocity: if is_rotated {
+                                    rotation.apply(part.surface_velocity.wide()).narrow()
+                                } else {
+                                    part.surface_velocity
+                                },
                             },
                             &pool,
                         );
