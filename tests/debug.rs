@@ -9,13 +9,14 @@ use common::*;
 use fastrand::Rng;
 use jostle::debug::{Line, Overlay};
 use jostle::{
-    Camera, Collider, Object, QueryFilter, Rect, Rigidbody, Scene, Shape, Tile, TileMap, Vec2,
+    Camera, Collider, Joint, Object, QueryFilter, Rect, Rigidbody, Scene, Shape, Tile, TileMap,
+    Vec2,
 };
 
 const SCREEN: [f32; 2] = [200.0, 200.0];
 
 fn nothing() -> Overlay {
-    let overlay = Overlay::default().with_colliders(false);
+    let overlay = Overlay::default().with_colliders(false).with_joints(false);
     overlay.with_contacts(false).with_quadtree(false)
 }
 
@@ -24,6 +25,10 @@ fn outlines(scene: &Scene) -> Vec<Line> {
         .with_colliders(true)
         .lines(scene, SCREEN)
         .collect()
+}
+
+fn joints(scene: &Scene) -> Vec<Line> {
+    nothing().with_joints(true).lines(scene, SCREEN).collect()
 }
 
 fn alone(object: Object) -> Scene {
@@ -207,4 +212,87 @@ fn a_screen_with_no_area_shows_nothing_and_an_endless_one_shows_all() {
         assert_eq!([count([bad, 50.0]), count([50.0, bad])], [0, 0]);
     }
     assert_eq!(count([f32::INFINITY; 2]), 4);
+}
+
+#[test]
+fn only_a_circle_that_spins_has_a_spoke() {
+    let spokes = |rigidbody: Rigidbody| -> Vec<Line> {
+        let wheel = ball([100.0, 100.0], 20.0).with_angle(0.5);
+        let mut lines = outlines(&alone(wheel.with_rigidbody(rigidbody)));
+        lines.retain(|line| distance(line, [100.0, 100.0].into()) < 19.0);
+        lines
+    };
+    assert_eq!(spokes(Rigidbody::dynamic()), []);
+    let [spoke] = spokes(Rigidbody::dynamic().spinning())[..] else {
+        panic!("there should be one spoke");
+    };
+    assert_near(spoke.from, [100.0, 100.0]);
+    assert_near(spoke.to, spoke.from + Vec2::from_angle(0.5) * 20.0);
+}
+
+#[test]
+fn what_turns_is_drawn_between_steps_with_its_joints() {
+    let hub = Vec2::new(100.0, 100.0);
+    let blade = Collider::segment([0.0, 0.0], [20.0, 0.0]).with_offset([50.0, 0.0]);
+    let mill = Rigidbody::kinematic()
+        .spinning()
+        .with_center_of_mass(Vec2::ZERO);
+    let mill = Object::at(hub).with_rigidbody(mill.with_angular_velocity(60.0));
+    let mut scene: Scene = Scene::new();
+    let mill = scene
+        .spawn(mill.with_collider(blade.with_angle(0.25)))
+        .unwrap();
+    let post = scene.spawn(Object::at([10.0, 10.0])).unwrap();
+    let tether = Joint::rope([10.0, 10.0], hub + Vec2::X * 50.0).with_length(500.0);
+    scene.add_joint(post, mill, tether).unwrap();
+    scene.update(1.5 / 60.0, &mut ());
+
+    let root = hub + Vec2::from_angle(0.5) * 50.0;
+    let blade = outlines(&scene)[0];
+    assert_near(blade.from, root);
+    assert_near(blade.to, root + Vec2::from_angle(0.75) * 20.0);
+    assert_near(joints(&scene)[0].to, root);
+}
+
+#[test]
+fn a_joint_has_rings_at_its_anchors_and_arms_to_dynamic_bodies() {
+    let (pin, middle) = (Vec2::new(60.0, 100.0), Vec2::new(110.0, 100.0));
+    let mut scene: Scene = Scene::new();
+    let frame = scene.spawn(Object::at([10.0, 10.0])).unwrap();
+    let flap = ball(middle, 10.0).with_rigidbody(Rigidbody::dynamic().spinning());
+    let flap = scene.spawn(flap).unwrap();
+    let hinge = scene.add_joint(frame, flap, Joint::hinge(pin)).unwrap();
+
+    let lines = joints(&scene);
+    let (arm, rings) = lines.split_first().unwrap();
+    assert_eq!([arm.from, arm.to], [middle, pin]);
+    assert!(
+        rings
+            .iter()
+            .all(|line| (line.from.distance(pin) - 3.0).abs() < 0.01)
+    );
+    assert!((length(rings) - 12.0 * std::f32::consts::PI).abs() < 1.0);
+
+    let all = Overlay::default()
+        .with_quadtree(false)
+        .lines(&scene, SCREEN);
+    assert_eq!(all.collect::<Vec<_>>(), [outlines(&scene), lines].concat());
+    assert_eq!(nothing().lines(&scene, SCREEN).count(), 0);
+    scene.remove_joint(hinge);
+    assert_eq!(joints(&scene), []);
+}
+
+#[test]
+fn a_rope_shows_though_both_its_ends_are_out_of_view() {
+    let ends = [[-5_000.0, 30.0], [5_000.0, 30.0]];
+    let mut scene: Scene = Scene::new();
+    let [first, second] = ends.map(|end| scene.spawn(ball(end, 5.0)).unwrap());
+    scene
+        .add_joint(first, second, Joint::rope(ends[0], ends[1]))
+        .unwrap();
+    scene.set_camera(Camera::new([0.0, 0.0], SCREEN).with_zoom(2.0));
+    let lines = joints(&scene);
+    assert_eq!(lines.len(), 1);
+    assert_near(lines[0].from, [0.0, 160.0]);
+    assert_near(lines[0].to, [200.0, 160.0]);
 }

@@ -45,7 +45,9 @@ impl Picture {
 }
 
 fn nothing() -> DebugDraw {
-    let layers = DebugDraw::default().with_colliders(false);
+    let layers = DebugDraw::default()
+        .with_colliders(false)
+        .with_joints(false);
     layers.with_contacts(false).with_quadtree(false)
 }
 
@@ -226,4 +228,18 @@ fn contacts_and_cells_are_drawn_only_when_asked_for() {
         let mut nodes = scene.collision().nodes();
         assert!(nodes.any(|node| is_on_edge(node.bounds())));
     }
+}
+
+#[test]
+fn a_joint_is_drawn_only_when_asked_for() {
+    let ends = [[40.0, 100.0], [160.0, 100.0]];
+    let mut scene = Scene::new();
+    let [first, second] = ends.map(|end| scene.spawn(Object::at(end)).unwrap());
+    let rod = jostle::Joint::rod(ends[0], ends[1]);
+    scene.add_joint(first, second, rod).unwrap();
+    assert_eq!(Picture::of(&scene, nothing()).marks(), []);
+
+    let picture = Picture::of(&scene, nothing().with_joints(true));
+    assert!((40..=160).all(|x| picture.color(x, 100) == [255, 150, 50]));
+    assert!(picture.has(40, 97) && picture.has(160, 103) && !picture.has(100, 97));
 }

@@ -1,4 +1,4 @@
-//! A scene's colliders, contacts and quadtree cells as coloured lines, for any renderer.
+//! A scene's colliders, joints, contacts and quadtree cells as coloured lines, for any renderer.
 //!
 //! ```
 //! # use jostle::{Collider, Object, Scene};

@@ -72,6 +72,11 @@ pub(super) fn trace(pen: &mut dyn Pen, shape: &Shape, place: Placement, screen: 
     }
 }
 
+/// A radius along a circle's own x axis, by which its turning shows.
+pub(super) fn trace_spoke(pen: &mut dyn Pen, radius: f32, place: Placement) {
+    pen.line(place.origin, place.to_screen(Vec2::X * radius));
+}
+
 fn trace_capsule(pen: &mut dyn Pen, size: Vec2, place: Placement) {
     let radius = size.x.min(size.y) * 0.5;
     let lengthwise = place.turn(if size.x > size.y { Vec2::X } else { Vec2::Y });

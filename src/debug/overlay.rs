@@ -6,9 +6,9 @@ use super::sketch::{COLORS, Sketch};
 use crate::limits::MAX_SIZE;
 use crate::{Camera, Scene, Vec2};
 
-/// What to show of a scene: its colliders, its contacts and its quadtree's cells.
+/// What to show of a scene: its colliders, its joints, its contacts and its quadtree's cells.
 ///
-/// The default shows all three.
+/// The default shows all four. A circle that spins has a spoke.
 ///
 /// | colour | shows |
 /// |---|---|
@@ -19,12 +19,14 @@ use crate::{Camera, Scene, Vec2};
 /// | pale blue | a dynamic or kinematic body that is frozen |
 /// | yellow | a trigger |
 /// | dark grey | a disabled collider |
+/// | orange | a joint: a ring at each anchor, a line between them, and an arm to each dynamic body |
 /// | red | a contact, as a tick along its normal |
 /// | slate | a quadtree cell |
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[must_use]
 pub struct Overlay {
     colliders: bool,
+    joints: bool,
     contacts: bool,
     quadtree: bool,
 }
@@ -33,6 +35,7 @@ impl Default for Overlay {
     fn default() -> Self {
         Self {
             colliders: true,
+            joints: true,
             contacts: true,
             quadtree: true,
         }
@@ -45,6 +48,11 @@ impl Overlay {
         Self { colliders, ..self }
     }
 
+    /// Sets whether it shows the joints.
+    pub fn with_joints(self, joints: bool) -> Self {
+        Self { joints, ..self }
+    }
+
     /// Sets whether it shows the contacts.
     pub fn with_contacts(self, contacts: bool) -> Self {
         Self { contacts, ..self }
@@ -55,7 +63,8 @@ impl Overlay {
         Self { quadtree, ..self }
     }
 
-    /// The lines of what [`Scene::draw_camera`] sees, each object at its [`Scene::draw_position`].
+    /// The lines of what [`Scene::draw_camera`] sees, each object at its [`Scene::draw_position`]
+    /// and [`Scene::draw_angle`].
     ///
     /// They are in pixels of a screen of `size`, and cut at its edges and at the camera's. With no
     /// camera, a pixel of the world is a pixel of the screen. A size that is not above zero gives
@@ -97,6 +106,12 @@ impl Overlay {
         if self.quadtree {
             for node in scene.collision().nodes() {
                 sketch.cell(node.bounds());
+            }
+        }
+        if self.joints {
+            // Not only those of the objects in view: a rope may cross it with both ends outside.
+            for joint in scene.joints().filter_map(|joint| scene.joint(joint)) {
+                sketch.joint(scene, joint);
             }
         }
         if self.colliders || self.contacts {

@@ -1,11 +1,17 @@
 //! How each thing in a scene is drawn, and in which colour.
 
-use super::outline::{Placement, corners, trace};
+use super::outline::{Placement, corners, trace, trace_spoke};
 use super::pen::Pen;
-use crate::{Camera, ColliderRef, ObjectId, Pose, Rect, Rigidbody, RigidbodyType, Scene, Vec2};
+use crate::{
+    Camera, ColliderRef, JointRef, ObjectId, Pose, Rect, Rigidbody, RigidbodyType, Scene,
+    ShapeKind, Vec2,
+};
 
 /// How long a contact's normal is drawn, in pixels of the screen.
 const NORMAL_LENGTH: f32 = 4.0;
+
+/// The radius of the ring at a joint's anchor, in pixels of the screen.
+const ANCHOR_RADIUS: f32 = 3.0;
 
 /// What a stroke shows. Later ones are drawn over earlier ones.
 #[derive(Clone, Copy)]
@@ -18,11 +24,12 @@ enum Ink {
     Kinematic,
     Asleep,
     Awake,
+    Joint,
     Contact,
 }
 
 /// In the order of [`Ink`].
-pub(super) const COLORS: [[u8; 3]; 9] = [
+pub(super) const COLORS: [[u8; 3]; 10] = [
     [58, 74, 104],
     [88, 88, 88],
     [176, 224, 240],
@@ -31,6 +38,7 @@ pub(super) const COLORS: [[u8; 3]; 9] = [
     [190, 130, 255],
     [80, 140, 240],
     [90, 230, 140],
+    [255, 150, 50],
     [255, 80, 80],
 ];
 
@@ -59,14 +67,41 @@ impl<'a> Sketch<'a> {
     }
 
     pub fn colliders<G>(&mut self, scene: &Scene<G>, object: ObjectId) {
+        let spins = scene.rigidbody(object).is_some_and(Rigidbody::is_spinning);
         let colliders = scene.colliders_of(object);
         for collider in colliders.filter_map(|collider| scene.collider(collider)) {
-            trace(
-                self.pens[ink_of(scene, &collider) as usize],
-                collider.shape(),
-                Placement::new(&self.camera, drawn_pose(scene, object, collider.pose())),
-                self.screen,
-            );
+            let pen = &mut *self.pens[ink_of(scene, &collider) as usize];
+            let place = Placement::new(&self.camera, drawn_pose(scene, object, collider.pose()));
+            trace(pen, collider.shape(), place, self.screen);
+            if spins && let ShapeKind::Circle(radius) = collider.shape().kind() {
+                trace_spoke(pen, radius, place);
+            }
+        }
+    }
+
+    /// Only dynamic bodies get an arm. The origin of a level may be anywhere.
+    pub fn joint<G>(&mut self, scene: &Scene<G>, joint: JointRef<'_>) {
+        let pen = &mut *self.pens[Ink::Joint as usize];
+        let (objects, anchors) = (joint.objects(), joint.anchors());
+        let ends = [0, 1].map(|end| {
+            let drawn = drawn_pose(scene, objects[end], anchors[end].into());
+            self.camera.world_to_screen(drawn.position)
+        });
+        let mut line = |from: Vec2, to: Vec2| {
+            if from.distance(to) > ANCHOR_RADIUS {
+                pen.line(from, to);
+            }
+        };
+        line(ends[0], ends[1]);
+        for (object, end) in objects.into_iter().zip(ends) {
+            if scene.rigidbody(object).map(Rigidbody::body_type) == Some(RigidbodyType::Dynamic)
+                && let Some(origin) = scene.draw_position(object)
+            {
+                line(self.camera.world_to_screen(origin), end);
+            }
+        }
+        for end in ends {
+            pen.arc(end, ANCHOR_RADIUS, Vec2::ZERO);
         }
     }
 
@@ -82,8 +117,13 @@ impl<'a> Sketch<'a> {
 /// Where something that is fixed to an object is drawn, between steps.
 fn drawn_pose<G>(scene: &Scene<G>, object: ObjectId, pose: Pose) -> Pose {
     let places = scene.draw_position(object).zip(scene.position(object));
-    let lag = places.map_or(Vec2::ZERO, |(drawn, actual)| drawn - actual);
-    Pose::new(pose.position + lag, pose.angle)
+    let angles = scene.draw_angle(object).zip(scene.angle(object));
+    let Some(((drawn, actual), (drawn_angle, angle))) = places.zip(angles) else {
+        return pose;
+    };
+    let (arm, turn) = (pose.position - actual, drawn_angle - angle);
+    let lag = drawn - actual + (arm.rotate(turn) - arm);
+    Pose::new(pose.position + lag, pose.angle + turn)
 }
 
 fn ink_of<G>(scene: &Scene<G>, collider: &ColliderRef<'_>) -> Ink {

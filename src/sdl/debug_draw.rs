@@ -7,9 +7,9 @@ use super::strokes::Strokes;
 use crate::debug::Overlay;
 use crate::{Rect, Scene};
 
-/// Draws a scene's colliders, contacts and quadtree cells as thin lines over a game's picture.
+/// Draws a scene's colliders, joints, contacts and quadtree cells as thin lines over a picture.
 ///
-/// The default draws all three.
+/// The default draws all four.
 ///
 /// ```
 /// # use jostle::{Collider, Object, Scene};
@@ -36,6 +36,12 @@ impl DebugDraw {
         Self { overlay }
     }
 
+    /// Sets whether it draws the joints.
+    pub fn with_joints(self, joints: bool) -> Self {
+        let overlay = self.overlay.with_joints(joints);
+        Self { overlay }
+    }
+
     /// Sets whether it draws the contacts.
     pub fn with_contacts(self, contacts: bool) -> Self {
         let overlay = self.overlay.with_contacts(contacts);
@@ -48,7 +54,8 @@ impl DebugDraw {
         Self { overlay }
     }
 
-    /// Draws what [`Scene::draw_camera`] sees, each object at its [`Scene::draw_position`].
+    /// Draws what [`Scene::draw_camera`] sees, each object at its [`Scene::draw_position`] and
+    /// [`Scene::draw_angle`].
     ///
     /// With no camera, a pixel of the world is a pixel of the canvas. It makes at most two
     /// drawing calls for each colour, and leaves the canvas's settings as they were.
