@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::games::{Breakout, Platformer, Survivor};
+use crate::games::{Breakout, Car, Pinball, Platformer, Slingshot, Survivor};
 use crate::sandbox::{Sandbox, exhibits, playground};
 use crate::stage::Stage;
 
@@ -40,7 +40,8 @@ macro_rules! entry {
     };
 }
 
-/// The scenes, with the default first.
+/// The scenes, with the default first. Scripts find them by their place in the menu, so a new one
+/// goes last.
 #[rustfmt::skip]
 pub const ENTRIES: &[Entry] = &[
     entry!("sandbox", "Spawn, throw and delete thousands of bodies", Sandbox::start(playground), scripted),
@@ -55,4 +56,7 @@ pub const ENTRIES: &[Entry] = &[
     entry!("crush", "A squeezed body gets an event", Sandbox::start(exhibits::crush)),
     entry!("sleeping", "A pile sleeps until it is touched", Sandbox::start(exhibits::sleeping)),
     entry!("crowd", "2,000 bodies press on one point", Sandbox::start(exhibits::crowd)),
+    entry!("slingshot", "A game: towers of planks that topple and break", Slingshot::start(), scripted),
+    entry!("pinball", "A game: flippers, bumpers and a plunger", Pinball::start(), scripted),
+    entry!("car", "A game: hills, suspension and a rope bridge", Car::start(), scripted),
 ];

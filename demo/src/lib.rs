@@ -1,4 +1,4 @@
-//! A sandbox and three small games, written on jostle's public API alone.
+//! A sandbox and six small games, written on jostle's public API alone.
 //!
 //! [`games`] and [`sandbox`] are the examples, and [`viewer`] shows a level of your own. The rest
 //! is the window that they run in.
@@ -6,6 +6,7 @@
 #![warn(missing_docs)]
 
 pub mod catalog;
+mod chain;
 pub mod games;
 mod history;
 pub mod input;

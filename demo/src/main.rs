@@ -14,7 +14,7 @@ use jostle_demo::viewer::Source;
 /// How many frames a headless run plays unless it is told.
 const HEADLESS_STEPS: u64 = 480;
 
-/// A sandbox and three small games that show jostle in SDL2.
+/// A sandbox and six small games that show jostle in SDL2.
 ///
 /// The panel lists the keys, and Tab opens the menu of scenes. RUST_LOG=debug prints the
 /// sandbox's collision events.

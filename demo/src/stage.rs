@@ -108,6 +108,7 @@ impl<G: Game> Stage for Play<G> {
         let overlay = DebugDraw::default()
             .with_quadtree(self.shows_quadtree)
             .with_colliders(self.shows_colliders)
+            .with_joints(self.shows_colliders)
             .with_contacts(self.shows_colliders);
         painter.on_canvas(|canvas| overlay.draw(canvas, &self.scene).map_err(Error::msg));
         if self.is_rewinding || self.is_paused {

@@ -91,10 +91,9 @@ fn the_menu_takes_keys_and_clicks() {
         &format!("scene: {last}\n"),
     );
     let click = "0 tap Tab\n1 mouse 500 380\n2 tap MouseLeft";
-    let middle = ENTRIES[ENTRIES.len() / 2].name;
     expect(
         &run(&mut with_script("menu.txt", click, 3), true),
-        &format!("scene: {middle}\n"),
+        "scene: sweeps\n",
     );
 }
 

@@ -1,11 +1,17 @@
-//! Small, whole games, each in one file.
+//! Small, whole games.
 
 mod breakout;
+mod car;
+mod pinball;
 mod platformer;
+mod slingshot;
 mod survivor;
 
 pub use breakout::Breakout;
+pub use car::Car;
+pub use pinball::Pinball;
 pub use platformer::Platformer;
+pub use slingshot::Slingshot;
 pub use survivor::Survivor;
 
 use crate::paint::Painter;

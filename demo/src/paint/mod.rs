@@ -1,10 +1,14 @@
 //! Filled shapes and text on SDL's canvas.
 
 pub mod palette;
+mod scenery;
+mod sparks;
 mod stencils;
 mod world;
 
+pub use sparks::Sparks;
 pub use stencils::{LETTER_WIDTH, LINE_HEIGHT};
+pub use world::drawn_pose;
 
 use anyhow::{Error, Result};
 use jostle::{Camera, Rect, Vec2};
@@ -57,6 +61,10 @@ impl<'a> Painter<'a> {
 
     /// Fills a rectangle of the screen.
     pub fn fill(&mut self, rect: Rect, color: Color) {
+        self.fill_all(&[rect.into()], color);
+    }
+
+    fn fill_all(&mut self, rects: &[sdl2::rect::Rect], color: Color) {
         // The software renderer is far faster without blending.
         let is_opaque = color.a == u8::MAX;
         let mode = if is_opaque {
@@ -66,7 +74,7 @@ impl<'a> Painter<'a> {
         };
         self.canvas.set_blend_mode(mode);
         self.canvas.set_draw_color(color);
-        self.on_canvas(|canvas| canvas.fill_rect(Some(rect.into())).map_err(Error::msg));
+        self.on_canvas(|canvas| canvas.fill_rects(rects).map_err(Error::msg));
     }
 
     /// Writes on the screen, from a top-left corner.

@@ -16,6 +16,8 @@ pub const WHITE: Color = Color::RGB(230, 235, 245);
 pub const RED: Color = Color::RGB(248, 104, 128);
 /// Crates.
 pub const ORANGE: Color = Color::RGB(240, 150, 84);
+/// Ropes, and old wood.
+pub const BROWN: Color = Color::RGB(164, 110, 74);
 /// Prizes, triggers, and Enter.
 pub const YELLOW: Color = Color::RGB(252, 211, 96);
 /// Grass.

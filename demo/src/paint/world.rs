@@ -39,13 +39,12 @@ impl Painter<'_> {
 
     /// Fills an object's colliders, where it is between steps.
     pub fn object<G>(&mut self, scene: &Scene<G>, object: ObjectId, color: Color) {
-        let Some((position, angle)) = scene.draw_position(object).zip(scene.angle(object)) else {
-            return;
-        };
+        let pose = drawn_pose(scene, object);
         let colliders = scene.colliders_of(object);
         for collider in colliders.filter_map(|collider| scene.collider(collider)) {
-            let center = Pose::new(position, angle).transform_point(collider.offset());
-            self.shape(collider.shape(), Pose::new(center, angle), color);
+            let center = pose.transform_point(collider.offset());
+            let pose = Pose::new(center, pose.angle + collider.angle());
+            self.shape(collider.shape(), pose, color);
         }
     }
 
@@ -67,6 +66,7 @@ impl Painter<'_> {
         let on_screen = corners.into_iter().map(|c| self.camera.world_to_screen(c));
         let corners: Vec<Vec2> = on_screen.collect();
         let (top, bottom) = extremes(corners.iter().map(|corner| corner.y));
+        let mut spans = Vec::new();
         for row in top.max(0.0) as i32..bottom.min(self.camera.size().y).ceil() as i32 {
             let (y, middle) = (row as f32, row as f32 + 0.5);
             let edges = corners.iter().zip(corners.iter().cycle().skip(1));
@@ -74,9 +74,10 @@ impl Painter<'_> {
             let (left, right) =
                 extremes(crossing.map(|(a, b)| a.x + (b.x - a.x) * (middle - a.y) / (b.y - a.y)));
             if left <= right {
-                self.fill(Rect::new(left, y, right - left, 1.0), color);
+                spans.push(Rect::new(left, y, right - left, 1.0).into());
             }
         }
+        self.fill_all(&spans, color);
     }
 
     /// Fills any of jostle's shapes.
@@ -91,8 +92,12 @@ impl Painter<'_> {
                 self.fill(rect, color);
             }
             ShapeKind::Rect(size) => {
-                let half = Vec2::X * (size.x * 0.5);
-                self.bar([-half, half].map(place), size.y, color);
+                let pixel = self.camera.zoom().recip();
+                let gap = pixel * f32::from(size.x.min(size.y) > 4.0 * pixel);
+                let half = Vec2::X * ((size.x - gap) * 0.5);
+                // The gap is to the right and below, as it is for a box that has not turned.
+                let ends = [-half, half].map(|end| place(end) - Vec2::new(gap, gap) * 0.5);
+                self.bar(ends, size.y - gap, color);
             }
             ShapeKind::Circle(radius) => self.disc(pose.position, radius, color),
             ShapeKind::Capsule(size) => {
@@ -145,6 +150,14 @@ impl Painter<'_> {
         let [min, max] = [rect.min(), rect.max()].map(|corner| self.camera.world_to_screen(corner));
         Rect::from_corners(min, max)
     }
+}
+
+/// Where an object is between steps.
+pub fn drawn_pose<G>(scene: &Scene<G>, object: ObjectId) -> Pose {
+    Pose::new(
+        scene.draw_position(object).unwrap_or_default(),
+        scene.draw_angle(object).unwrap_or_default(),
+    )
 }
 
 fn extremes(values: impl Iterator<Item = f32>) -> (f32, f32) {

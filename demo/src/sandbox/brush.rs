@@ -1,4 +1,5 @@
 //! Spawns boxes and circles: one for a click, a stream for a held button, or a thousand.
+//! Keys spawn the toys.
 
 use anyhow::Result;
 use fastrand::Rng;
@@ -9,7 +10,7 @@ use jostle::{
 use sdl2::keyboard::Keycode;
 use sdl2::mouse::MouseButton;
 
-use super::BODY;
+use super::{BODY, toys};
 use crate::input::Input;
 
 /// Each profile's name, and its answer to everything but the level, which it blocks.
@@ -26,6 +27,8 @@ const BODY_TYPES: [RigidbodyType; 3] = [
 
 const SMALLEST: u8 = 7;
 const LARGEST: u8 = 11;
+/// Enough that a circle on the flat comes to rest.
+const ROLLING_RESISTANCE: f32 = 0.05;
 const BATCH: usize = 1_000;
 
 /// A button that is held for longer than this many seconds pours.
@@ -37,6 +40,8 @@ const POUR_VELOCITY: Vec2 = Vec2::new(0.0, 300.0);
 
 #[derive(Clone)]
 pub struct Brush {
+    /// Whether the dynamic bodies that it spawns may turn.
+    pub spins: bool,
     /// The chosen one is first, here and in `body_types`.
     profiles: Vec<ProfileId>,
     body_types: [RigidbodyType; 3],
@@ -54,6 +59,7 @@ impl Brush {
             profiles.push(profile);
         }
         Ok(Self {
+            spins: true,
             profiles,
             body_types: BODY_TYPES,
             held_seconds: 0.0,
@@ -85,6 +91,14 @@ impl Brush {
             .rotate_left(input.was_pressed(Keycode::Num2).into());
         if input.was_pressed(Keycode::Space) {
             self.spawn_batch(scene)?;
+        }
+        if let Some(pointer) = pointer {
+            if input.was_pressed(Keycode::Num3) {
+                toys::rope(scene, pointer, self.profiles[0])?;
+            }
+            if input.was_pressed(Keycode::Num4) {
+                toys::ragdoll(scene, pointer, self.profiles[0])?;
+            }
         }
         let mut buttons = [MouseButton::Right, MouseButton::Left].into_iter();
         let Some((pointer, button)) = pointer.zip(buttons.find(|&b| input.is_held(b))) else {
@@ -140,18 +154,21 @@ impl Brush {
     ) -> Result<()> {
         let size = f32::from(self.random.u8(SMALLEST..=LARGEST));
         let collider = if is_round {
-            Collider::circle(size * 0.5)
+            Collider::circle(size * 0.5).with_rolling_resistance(ROLLING_RESISTANCE)
         } else {
             Collider::rect(size, size)
         };
-        let rigidbody = Rigidbody::new(self.body_types[0]);
-        // Nothing would ever stop a kinematic body.
-        let is_dynamic = self.body_types[0] == RigidbodyType::Dynamic;
-        let velocity = if is_dynamic { velocity } else { Vec2::ZERO };
+        let moving = Rigidbody::dynamic().with_velocity(velocity);
+        let rigidbody = match self.body_types[0] {
+            RigidbodyType::Dynamic if self.spins => moving.spinning(),
+            RigidbodyType::Dynamic => moving,
+            // Nothing would ever stop a kinematic body, so it gets no velocity.
+            other => Rigidbody::new(other),
+        };
         let object = Object::at(place)
             .with_tag(BODY)
             .with_collider(collider.with_profile(self.profiles[0]))
-            .with_rigidbody(rigidbody.with_velocity(velocity));
+            .with_rigidbody(rigidbody);
         scene.spawn(object)?;
         Ok(())
     }

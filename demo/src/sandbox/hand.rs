@@ -1,27 +1,41 @@
 //! Grabs, throws and deletes bodies.
 
-use jostle::{ColliderId, ObjectId, QueryFilter, RigidbodyType, Scene, Vec2};
+use anyhow::Result;
+use jostle::{ColliderId, Joint, Object, ObjectId, QueryFilter, RigidbodyType, Scene, Vec2};
 use sdl2::keyboard::Keycode;
 use sdl2::mouse::MouseButton;
 
 use super::BODY;
 use crate::input::Input;
+use crate::paint::{Painter, palette};
 
-/// A held body's speed for each pixel that it is from the mouse. It keeps that when let go.
+const SPRING_HERTZ: f32 = 6.0;
+const SPRING_DAMPING: f32 = 0.8;
+/// The spring's most force for each unit of the body's mass: about 100 times its weight. That
+/// lifts a ragdoll by its hand, and does not drag a body through a wall of others.
+const STRENGTH: f32 = 100_000.0;
+/// No force moves a kinematic body. It gets this speed for each pixel that it is from the mouse.
 const PULL: f32 = 20.0;
 const ERASER_RADIUS: f32 = 30.0;
 
+#[derive(Clone, Copy)]
+struct Grip {
+    body: ObjectId,
+    /// Follows the mouse, and holds the other end of the spring.
+    cursor: ObjectId,
+}
+
 #[derive(Clone, Default)]
 pub struct Hand {
-    held: Option<ObjectId>,
+    grip: Option<Grip>,
 }
 
 impl Hand {
     pub fn is_holding(&self) -> bool {
-        self.held.is_some()
+        self.grip.is_some()
     }
 
-    pub fn control<G>(&mut self, scene: &mut Scene<G>, input: &Input, pointer: Vec2) {
+    pub fn control<G>(&mut self, scene: &mut Scene<G>, input: &Input, pointer: Vec2) -> Result<()> {
         let all = QueryFilter::default();
         if input.is_held(Keycode::X) {
             for collider in scene.query_circle(pointer, ERASER_RADIUS, all) {
@@ -30,23 +44,54 @@ impl Hand {
                 }
             }
         }
-        if input.was_pressed(MouseButton::Left) {
-            let mut under_mouse = scene.query_point(pointer, all);
-            self.held = under_mouse.find_map(|collider| body_of(scene, collider));
-        } else if !input.is_held(MouseButton::Left) {
-            self.held = None;
+        let is_new_press = input.was_pressed(MouseButton::Left);
+        if (is_new_press || !input.is_held(MouseButton::Left))
+            && let Some(grip) = self.grip.take()
+        {
+            // The spring goes with it.
+            scene.despawn(grip.cursor);
         }
-        if let Some(held) = self.held
+        if is_new_press {
+            let mut under_mouse = scene.query_point(pointer, all);
+            let body = under_mouse.find_map(|collider| body_of(scene, collider));
+            self.grip = body.map(|body| grab(scene, body, pointer)).transpose()?;
+        }
+        if let Some(Grip { body: held, cursor }) = self.grip
             && let Some(position) = scene.position(held)
             && let Some(mut body) = scene.rigidbody_mut(held)
         {
-            if body.body_type() == RigidbodyType::Static {
-                scene.move_to(held, pointer);
-            } else {
-                body.set_velocity((pointer - position) * PULL);
+            match body.body_type() {
+                RigidbodyType::Dynamic => scene.move_to(cursor, pointer),
+                RigidbodyType::Kinematic => body.set_velocity((pointer - position) * PULL),
+                _ => scene.move_to(held, pointer),
             }
         }
+        Ok(())
     }
+
+    pub fn draw<G>(&self, scene: &Scene<G>, painter: &mut Painter) {
+        let springs = self
+            .grip
+            .iter()
+            .flat_map(|grip| scene.joints_of(grip.cursor));
+        for spring in springs.filter_map(|spring| scene.joint(spring)) {
+            let pixel = painter.camera().zoom().recip();
+            painter.bar(spring.anchors(), 2.0 * pixel, palette::ORANGE);
+            painter.disc(spring.anchors()[0], 3.0 * pixel, palette::ORANGE);
+        }
+    }
+}
+
+fn grab<G>(scene: &mut Scene<G>, body: ObjectId, point: Vec2) -> Result<Grip> {
+    let cursor = scene.spawn(Object::at(point))?;
+    if let Some(rigidbody) = scene.rigidbody(body)
+        && rigidbody.body_type() == RigidbodyType::Dynamic
+    {
+        let spring = Joint::spring(point, point, SPRING_HERTZ, SPRING_DAMPING)
+            .with_max_force(STRENGTH * rigidbody.mass());
+        scene.add_joint(cursor, body, spring)?;
+    }
+    Ok(Grip { body, cursor })
 }
 
 fn body_of<G>(scene: &Scene<G>, collider: ColliderId) -> Option<ObjectId> {

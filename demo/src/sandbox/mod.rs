@@ -7,18 +7,19 @@ mod hand;
 mod layout;
 mod playground;
 mod touches;
+mod toys;
 mod view;
 
 pub use layout::{Gauge, Layout};
 pub use playground::playground;
 
 use anyhow::Result;
-use jostle::{Bounds, ObjectId, Rigidbody, RigidbodyType, Scene, Vec2};
+use jostle::{Bounds, ObjectId, Rigidbody, RigidbodyType, Scene, ShapeKind, Vec2};
 use sdl2::keyboard::Keycode;
 use sdl2::pixels::Color;
 
 use crate::input::Input;
-use crate::paint::{Painter, palette, width_of};
+use crate::paint::{Painter, drawn_pose, palette, width_of};
 use crate::stage::{Game, Keys, Play, Rows, STAGE_SIZE};
 use brush::Brush;
 use hand::Hand;
@@ -88,7 +89,9 @@ impl Game for Sandbox {
         ("right click", "circle"),
         ("hold a button", "pour"),
         ("Space", "add 1,000"),
+        ("3, 4", "rope, ragdoll"),
         ("hold X", "delete"),
+        ("U", "upright, or spinning"),
         ("1, 2", "profile, body type"),
         ("arrows, middle drag", "pan"),
         ("wheel", "zoom"),
@@ -110,7 +113,11 @@ impl Game for Sandbox {
                 Bounds::Camera
             });
         }
-        self.hand.control(scene, input, self.pointer);
+        if input.was_pressed(Keycode::U) {
+            self.brush.spins ^= true;
+            set_spinning(scene, self.brush.spins);
+        }
+        self.hand.control(scene, input, self.pointer)?;
         let is_free = !self.hand.is_holding() && input.mouse.x < STAGE_SIZE.x;
         self.brush
             .control(scene, input, is_free.then_some(self.pointer), seconds)?;
@@ -122,7 +129,9 @@ impl Game for Sandbox {
         painter.grid(100.0);
         for object in scene.objects_in_view() {
             painter.object(scene, object, self.color_of(scene, object));
+            mark_if_rolling(scene, object, painter);
         }
+        self.hand.draw(scene, painter);
         for &(place, text) in &self.signs {
             let middle = painter.camera().world_to_screen(place);
             painter.text(
@@ -149,12 +158,42 @@ impl Game for Sandbox {
             ("asleep", count(Scene::is_sleeping)),
             ("frozen", count(Scene::is_frozen)),
             ("spawns", self.brush.describe(scene.manager())),
+            (
+                "spin",
+                if self.brush.spins { "on" } else { "off" }.to_owned(),
+            ),
             ("gravity", if has_gravity { "on" } else { "off" }.to_owned()),
             ("bounds", format!("{:?}", scene.bounds())),
         ];
         let gauges = self.gauges.iter();
         rows.extend(gauges.map(|gauge| (gauge.name, gauge.show(scene, self))));
         rows
+    }
+}
+
+/// Lets every loose dynamic body spin, or stands it upright. Ropes and ragdolls must still bend.
+fn set_spinning(scene: &mut Scene<Sandbox>, spins: bool) {
+    for object in bodies(scene).collect::<Vec<_>>() {
+        if scene.joints_of(object).next().is_none()
+            && let Some(mut body) = scene.rigidbody_mut(object)
+            && body.body_type() == RigidbodyType::Dynamic
+        {
+            body.set_spinning(spins);
+            if !spins {
+                scene.set_angle(object, 0.0);
+            }
+        }
+    }
+}
+
+/// A dot off its centre lets a circle be seen to turn.
+fn mark_if_rolling(scene: &Scene<Sandbox>, object: ObjectId, painter: &mut Painter) {
+    if scene.rigidbody(object).is_some_and(Rigidbody::is_spinning)
+        && let Some(collider) = scene.colliders_of(object).find_map(|id| scene.collider(id))
+        && let ShapeKind::Circle(radius) = collider.shape().kind()
+    {
+        let place = drawn_pose(scene, object).transform_point([radius * 0.5, 0.0]);
+        painter.disc(place, radius * 0.25, palette::BACKGROUND);
     }
 }
 

@@ -10,6 +10,8 @@ use crate::paint::{Painter, palette};
 use crate::stage::STAGE_SIZE;
 
 const ROW_SIZE: Vec2 = Vec2::new(660.0, 36.0);
+/// Scripts click on the rows, so they stay put however many there are.
+const FIRST_ROW: Vec2 = Vec2::new(STAGE_SIZE.x * 0.5, 162.0);
 
 pub struct Menu {
     selected: usize,
@@ -57,9 +59,5 @@ impl Menu {
 }
 
 fn row(place: usize) -> Rect {
-    let from_middle = place as f32 - (ENTRIES.len() - 1) as f32 * 0.5;
-    Rect::from_center(
-        STAGE_SIZE * 0.5 + Vec2::Y * (from_middle * ROW_SIZE.y),
-        ROW_SIZE,
-    )
+    Rect::from_center(FIRST_ROW + Vec2::Y * (place as f32 * ROW_SIZE.y), ROW_SIZE)
 }

@@ -17,7 +17,7 @@ const COMMON_KEYS: Keys = &[
     ("hold R", "rewind"),
     ("P, N", "pause, one step"),
     ("Q", "quadtree"),
-    ("O", "outlines, contacts"),
+    ("O", "outlines, joints"),
     ("Backspace", "reset"),
     ("Tab, Esc", "scenes, quit"),
 ];

@@ -1,13 +1,17 @@
 //! Plays each scene to a known outcome, through the same events that the window gives it.
 
 mod breakout;
+mod car;
 mod exhibits;
+mod pinball;
 mod platformer;
 mod sandbox;
+mod slingshot;
 mod survivor;
 
 use anyhow::Result;
-use jostle::Vec2;
+use jostle::{JointKind, Scene, Vec2};
+use jostle_demo::catalog::ENTRIES;
 use jostle_demo::input::Input;
 use jostle_demo::script::Script;
 use jostle_demo::stage::{Game, Play, Stage};
@@ -35,6 +39,25 @@ impl<G: Game> Player<G> {
         self
     }
 
+    /// Presses a button, or releases it.
+    fn hold(&mut self, button: &str, is_down: bool) -> &mut Self {
+        let stroke = if is_down { "press" } else { "release" };
+        self.act(&format!("{stroke} {button}"))
+    }
+
+    /// Plays what a headless run of a scene plays, and shows each frame to `watch`.
+    fn follow(&mut self, scene: &str, frames: u64, mut watch: impl FnMut(&Play<G>)) -> &mut Self {
+        let entry = ENTRIES.iter().find(|entry| entry.name == scene).unwrap();
+        let script: Script = entry.script.parse().unwrap();
+        for frame in 0..frames {
+            script
+                .events_at(frame)
+                .for_each(|event| self.input.handle(event));
+            watch(&self.wait(1).play);
+        }
+        self
+    }
+
     fn point_at(&mut self, screen: Vec2) -> &mut Self {
         self.act(&format!("mouse {:.0} {:.0}", screen.x, screen.y))
     }
@@ -55,4 +78,12 @@ impl<G: Game> Player<G> {
         assert!(came, "still waiting, with {:?}", self.play.status());
         self
     }
+}
+
+/// How far the worst of a scene's hinges and welds has come apart.
+fn widest_gap<G>(scene: &Scene<G>) -> f32 {
+    let joints = scene.joints().filter_map(|joint| scene.joint(joint));
+    let pins = joints.filter(|joint| matches!(joint.kind(), JointKind::Hinge | JointKind::Weld));
+    pins.map(|pin| pin.anchors()[0].distance(pin.anchors()[1]))
+        .fold(0.0, f32::max)
 }

@@ -1,7 +1,7 @@
 use jostle::{Bounds, ObjectId, RigidbodyType, ShapeKind, Vec2};
 use jostle_demo::sandbox::{Sandbox, bodies, playground};
 
-use crate::Player;
+use crate::{Player, widest_gap};
 
 /// A place on the screen with nothing between it and the floor.
 const OPEN_AIR: &str = "mouse 250 560";
@@ -176,4 +176,90 @@ fn rewinding_and_playing_again_gives_the_same_world() {
     player.wait_until(|play| play.scene.step_count() == step);
     assert_eq!(player.play.scene.state_hash(), hash);
     assert_eq!(player.act("press R").wait(100).count(), 0);
+}
+
+#[test]
+fn a_box_topples_off_the_hill_unless_it_is_upright() {
+    let mut player = player();
+    let tumbler = player.act("mouse 470 540").click("MouseLeft");
+    player.wait_until(|play| play.scene.angle(tumbler).unwrap() < -0.7);
+
+    let slider = player.act("tap U").click("MouseLeft");
+    let scene = &player.wait(90).play.scene;
+    assert_eq!(
+        [tumbler, slider].map(|body| scene.angle(body)),
+        [Some(0.0); 2]
+    );
+    let scene = &player.act("tap U").wait(1).play.scene;
+    assert!(bodies(scene).all(|body| scene.rigidbody(body).unwrap().is_spinning()));
+}
+
+#[test]
+fn the_grab_cannot_pull_a_body_through_the_floor_and_leaves_nothing_behind() {
+    let mut player = player();
+    let body = player.click("MouseLeft");
+    let objects = player.play.scene.object_count();
+    player
+        .act("press MouseLeft")
+        .wait(1)
+        .act("mouse 250 2000")
+        .wait(60);
+    let scene = &player.play.scene;
+    let spring = scene.joint(scene.joints_of(body).next().unwrap()).unwrap();
+    let strain = spring.force().length() / spring.max_force().unwrap();
+    assert!((strain - 1.0).abs() < 0.01, "{strain}");
+    assert!(scene.position(body).unwrap().y < -3.0);
+
+    let scene = &player.act("release MouseLeft").wait(1).play.scene;
+    assert_eq!((scene.object_count(), scene.joints().count()), (objects, 0));
+}
+
+#[test]
+fn a_rope_swings_without_stretching_and_falls_when_it_is_cut() {
+    let mut player = player();
+    let ball = player.act("mouse 420 20").click("3");
+    assert_eq!(
+        (player.count(), player.play.scene.joints().count()),
+        (16, 15)
+    );
+    player.wait_until(|play| {
+        assert!(widest_gap(&play.scene) < 0.5, "{}", widest_gap(&play.scene));
+        let pin = bodies(&play.scene).next().unwrap();
+        play.scene.position(ball).unwrap().x < play.scene.position(pin).unwrap().x - 100.0
+    });
+    assert!(player.on_screen(ball).y < 20.0 + 0.75 * 245.0);
+    player
+        .act("tap X")
+        .wait_until(|play| play.scene.position(ball).unwrap().y > -500.0);
+}
+
+#[test]
+fn a_ragdoll_falls_in_a_heap_and_can_be_lifted_by_a_foot() {
+    let mut player = player();
+    let foot = player.click("4");
+    let parts: Vec<_> = bodies(&player.play.scene).collect();
+    assert_eq!(parts.len(), 10);
+    player.wait_until(|play| {
+        assert!(widest_gap(&play.scene) < 0.5, "{}", widest_gap(&play.scene));
+        parts.iter().all(|&part| play.scene.is_sleeping(part))
+    });
+    let scene = &player.play.scene;
+    for joint in scene.joints().filter_map(|joint| scene.joint(joint)) {
+        let (low, high) = joint.limits().unwrap();
+        assert!((low - 0.02..high + 0.02).contains(&joint.angle()));
+    }
+    assert!(
+        parts
+            .iter()
+            .all(|&part| scene.position(part).unwrap().y > -70.0)
+    );
+
+    player
+        .point_at(player.on_screen(foot))
+        .act("press MouseLeft")
+        .wait(1);
+    player.act("mouse 250 440").wait(180);
+    let [foot, head] = [foot, parts[1]].map(|part| player.on_screen(part));
+    assert!(foot.distance([250.0, 440.0].into()) < 15.0, "{foot}");
+    assert!((foot.y + 50.0..600.0).contains(&head.y), "{head}");
 }
