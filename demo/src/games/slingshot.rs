@@ -20,7 +20,7 @@ const STONE_RADIUS: f32 = 15.0;
 const LAST_STEPS: u64 = 360;
 
 /// Where each tower stands, and how many storeys it has.
-const TOWERS: [(f32, u32); 3] = [(570.0, 2), (730.0, 5), (890.0, 3)];
+const TOWERS: [(f32, u32); 3] = [(480.0, 2), (680.0, 5), (930.0, 3)];
 const THICKNESS: f32 = 12.0;
 const POST: f32 = 66.0;
 const BEAM: f32 = 96.0;

@@ -54,6 +54,10 @@ pub fn ragdoll<G>(scene: &mut Scene<G>, place: Vec2, profile: ProfileId) -> Resu
     let trunk = part(scene, Vec2::ZERO, Collider::capsule(24.0, 52.0))?;
     let head = part(scene, Vec2::Y * -37.0, Collider::circle(11.0))?;
     join(scene, [trunk, head], Vec2::Y * -26.0, [-0.6, 0.6])?;
+    // In perfect balance, it would land on its feet and stand.
+    if let Some(mut head) = scene.rigidbody_mut(head) {
+        head.set_velocity([300.0, 0.0]);
+    }
 
     for side in [-1.0, 1.0] {
         // Where a limb starts, its bones' size, the way that they run, and how each may bend.

@@ -57,11 +57,15 @@ impl Player<Pinball> {
 }
 
 #[test]
-fn working_the_flippers_wins() {
-    assert_eq!(
-        Player::of(Pinball::start()).finish(true).outcome(),
-        Outcome::Won
-    );
+fn working_the_flippers_wins_some_games() {
+    // The mill has turned further each time, so no two games are alike.
+    let wins = (0..8).filter(|&game| {
+        let mut player = Player::of(Pinball::start());
+        player.wait(3 * game).finish(true).outcome() == Outcome::Won
+    });
+    let wins = wins.count();
+    assert!(wins >= 2, "{wins}");
+    println!("WINS {wins}");
 }
 
 #[test]

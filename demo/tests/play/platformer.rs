@@ -250,3 +250,23 @@ fn a_thrown_key_rides_the_conveyor_off_its_end() {
     player.wait_until(|play| thing(play, "key", 0).y > 400.0);
     assert!(thing(&player.play, "key", 0).x > 304.0);
 }
+
+#[test]
+fn the_key_can_be_carried_on_the_rope() {
+    let mut player = Player::of(Platformer::start());
+    player
+        .fetch_the_key()
+        .act("press Right")
+        .wait_until(|play| hero(play).x > 290.0);
+    player
+        .act("tap Space")
+        .act("press Up")
+        .wait_until(|play| play.game.is_swinging());
+    player.act("release Right").act("release Up");
+    for _ in 0..180 {
+        let play = &player.wait(1).play;
+        let offset = thing(play, "key", 0) - hero(play);
+        assert!(offset.distance(Vec2::Y * -26.0) < 0.01, "{offset}");
+        assert!(hero(play).distance([520.0, 110.0].into()) < 255.0);
+    }
+}

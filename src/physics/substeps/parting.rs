@@ -29,14 +29,20 @@ impl Substepper {
                 0.5 * KEEP_TOUCH
             };
             let is_deep = depth > 2.0 * NEARLY_TOUCHING as f32;
-            if !are_joints_closing && (round > 3 && self.joints.len() > 0 && !is_deep ||depth <= enough as f32
+            if !are_joints_closing
+                && (round > 3 && self.joints.len() > 0 && !is_deep
+                    || depth <= enough as f32
                     || spent >= budget && !(is_deep && round < knob("ROUNDS", 3.0) as usize))
             {
                 break;
             }
             // Between bodies, joints have the last word.
- let is_late = are_joints_closing && round >= 3;
- let iterations = if is_late { 0 } else { (budget / 4).clamp(knob("PART", 4.0) as usize, 64) };
+            let is_late = are_joints_closing && round >= 3;
+            let iterations = if is_late {
+                0
+            } else {
+                (budget / 4).clamp(knob("PART", 4.0) as usize, 64)
+            };
             spent += self.part_once(iterations);
             while self.requery_members(step, 1.0) {
                 // A member that has just joined has a true velocity, which must be put by.

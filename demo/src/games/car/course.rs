@@ -13,17 +13,18 @@ pub const RIVER: u64 = 2;
 pub const FINISH: u64 = 3;
 const CRATE: u64 = 4;
 
-pub const BOUNDS: Rect = Rect::new(0.0, -600.0, 6_000.0, 1_320.0);
+pub const BOUNDS: Rect = Rect::new(0.0, -600.0, 6_200.0, 1_320.0);
 pub const START: Vec2 = Vec2::new(260.0, 500.0);
-pub const FLAG: Vec2 = Vec2::new(5_600.0, 440.0);
+pub const FLAG: Vec2 = Vec2::new(5_700.0, 440.0);
+const CRATES: Vec2 = Vec2::new(5_520.0, 440.0);
 
 /// The crests and hollows on each side of the gorge.
 #[rustfmt::skip]
 const BANKS: [&[[f32; 2]]; 2] = [
     &[[0.0, 500.0], [520.0, 500.0], [840.0, 430.0], [1_160.0, 520.0], [1_640.0, 380.0],
       [2_040.0, 470.0], [2_300.0, 440.0], [2_400.0, 440.0]],
-    &[[2_880.0, 440.0], [3_000.0, 440.0], [3_300.0, 500.0], [3_700.0, 500.0], [4_200.0, 340.0],
-      [4_600.0, 540.0], [4_900.0, 470.0], [5_100.0, 500.0], [5_400.0, 440.0], [6_000.0, 440.0]],
+    &[[2_880.0, 440.0], [3_000.0, 440.0], [3_300.0, 500.0], [3_500.0, 460.0], [3_740.0, 510.0], [4_200.0, 340.0],
+      [4_600.0, 540.0], [4_900.0, 470.0], [5_100.0, 500.0], [5_400.0, 440.0], [6_200.0, 440.0]],
 ];
 const SLICE_WIDTH: f32 = 20.0;
 const WATER_LEVEL: f32 = 640.0;
@@ -62,10 +63,10 @@ pub fn build<G>(scene: &mut Scene<G>) -> Result<Vec<ObjectId>> {
                 f32::from(column) + 0.5 * f32::from(row),
                 -0.5 - f32::from(row),
             );
-            let light = Object::at(Vec2::new(3_500.0, 500.0) + place * CRATE_SIZE)
+            let light = Object::at(CRATES + place * CRATE_SIZE)
                 .with_tag(CRATE)
                 .with_collider(Collider::rect(CRATE_SIZE, CRATE_SIZE).with_friction(0.4))
-                .with_rigidbody(Rigidbody::dynamic().spinning().with_mass(0.06));
+                .with_rigidbody(Rigidbody::dynamic().spinning().with_mass(0.1));
             scene.spawn(light)?;
         }
     }

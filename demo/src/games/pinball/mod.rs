@@ -16,7 +16,7 @@ use table::{BUMPER, Controls, DRAIN, FLIPPER, KICKER, LAMP, LAMPS, LANE, MILL, P
 /// The table is tilted, not upright.
 const GRAVITY: f32 = 700.0;
 const BALL_RADIUS: f32 = 10.0;
-const WINNING_SCORE: u32 = 5_000;
+const WINNING_SCORE: u32 = 3_000;
 
 /// In radians a second.
 const FLIPPER_SPEED: f32 = 18.0;

@@ -77,8 +77,8 @@ impl Platformer {
         let player = scene.spawn(player)?;
         scene.on_collision_enter(player, Self::touch);
         scene.on_crush(player, |scene, game, _| game.die(scene));
-        let rope = Rope::hang(&mut scene, named("rope")?, player)?;
         let key = named("key")?.object;
+        let rope = Rope::hang(&mut scene, named("rope")?, &[player, key])?;
         scene.ignore_pair(key, player, true);
         scene.on_collision_enter(key, Self::touch_with_key);
         let camera = Camera::new(start, STAGE_SIZE)

@@ -21,8 +21,8 @@ pub struct Rope {
 }
 
 impl Rope {
-    /// Hangs it along a line of the map. The player passes through it.
-    pub fn hang<G>(scene: &mut Scene<G>, line: &MapObject, player: ObjectId) -> Result<Self> {
+    /// Hangs it along a line of the map. The `climbers` pass through it.
+    pub fn hang<G>(scene: &mut Scene<G>, line: &MapObject, climbers: &[ObjectId]) -> Result<Self> {
         let [top, bottom] = line.points[..] else {
             bail!("rope {} is not a line of two points", line.id);
         };
@@ -36,7 +36,9 @@ impl Rope {
                 .with_rigidbody(light.clone())
         })?;
         for &link in &links {
-            scene.ignore_pair(link, player, true);
+            for &climber in climbers {
+                scene.ignore_pair(link, climber, true);
+            }
         }
         Ok(Self { links, grip: None })
     }

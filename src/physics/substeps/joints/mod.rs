@@ -47,7 +47,7 @@ struct Node {
     /// How its turning is damped where a substep could not follow its swing, and the impulse of that.
     damping: f64,
     damped: f64,
-    }
+}
 
 #[derive(Clone, Debug)]
 struct JointConstraint {
