@@ -53,7 +53,7 @@ impl Substepper {
             .is_some_and(|contact| contact.was_crushed() && is_press(context, contact));
         if is_crushing {
             step.scratch.pressed.push(context.pushed_body_of(candidate));
- step.context.candidates[candidate].set_substepped(true);
+            step.context.candidates[candidate].set_substepped(true);
         } else if context.inverse_masses(candidate, bodies) != [0.0; 2]
             && !bodies.iter().any(|&body| self.is_spoken_for(step, body))
         {
@@ -381,6 +381,7 @@ impl Substepper {
             self.pace.note_approach(approach);
         }
         if (approach + whirl) * left > gap {
+            self.pace.note_approach(whirl);
             for side in (0..2).filter(|&side| parts[side].reach > KEEP_TOUCH as f32) {
                 self.pace.note_spin(velocities[side][2].into());
             }

@@ -123,7 +123,7 @@ impl Substepper {
         self.joints.linearise(&self.members, &self.shifts);
         self.bounce(step);
         self.converge(Aim::Velocities);
-        
+
         self.keep_pace();
     }
 

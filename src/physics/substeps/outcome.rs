@@ -264,7 +264,11 @@ impl Step<'_> {
         for &(row, _) in borne.iter() {
             self.impulses.forget_manifolds(contacts[row].pair);
         }
-        for (row, impulse) in borne.drain(..) {
+        // A crush takes a contact's impulse away.
+        for (row, impulse) in borne
+            .drain(..)
+            .filter(|&(row, _)| contacts[row].bears_impulse())
+        {
             let contact = &contacts[row];
             let impulse = ManifoldImpulse {
                 feature: self.context.feature_of(contact),

@@ -7,6 +7,7 @@ use fearless_simd::{Level, dispatch};
 use super::Substepper;
 use super::bundle::Twist;
 use super::bundles::Group;
+use super::joints::Closing;
 use super::pace::knob;
 use crate::physics::step::Step;
 use crate::tolerances::*;
@@ -15,28 +16,32 @@ impl Substepper {
     pub(super) fn part(&mut self, step: &mut Step<'_>) {
         self.spare_velocities.clone_from(&self.velocities);
         let budget = (4000 / self.size().max(1)).max(knob("PART", 4.0) as usize);
-        let (mut spent, mut are_joints_closing) = (0, true);
+        let (mut spent, mut may_close) = (0, true);
         for round in 0..PARTING_ROUNDS {
             self.velocities.fill(Twist::default());
-            are_joints_closing = are_joints_closing
-                && self
-                    .joints
-                    .close(&self.members, &self.shifts, &mut self.velocities);
-            let depth = self.ask_to_part();
-            let enough = if round == 0 {
-                LEAST_PUSH_OUT
+            let closing = if may_close {
+                self.joints
+                    .close(&self.members, &self.shifts, &mut self.velocities)
             } else {
-                0.5 * KEEP_TOUCH
+                Closing::Stuck
             };
-            let is_deep = depth > 2.0 * NEARLY_TOUCHING as f32;
-            if !are_joints_closing && (round > 3 && self.joints.len() > 0 && !is_deep ||depth <= enough as f32
-                    || spent >= budget && !(is_deep && round < knob("ROUNDS", 3.0) as usize))
-            {
+            may_close = closing != Closing::Stuck;
+            let depth = f64::from(self.ask_to_part());
+            let enough = match round {
+                0 => LEAST_PUSH_OUT,
+                _ if spent < budget => 0.5 * KEEP_TOUCH,
+                _ => 2.0 * NEARLY_TOUCHING,
+            };
+            // Between bodies, joints have the last word.
+            let is_late = round >= 3 && (spent >= budget || self.joints.len() > 0);
+            if closing != Closing::Moving && (depth <= enough || is_late) {
                 break;
             }
-            // Between bodies, joints have the last word.
- let is_late = are_joints_closing && round >= 3;
- let iterations = if is_late { 0 } else { (budget / 4).clamp(knob("PART", 4.0) as usize, 64) };
+            let iterations = if is_late {
+                0
+            } else {
+                (budget / 4).clamp(knob("PART", 4.0) as usize, 64)
+            };
             spent += self.part_once(iterations);
             while self.requery_members(step, 1.0) {
                 // A member that has just joined has a true velocity, which must be put by.

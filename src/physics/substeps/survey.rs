@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch};
 use super::Substepper;
 use super::bundle::lanes_in;
 use crate::physics::step::Step;
-use crate::tolerances::NEARLY_TOUCHING;
+use crate::tolerances::{NEARLY_TOUCHING, SAME_SIDE};
 use crate::world::{HitGeometry, toward};
 
 impl Substepper {
@@ -48,12 +48,15 @@ impl Substepper {
             bundle.points[lane],
         );
         let push = bundle.impulses.normal[0][lane] + bundle.impulses.normal[1][lane];
+        let gap = f64::from(bundle.gaps[0][lane].min(bundle.gaps[1][lane]));
         let was_first_deeper = bundle.gaps[0][lane] < bundle.gaps[1][lane];
         let manifold = self.manifold_of(step, contact.candidate, contact.parts, push > 0.0);
         let impulses = &mut self.bundles.at_mut(contact.place).0.impulses;
         let tilt = manifold.points[1].gap - manifold.points[0].gap;
-        if was[0] * manifold.normal.x + was[1] * manifold.normal.y < 0.7 {
-            // It would push the wrong way.
+        if was[0] * manifold.normal.x + was[1] * manifold.normal.y < SAME_SIDE
+            || manifold.deepest().gap > gap.max(0.0) + NEARLY_TOUCHING
+        {
+            // It has lost its hold. To take the impulse back along another normal would be a push.
             (impulses.normal[0][lane], impulses.normal[1][lane]) = (0.0, 0.0);
             (impulses.friction[lane], impulses.rolling[lane]) = (0.0, 0.0);
         } else if tilt.abs() > NEARLY_TOUCHING && (points < 2.0 || was_first_deeper != (tilt > 0.0))

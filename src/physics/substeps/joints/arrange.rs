@@ -52,8 +52,8 @@ impl JointSolver {
         list_rows(joint, step.seconds, &mut self.rows);
         for (row, &force) in self.rows[first..].iter_mut().zip(&joint.impulses) {
             let force = f64::from(force).clamp(row.bounds[0], row.bounds[1]);
-            
-(row.impulse, row.is_free) = (
+
+            (row.impulse, row.is_free) = (
                 force * self.length,
                 force > row.bounds[0] && force < row.bounds[1],
             );
@@ -108,7 +108,6 @@ impl JointSolver {
                 next_pose: pose,
                 damping: 0.0,
                 damped: 0.0,
-                
             });
         }
         self.by_slot[slot]
@@ -118,7 +117,7 @@ impl JointSolver {
     pub fn arrange(&mut self, members: &[Member], shifts: &[Twist], velocities: &[Twist]) {
         self.linearise(members, shifts);
         self.read_velocities(velocities);
-        
+
         self.find_meshes();
         self.weigh_groups();
         self.weigh_springs();
@@ -277,12 +276,12 @@ impl JointSolver {
                 row.push = match row.law {
                     Law::Hold => {
                         // Only its own impulse stretches it. An error that the game or a contact has made is
-// closed later, with no speed.
-row.goal = row.target + row.violation(value);
-let most = row.weight * slack / length;
-(row.push * length / last_length).clamp(-most, most)
-}
-Law::Motor => row.impulse * length / last_length,
+                        // closed later, with no speed.
+                        row.goal = row.target + row.violation(value);
+                        let most = row.weight * slack / length;
+                        (row.push * length / last_length).clamp(-most, most)
+                    }
+                    Law::Motor => row.impulse * length / last_length,
                     Law::Spring {
                         frequency, mass, ..
                     } => -mass * frequency * frequency * length * (value - row.target),

@@ -6,17 +6,25 @@ use crate::physics::substeps::bundle::Twist;
 use crate::physics::substeps::members::Member;
 use crate::tolerances::{JOINT_ROUNDS, SUBSTEP_TURN};
 
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Closing {
+    Closed,
+    /// A move has been written.
+    Moving,
+    /// Joints that contradict each other have shared out their error.
+    Stuck,
+}
+
 impl JointSolver {
-    /// Writes a move that closes them further. Returns `false` if there is none, which is also so
-    /// once joints that contradict each other have shared out their error.
-    pub fn close(&mut self, members: &[Member], shifts: &[Twist], moves: &mut [Twist]) -> bool {
+    /// Writes a move that closes them further, if there is one.
+    pub fn close(&mut self, members: &[Member], shifts: &[Twist], moves: &mut [Twist]) -> Closing {
         if self.nodes.is_empty() || !self.has_direct {
-            return false;
+            return Closing::Closed;
         }
         self.linearise(members, shifts);
         let before = self.opening(|node| &node.pose);
         if before == 0.0 {
-            return false;
+            return Closing::Closed;
         }
         self.length = 1.0;
         self.weigh_rows();
@@ -46,11 +54,11 @@ impl JointSolver {
                     node.velocity = node.velocity.map(|part| part * share);
                 }
                 self.write_velocities(moves);
-                return true;
+                return Closing::Moving;
             }
             share *= 0.25;
         }
-        false
+        Closing::Stuck
     }
 
     /// Leaves in the nodes' velocities the move that would close them, if they moved in straight lines.

@@ -14,6 +14,8 @@ mod rows;
 
 use std::ops::Range;
 
+pub(super) use closing::Closing;
+
 use elimination::{Elimination, Vector, dot};
 use rows::{ACROSS, ALONG, ANGLE, BodyPose, Direction, Frame, Jacobian, Law, Row};
 
@@ -47,7 +49,7 @@ struct Node {
     /// How its turning is damped where a substep could not follow its swing, and the impulse of that.
     damping: f64,
     damped: f64,
-    }
+}
 
 #[derive(Clone, Debug)]
 struct JointConstraint {
