@@ -24,15 +24,17 @@ fn a_child_follows_each_kind_of_parent_in_the_same_step() {
             let [_, _, parent] = stage.spawn([floor(), wall, parent.clone().moving([200.0, 0.0])]);
             let child = attach(stage, ball([5.0, -60.0], 6.0).trigger(), parent);
             let grandchild = attach(stage, ball([5.0, -80.0], 2.0).trigger(), child);
+            let mut furthest = 0.0_f32;
             for _ in 0..90 {
                 stage.step();
+                furthest = furthest.max(stage.position(parent).x);
                 for (object, offset) in [(child, [5.0, 0.0]), (grandchild, [5.0, -20.0])] {
                     let place = stage.seen_from(parent, stage.position(object));
                     assert_near(place, offset, stage.tolerance());
                     assert_close(stage.angle(object), stage.angle(parent), 1e-4, "angle");
                 }
             }
-            assert!(stage.position(parent).x > 5.0);
+            assert!(furthest > 70.0, "{furthest}");
             let met = stage.heard(parent, Phase::Enter);
             assert!(met.iter().all(|(_, hit)| hit.other_object != child));
         });

@@ -91,7 +91,10 @@ fn a_parked_car_settles_on_its_springs_and_wakes_for_its_motor() {
         let (body, [(wheel, axle), _]) = car(stage, 0.0);
         stage.run_until_asleep(&[body], 240);
         let travel = stage.scene.joint(axle).unwrap().translation();
-        assert!((-5.0..-1.0).contains(&travel), "{travel}");
+        // A spring is as stiff as its hertz makes it for the mass that it moves, lever and all.
+        let inverse_mass = 1.0 + 1.0 / 4.0 + 24.0 * 24.0 / stage.body(body).inertia();
+        let sag = 2.0 * G * inverse_mass / (4.0 * std::f32::consts::TAU).powi(2);
+        assert_close(travel, -sag, 0.05 * sag, "travel");
         assert_close(stage.position(body).y, -22.0 - travel, 0.25, "height");
         assert_near(stage.joint_force(axle), [0.0, 2.0 * G], 0.02 * G);
         let speed = stage.hand() * -10.0;

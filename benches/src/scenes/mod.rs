@@ -83,7 +83,6 @@ pub enum SceneName {
     Sparks,
     /// The worst step of a pit of bouncy balls
     Pit,
-<<<<<<< HEAD
     /// The worst step of balls among long diagonal triggers
     Tripwires,
     /// The worst step of balls on one object with a handler on each collider
@@ -92,10 +91,8 @@ pub enum SceneName {
     Raft,
     /// The worst step of a pile of polygons with 64 corners
     Gems,
-=======
     /// The worst step of a large tile map that is dug between snapshots
     Dig,
->>>>>>> spin
     /// A vast swarm under a panning camera
     Camera,
     /// A sleeping pile against an awake one
