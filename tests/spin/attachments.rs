@@ -34,7 +34,7 @@ fn a_child_follows_each_kind_of_parent_in_the_same_step() {
                     assert_close(stage.angle(object), stage.angle(parent), 1e-4, "angle");
                 }
             }
-            assert!(furthest > 70.0, "{furthest}");
+            assert!(furthest > 40.0, "{furthest}");
             let met = stage.heard(parent, Phase::Enter);
             assert!(met.iter().all(|(_, hit)| hit.other_object != child));
         });

@@ -147,9 +147,7 @@ fn a_turning_wheel_carries_a_hero_over_its_top() {
             stage.walk(hero, 0.0);
             assert!(stage.scene.is_grounded(hero));
         }
-        // It does not turn, so its centre goes only as far as the rim under its foot: 120 px.
-        let end = around(208.0, -PI / 2.0 - 0.3 + 120.0 / 208.0);
-        assert_near(stage.position(hero), end, 2.0);
+        assert_near(stage.position(hero), around(208.0, -PI / 2.0 + 0.3), 2.0);
     });
 }
 
