@@ -6,10 +6,10 @@ use parry2d::math::Vector;
 use parry2d::query::{ContactManifold, DefaultQueryDispatcher, PersistentQueryDispatcher};
 
 use crate::mass::properties;
-use crate::twin::{KINDS, Kind, Twin};
+use crate::twin::{KINDS, Kind, Twin, vector};
 
 /// For each pair of kinds.
-const TRIALS: usize = 300;
+const TRIALS: usize = 750;
 
 /// parry's contact points between two shapes.
 struct Manifold {
@@ -82,6 +82,20 @@ fn stage(twins: &[Twin; 2], restitution: f32) -> (Scene, [ObjectId; 2]) {
     (scene, objects)
 }
 
+/// Whether a shape has a corner within half a pixel of a point, on the side that faces this way.
+fn has_corner_at(twin: &Twin, point: Vec2, direction: Vec2) -> bool {
+    let (shape, pose) = (
+        twin.theirs.as_support_map().unwrap(),
+        twin.parry_pose(Vec2::ZERO),
+    );
+    let furthest = |turn| from_parry(shape.support_point(&pose, vector(direction.rotate(turn))));
+    let is_round = twin.theirs.as_ball().is_some() || twin.theirs.as_capsule().is_some();
+    !is_round
+        && [-0.002, 0.002]
+            .iter()
+            .any(|&turn| furthest(turn).distance(point) < 0.5)
+}
+
 fn first_hit(scene: &mut Scene) -> Hit {
     scene.step(&mut ());
     assert_eq!(scene.events().len(), 1, "{:?}", scene.events());
@@ -95,12 +109,12 @@ fn pairs_of_kinds() -> impl Iterator<Item = [Kind; 2]> {
     solids.flat_map(|kind| KINDS.map(|other| [kind, other]))
 }
 
-/// Runs trials that say whether they could be judged, and requires that most could.
+/// Runs trials that say whether they could be judged, and requires that a fair share could.
 fn try_each_pair(seed: u64, trial: impl Fn([Kind; 2], &mut Random) -> bool) {
     let random = &mut Random(seed);
     for kinds in pairs_of_kinds() {
         let judged = (0..TRIALS).filter(|_| trial(kinds, random)).count();
-        assert!(judged >= TRIALS / 2, "{judged} of {kinds:?} were judged");
+        assert!(judged >= TRIALS / 5, "{judged} of {kinds:?} were judged");
     }
 }
 
@@ -172,6 +186,10 @@ fn an_impact_gives_the_velocities_that_the_contact_point_says() {
         // parry's normal of shapes that are apart may be a face's, where it should be a corner's.
         let between = a.reach(-theirs.normal) + b.reach(theirs.normal);
         if (gap - 0.9 * SPEED / 60.0).abs() > 1e-3 || (between + gap).abs() > 1e-3 {
+            return false;
+        }
+        // Where two corners meet, any normal between their faces' is right.
+        if has_corner_at(a, point, -theirs.normal) && has_corner_at(b, point, theirs.normal) {
             return false;
         }
         let (normal, restitution) = (theirs.normal, random.between(0.0, 1.0));
