@@ -381,6 +381,7 @@ impl Substepper {
             self.pace.note_approach(approach);
         }
         if (approach + whirl) * left > gap {
+            self.pace.note_approach(whirl);
             for side in (0..2).filter(|&side| parts[side].reach > KEEP_TOUCH as f32) {
                 self.pace.note_spin(velocities[side][2].into());
             }

@@ -14,6 +14,8 @@ mod rows;
 
 use std::ops::Range;
 
+pub(super) use closing::Closing;
+
 use elimination::{Elimination, Vector, dot};
 use rows::{ACROSS, ALONG, ANGLE, BodyPose, Direction, Frame, Jacobian, Law, Row};
 
