@@ -386,8 +386,12 @@ pub(crate) const JOINT_ROUNDS: usize = 6;
 /// Joints are a mesh if solving them directly would take a body with more neighbours than this.
 pub(crate) const MAX_ELIMINATED_NEIGHBOURS: usize = 4;
 
-/// The share of its opening that a joint in a mesh closes in a substep.
-pub(crate) const MESH_RECOVERY: f64 = 0.2;
+/// A joint in a mesh is a spring of this many radians a substep, with this damping ratio.
+pub(crate) const MESH_PHASE: f64 = 1.0;
+pub(crate) const MESH_DAMPING: f64 = 2.0;
+
+/// Joints may give this share of their bodies' energy in a substep, and take it back in the next.
+pub(crate) const JOINT_OVERSHOOT: f64 = 0.01;
 
 /// A contact that bears less than this share of a body's weight still bounces.
 pub(crate) const LEAST_LOAD: f32 = 0.1;

@@ -72,7 +72,7 @@ impl Outline {
                 _ => -1.0,
             };
             i += usize::from(turn >= 0.0);
-            j += usize::from(turn <= 0.0);
+            j += usize::from(turn <= 0.0 || turn.is_nan());
             let edge = other_at(i) + own_at(j) - start;
             let length = edge.length();
             if length > 0.0 {

@@ -49,15 +49,19 @@ impl Substepper {
             return;
         }
         let (context, bodies) = (&*step.context, step.context.bodies_of(candidate));
-        let is_crushing = (context.contact_at(candidate))
+        if bodies.iter().any(|&body| context.bodies[body].since > self.pace.time as f32) && !bodies.iter().any(|&body| self.is_spoken_for(step, body)) {
+ // An impact has bent a path, which holds only from then on.
+ return self.postponed.push(candidate);
+}
+let is_crushing = (context.contact_at(candidate))
             .is_some_and(|contact| contact.was_crushed() && is_press(context, contact));
         if is_crushing {
             step.scratch.pressed.push(context.pushed_body_of(candidate));
             step.context.candidates[candidate].set_substepped(true);
-        } else if context.inverse_masses(candidate, bodies) != [0.0; 2]
-            && !bodies.iter().any(|&body| self.is_spoken_for(step, body))
-        {
-            let first_side =
+        } else if context.inverse_masses(candidate, bodies) != [0.0; 2] && !bodies.iter().any(|&body| self.is_spoken_for(step, body)) {
+if step.would_push_itself(bodies) { return step.context.let_pass(candidate); }
+let (context, row) = (&*step.context, &step.context.candidates[candidate]);
+let first_side =
                 usize::from(!(row.pushes(0) && context.bodies[bodies[0]].is_movable()));
             let parts = self.parts_of(step, candidate, first_side);
             let manifold = self.manifold_of(step, candidate, parts, false);
@@ -68,7 +72,14 @@ impl Substepper {
         }
     }
 
-    /// Keeps a character on foot at its height above the turning body that it stands on, wherever
+    /// Takes up the postponed pairs whose paths hold by now.
+pub(super) fn add_postponed(&mut self, step: &mut Step<'_>) {
+  let count = self.postponed.len();
+  (0..count).for_each(|place| self.add_contact(step, self.postponed[place]));
+  self.postponed.drain(..count);
+}
+
+/// Keeps a character on foot at its height above the turning body that it stands on, wherever
     /// its plan takes it. The true contact would let go of it on the way up a slope, and push it down
     /// one.
     pub(super) fn add_footing(&mut self, step: &mut Step<'_>, slot: u32) {

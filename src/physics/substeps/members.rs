@@ -6,7 +6,7 @@ use crate::limits::{MAX_ANGULAR_SPEED, MAX_SPEED};
 use crate::math::{DVec2, Rotation};
 use crate::physics::step::Step;
 use crate::storage::RowIndex;
-use crate::tolerances::{KEEP_TOUCH, PATH_ROOM};
+use crate::tolerances::{KEEP_TOUCH, NEARLY_TOUCHING, PATH_ROOM};
 use crate::world::{BodyIndex, CandidateIndex, LinkKind, ObjectIndex, StepContext, Turn};
 
 /// The last island that a body was in, and its slot there.
@@ -32,9 +32,6 @@ pub(super) struct Member {
     pub weight: [f32; 2],
     /// Nothing holds it up, so its velocity is that of half a step ago, as a lone body's is.
     pub is_falling: bool,
-    /// A path that has bent holds only from then on. Until then the body waits there.
-    pub since: f32,
-    pub waiting: [f32; 2],
     /// The corners of the shifts at which it is paired with everything.
     region: [[f32; 2]; 2],
     /// The part of a character's plan that takes it off its ground, which is kept out of the solver.
@@ -171,7 +168,6 @@ impl Substepper {
         let room = DVec2::splat(if has_margin { PATH_ROOM + slack } else { 0.0 });
         let path = if has_margin { row.motion } else { DVec2::ZERO };
         let (low, high) = (path.min(DVec2::ZERO) - room, path.max(DVec2::ZERO) + room);
-        let waits = since > time + 0.5 * self.pace.length || since > 0.0 && time == 0.0;
         let member = Member {
             body,
             center: row.at(since) + turn.center,
@@ -182,14 +178,13 @@ impl Substepper {
             reach: turn.reach,
             weight: weight.narrow().into(),
             is_falling: time == 0.0 && !is_borne && !row.is_character(),
-            since: if waits { row.since } else { 0.0 },
-            waiting: velocity.narrow().into(),
+            
             region: [low.narrow().into(), high.narrow().into()],
             climb,
             is_pushed: false,
             is_borne: false,
         };
-        let velocity = if waits { DVec2::ZERO } else { velocity };
+        
         let shift = twist(velocity * (time - since), turn.spin * time);
         self.push_member(member, twist(velocity, turn.spin), shift)
     }
@@ -248,13 +243,13 @@ impl Substepper {
     /// Brings the velocities of the bodies that fall up to the start of the step, so that they go
     /// exactly as far as a lone body would.
     pub(super) fn lead_falls(&mut self, step: &Step<'_>) {
-        let is_anchored = self.is_anchored(|contact| contact.start <= KEEP_TOUCH as f32);
+        let is_anchored = self.is_anchored(|contact| contact.start <= NEARLY_TOUCHING as f32);
         let lead = (0.5 * (1.0 - self.pace.length)) as f32;
         for (member, velocity) in self.members.iter_mut().zip(&mut self.velocities) {
-            if member.is_falling && is_anchored && step.context.bodies[member.body].is_placed() {
-                // It may have been put down at rest.
-                member.is_falling = false;
-            }
+            if member.is_movable() && !step.context.bodies[member.body].is_character() {
+  // What has just been placed may have been put down at rest.
+  member.is_falling = !is_anchored || member.is_falling && !step.context.bodies[member.body].is_placed();
+}
             if member.is_falling {
                 velocity[0] += member.weight[0] * lead;
                 velocity[1] += member.weight[1] * lead;
@@ -274,19 +269,9 @@ impl Substepper {
     }
 
     pub(super) fn add_weights(&mut self) {
-        let (length, middle) = (
-            self.pace.length as f32,
-            (self.pace.time + 0.5 * self.pace.length) as f32,
-        );
-        for (member, velocity) in self.members.iter_mut().zip(&mut self.velocities) {
-            if member.since > 0.0 && member.since <= middle {
-                (velocity[0], velocity[1]) = (
-                    velocity[0] + member.waiting[0],
-                    velocity[1] + member.waiting[1],
-                );
-                member.since = 0.0;
-            }
-            velocity[0] += member.weight[0] * length;
+        let length = self.pace.length as f32;
+ for (member, velocity) in self.members.iter().zip(&mut self.velocities) {
+velocity[0] += member.weight[0] * length;
             velocity[1] += member.weight[1] * length;
         }
     }
@@ -299,6 +284,7 @@ impl Substepper {
             let is_within =
                 (velocity[0].abs() + velocity[1].abs() <= speed) & (velocity[2].abs() <= spin);
             if !is_within && member.is_movable() {
+ *velocity = velocity.map(|part| if part.is_finite() { part } else { 0.0 });
                 *velocity = twist(
                     linear(velocity).clamp_length(speed.into()),
                     velocity[2].clamp(-spin, spin).into(),
@@ -333,6 +319,7 @@ impl Substepper {
             }
         }
         let known = self.contacts.len();
+ self.add_postponed(step);
         for candidate in step.context.candidates.indices_from(first) {
             self.add_contact(step, candidate);
         }

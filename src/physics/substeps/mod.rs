@@ -27,7 +27,7 @@ use parts::Parts;
 
 use super::step::Step;
 use crate::tolerances::{CONVERGED, KEEP_TOUCH};
-use crate::world::{BodyIndex, ContactIndex, ManifoldImpulse};
+use crate::world::{BodyIndex, CandidateIndex, ContactIndex, ManifoldImpulse};
 
 /// The island under way.
 #[derive(Debug, Default)]
@@ -40,7 +40,8 @@ pub(crate) struct Substepper {
     visited: usize,
     parts: Parts,
     contacts: Vec<IslandContact>,
-    bundles: Bundles,
+    postponed: Vec<CandidateIndex>,
+ bundles: Bundles,
     joints: JointSolver,
     pace: Pace,
     /// The energy that contacts have given, by springing back.
@@ -85,6 +86,7 @@ impl Substepper {
         (self.visited, self.work) = (1, 0.0);
         self.parts.clear();
         self.contacts.clear();
+ self.postponed.clear();
         self.bundles.clear();
         self.joints.clear();
         self.begin_members();
@@ -96,18 +98,19 @@ impl Substepper {
         while self.pace.left > 0 {
             self.substep(step);
         }
-        self.note_pushed();
+        self.requery_members(step, 0.0);
+ self.note_pushed();
         self.take_back_work();
         self.note_impulses(step);
         self.joints.write_back(step);
         self.part(step);
-        self.write_contacts(step);
+        if pace::knob("DBG",0.0)>0.0 { for c in &self.contacts { let (b,l)=self.bundles.at(c.place); eprintln!("  at {:?} slots {:?} n {} {} gaps {} {} pts {} start {} pushed {} h {}", self.members[b.slots[0][l] as usize].center.narrow(), [b.slots[0][l],b.slots[1][l]], b.normal[0][l],b.normal[1][l],b.gaps[0][l],b.gaps[1][l],b.points[l],c.start,b.has_pushed>>l&1,self.pace.length);} } //LAB
+self.write_contacts(step);
         self.write_bodies(step);
     }
 
     fn substep(&mut self, step: &mut Step<'_>) {
         self.add_weights();
-        self.limit_speeds();
         let share = self.pace.rescale_impulses();
         self.bundles.warm_start(&mut self.velocities, share);
         self.joints
@@ -138,10 +141,8 @@ impl Substepper {
             let error =
                 self.bundles
                     .iterate::<true>(&mut self.velocities, Group::Apart, is_backwards);
-            if error <= tolerance {
-                break;
-            }
-        }
+            if error <= tolerance { break; } }
+ self.limit_speeds();
     }
 
     /// The cost of one iteration, in bundles.

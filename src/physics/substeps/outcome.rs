@@ -229,9 +229,6 @@ impl Substepper {
             }
             self.bend_path(step, slot);
             let mut motion = linear(&velocity) + member.climb;
-            if member.since > 0.0 {
-                motion += Vec2::from(member.waiting).wide();
-            }
             let row = &mut step.context.bodies[member.body];
             if !(member.is_borne || row.is_character()) {
                 motion -= Vec2::from(member.weight).wide() * (0.5 * (1.0 - self.pace.length));

@@ -90,7 +90,8 @@ impl Pace {
     fn count(&self, size: usize, has_joints: bool) -> f64 {
         let affordable = |work: f64| work / size.max(1) as f64;
         let needed = (self.approach / knob("GIVE", GIVE))
-            .max((self.load / knob("LOAD", 0.05)).sqrt())
+            .max((self.load / knob("LOAD", 0.05)).sqrt().min(affordable(64_000.0)))
+.max((self.load / GIVE).sqrt())
             .max(self.overlap * knob("OVER", SUBSTEPS_FOR_OVERLAP))
             .max(self.spin / SUBSTEP_TURN);
         let wanted = (self.approach / knob("FINE", 0.5))

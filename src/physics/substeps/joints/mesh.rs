@@ -3,6 +3,8 @@
 use super::rows::Law;
 use super::{Aim, JointConstraint, JointSolver, Node};
 
+use crate::tolerances::{MESH_DAMPING, MESH_PHASE};
+
 impl JointConstraint {
     #[inline(always)]
     fn apply(&mut self, nodes: &mut [Node], coordinate: usize, impulse: f64) {
@@ -27,10 +29,6 @@ impl JointSolver {
     }
 
     pub(super) fn iterate_mesh(&mut self, aim: Aim) {
-        let (mp, mz) = (
-            crate::physics::substeps::pace::knob("MP", 1.0),
-            crate::physics::substeps::pace::knob("MZ", 2.0),
-        );
         let (length, count) = (self.length, self.constraints.len());
         for place in 0..count {
             let joint = &mut self.constraints[if aim == Aim::Positions {
@@ -61,7 +59,7 @@ impl JointSolver {
                     }
                     // As a damped spring. A rigid row that also closed its error would ring.
                     (Law::Hold, Aim::Positions) if row.violation(value) != 0.0 => {
-                        let (phase, ratio) = (mp, mz);
+                        let (phase, ratio) = (MESH_PHASE, MESH_DAMPING);
                         let softness = 1.0 / (phase * (2.0 * ratio + phase));
                         let bias = phase / (2.0 * ratio + phase) * row.violation(value) / length;
                         -((residual + bias) / response + softness * row.impulse) / (1.0 + softness)
