@@ -65,7 +65,6 @@ fn working_the_flippers_wins_some_games() {
     });
     let wins = wins.count();
     assert!(wins >= 2, "{wins}");
-    println!("WINS {wins}");
 }
 
 #[test]

@@ -71,7 +71,6 @@ fn aiming_at_the_imps_wins_some_games() {
     });
     let wins = wins.count();
     assert!(wins >= 1, "{wins}");
-    println!("WINS {wins}");
 }
 
 #[test]
