@@ -395,3 +395,57 @@ pub(crate) const JOINT_OVERSHOOT: f64 = 0.01;
 
 /// A contact that bears less than this share of a body's weight still bounces.
 pub(crate) const LEAST_LOAD: f32 = 0.1;
+
+// The pace of an island. Work is counted in bundles of eight constraints, times substeps or
+// iterations.
+
+/// The fewest substeps in a step, without joints and with them.
+pub(crate) const FEWEST_SUBSTEPS: [f64; 2] = [4.0, 8.0];
+
+/// The most, and the most that are taken only to be finer than is needed.
+pub(crate) const MOST_SUBSTEPS: f64 = 512.0;
+pub(crate) const MOST_FINE_SUBSTEPS: f64 = 64.0;
+
+/// The most work that an island does to keep within [`GIVE`]. Beyond it, its contacts give more.
+pub(crate) const NEEDED_WORK: f64 = 200_000.0;
+
+/// Within this work, no contact sinks under its load by more than this many pixels in a substep.
+/// That keeps a tall stack up.
+pub(crate) const FIRM_WORK: f64 = 64_000.0;
+pub(crate) const FIRM_SAG: f64 = 0.05;
+
+/// Work that any island may do, since it costs no more than setting one up. A small island spends it
+/// on iterations, and on substeps in which an approach, a sag and a turn are within these pixels
+/// and radians.
+pub(crate) const SPARE_WORK: f64 = 300.0;
+pub(crate) const FINE_GIVE: f64 = 0.5;
+pub(crate) const FINE_SAG: f64 = 0.005;
+pub(crate) const FINE_TURN: f64 = 0.025;
+
+/// The most iterations in a substep.
+pub(crate) const SUBSTEP_ITERATIONS: usize = 32;
+
+/// The most that a link under tension swings in a substep, in radians of its cycle.
+pub(crate) const SUBSTEP_SWING: f64 = 1.0 / 3.0;
+
+/// A small island measures its contacts again sooner than [`REMEASURE`]: after this many pixels for
+/// each of its bundles.
+pub(crate) const REMEASURE_BY_BUNDLE: f64 = 0.005;
+
+/// A contact that bears an impulse counts as shut within the gap that the impulse would close in
+/// this many substeps, kept between these pixels.
+pub(crate) const SHUT_SUBSTEPS: f32 = 4.0;
+pub(crate) const SHUT_GAP: [f32; 2] = [0.01, 0.04];
+
+/// The most rounds of bounces in a substep, and the work that they share. A row of balls takes a
+/// round for each.
+pub(crate) const BOUNCE_ROUNDS: usize = 16;
+pub(crate) const BOUNCE_ROUND_WORK: usize = 64;
+
+/// The work of one round, and its fewest and most iterations.
+pub(crate) const BOUNCE_WORK: usize = 2_000;
+pub(crate) const BOUNCE_ITERATIONS: [usize; 2] = [2, 100];
+
+/// The work of removing overlap after the substeps, and the most iterations of one round of it.
+pub(crate) const PARTING_WORK: usize = 4_000;
+pub(crate) const MOST_PARTING_ITERATIONS: usize = 64;

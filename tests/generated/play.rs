@@ -136,9 +136,6 @@ impl<'a> Play<'a> {
 
     pub fn step(&mut self) {
         self.scene.step(&mut ());
-        if let Ok(w)=std::env::var("W") { let w:Vec<usize>=w.split(',').map(|x|x.parse().unwrap()).collect(); let k=self.scene.step_count() as usize; //LAB
-          if k==1 {println!("g {:?} rate {} n {} joints {}", self.plan.gravity, self.plan.rate, self.plan.items.len(), self.plan.joints.len()); for &i in &w[2..] {let t=&self.plan.items[i]; println!("{i} {} m {} f {:?} e {} spin {}", format!("{:?}",self.scene.collider(self.scene.colliders_of(self.objects[i]).next().unwrap()).unwrap().shape()).chars().take(90).collect::<String>(), t.mass,t.friction,t.restitution,t.spin.is_some());} for j in self.scene.joints().take(3){println!("{:?}",self.scene.joint(j).unwrap());}} //LAB
-          if (w[0]..=w[1]).contains(&k) { for &i in &w[2..] { let o=self.objects[i]; print!("{k} #{i} {} a{:.3} ", self.scene.position(o).unwrap(), self.scene.angle(o).unwrap()); if let Some(b)=self.scene.rigidbody(o){print!("v{} w{:.2} ",b.velocity(),b.angular_velocity());} println!("{:?}",self.scene.contacts(o).map(|h|(self.objects.iter().position(|&x|x==h.other_object).unwrap(),(h.normal.x*100.0) as i32,(h.normal.y*100.0) as i32)).take(4).collect::<Vec<_>>()); } } } //LAB
         assert_eq!(self.scene.take_errors(), []);
     }
 }

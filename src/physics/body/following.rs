@@ -51,32 +51,43 @@ impl Step<'_> {
     }
 
     /// Whether one of two bodies is a child, and the other is joined to its root, however far round. Its
-/// push would come back to move it, and grow without end.
-#[inline(always)]
-pub fn would_push_itself(&mut self, bodies: [BodyIndex; 2]) -> bool {
-  !self.scratch.followers.is_empty() && {
-    let [first, second] = bodies.map(|body| self.context.bodies[body].object);
-    self.pulls_on_root(first, second) || self.pulls_on_root(second, first)
-  }
-}
-
-fn pulls_on_root(&mut self, object: ObjectIndex, child: ObjectIndex) -> bool {
-  let world = &mut *self.world;
-  let Some(root) = std::iter::successors(world.parent(child), |&it| world.parent(it)).last() else { return false; };
-  let waiting = &mut self.scratch.objects;
-  waiting.clear();
-  waiting.push(root);
-  world.begin_walk();
-  while let Some(next) = waiting.pop() {
-    if next == object { return true; }
-    if self.rigidbodies[next].rigidbody.is_dynamic() && world.reach(next) {
-      waiting.extend(world.links(next).iter().filter(|link| link.joint().is_some()).map(|link| link.other));
+    /// push would come back to move it, and grow without end.
+    #[inline(always)]
+    pub fn would_push_itself(&mut self, bodies: [BodyIndex; 2]) -> bool {
+        !self.scratch.followers.is_empty() && {
+            let [first, second] = bodies.map(|body| self.context.bodies[body].object);
+            self.pulls_on_root(first, second) || self.pulls_on_root(second, first)
+        }
     }
-  }
-  false
-}
 
-/// Until the parents' paths `are_solved`, their weight is taken to be borne as it was.
+    fn pulls_on_root(&mut self, object: ObjectIndex, child: ObjectIndex) -> bool {
+        let world = &mut *self.world;
+        let Some(root) = std::iter::successors(world.parent(child), |&it| world.parent(it)).last()
+        else {
+            return false;
+        };
+        let waiting = &mut self.scratch.objects;
+        waiting.clear();
+        waiting.push(root);
+        world.begin_walk();
+        while let Some(next) = waiting.pop() {
+            if next == object {
+                return true;
+            }
+            if self.rigidbodies[next].rigidbody.is_dynamic() && world.reach(next) {
+                waiting.extend(
+                    world
+                        .links(next)
+                        .iter()
+                        .filter(|link| link.joint().is_some())
+                        .map(|link| link.other),
+                );
+            }
+        }
+        false
+    }
+
+    /// Until the parents' paths `are_solved`, their weight is taken to be borne as it was.
     pub fn follow_parents(&mut self, are_solved: bool) {
         for place in 0..self.scratch.followers.len() {
             let own = self.scratch.followers[place];

@@ -64,8 +64,13 @@ impl Step<'_> {
         let is_crushed =
             contact.was_crushed() && self.rigidbodies[geometry.bodies[0].object].is_crushed;
         // Parts that each took their own way out would be knotted. The substeps ease them out together.
-let is_joined = !geometry.bodies[0].is_character() && self.world.links(geometry.bodies[0].object).iter().any(|link| link.joint().is_some());
-(is_trapped && !is_crushed && !is_joined).then_some(contact.bodies[side])
+        let is_joined = !geometry.bodies[0].is_character()
+            && self
+                .world
+                .links(geometry.bodies[0].object)
+                .iter()
+                .any(|link| link.joint().is_some());
+        (is_trapped && !is_crushed && !is_joined).then_some(contact.bodies[side])
     }
 
     fn is_wall(&self, candidate: CandidateIndex, side: usize) -> bool {

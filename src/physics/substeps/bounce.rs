@@ -11,7 +11,9 @@ use super::bundle::{AMPLE, Impulses, Lanes, lanes_in};
 use super::bundles::Group;
 use super::joints::Aim;
 use crate::physics::step::Step;
-use crate::tolerances::EXACT_SPEED;
+use crate::tolerances::{
+    BOUNCE_ITERATIONS, BOUNCE_ROUND_WORK, BOUNCE_ROUNDS, BOUNCE_WORK, EXACT_SPEED,
+};
 
 /// What each bundle was like before the bounce.
 #[derive(Debug, Default)]
@@ -31,7 +33,7 @@ impl Substepper {
         {
             return;
         }
-        let rounds = (64 / self.size().max(1)).clamp(1, 16);
+        let rounds = (BOUNCE_ROUND_WORK / self.size().max(1)).clamp(1, BOUNCE_ROUNDS);
         for _ in 0..rounds {
             let is_struck = self.ask_for_rebounds();
             if is_struck {
@@ -86,12 +88,11 @@ impl Substepper {
             .impulses
             .extend(bundles.map(|bundle| std::mem::take(&mut bundle.impulses)));
         let tolerance = (EXACT_SPEED * step.seconds) as f32;
-        for iteration in 0..(2000 / self.size()).clamp(2, 100) {
-            let error = (self.bundles).iterate::<true>(
-                &mut self.velocities,
-                Group::Apart,
-                iteration % 2 == 1,
-            );
+        for iteration in
+            0..(BOUNCE_WORK / self.size()).clamp(BOUNCE_ITERATIONS[0], BOUNCE_ITERATIONS[1])
+        {
+            let error =
+                (self.bundles).iterate(&mut self.velocities, Group::Apart, iteration % 2 == 1);
             self.joints.solve(&mut self.velocities, Aim::Velocities);
             if error <= tolerance {
                 break;

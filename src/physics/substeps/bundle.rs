@@ -4,7 +4,7 @@
 
 use fearless_simd::{f32x4, f32x8, mask32x8, prelude::*};
 
-use crate::tolerances::{BLOCK_CONDITION, KEEP_TOUCH, TOUCH};
+use crate::tolerances::{BLOCK_CONDITION, KEEP_TOUCH, SHUT_GAP, SHUT_SUBSTEPS, TOUCH};
 
 pub(super) const LANES: usize = 8;
 
@@ -297,11 +297,7 @@ impl Bundle {
     /// Corrects the impulses so that no point closes faster than its room allows. Returns the changes
     /// of speed that this made.
     #[inline(always)]
-    pub fn solve<S: Simd, const HAS_FRICTION: bool>(
-        &mut self,
-        simd: S,
-        velocities: &mut [Twist],
-    ) -> f32x8<S> {
+    pub fn solve<S: Simd>(&mut self, simd: S, velocities: &mut [Twist]) -> f32x8<S> {
         let mut sides = self.gather(simd, velocities);
         let (parting, room) = (self.parting(simd, sides), load_both(simd, &self.room));
         let (spare, old) = (
@@ -324,31 +320,28 @@ impl Bundle {
         self.push(simd, &mut sides, pushes);
         self.impulses.normal = [first.to_array(), second.to_array()];
         self.has_pushed |= (first + second).simd_gt(0.0).to_bitmask() as u32;
-        let mut change = pushes[0].abs().max(pushes[1].abs());
 
-        if HAS_FRICTION {
-            if self.resists_rolling {
-                let inertias = load_both(simd, &self.inverse_inertias);
-                let (old, limit) = (
-                    load(simd, &self.impulses.rolling),
-                    load(simd, &self.rolling_arm) * (first + second),
-                );
-                let rolling = sides[0].0[2] - sides[1].0[2];
-                let wanted = old - rolling / (inertias[0] + inertias[1]).max(f32::MIN_POSITIVE);
-                let torque = wanted.min(limit).max(-limit);
-                self.twist(simd, &mut sides, torque - old);
-                self.impulses.rolling = torque.to_array();
-            }
+        if self.resists_rolling {
+            let inertias = load_both(simd, &self.inverse_inertias);
             let (old, limit) = (
-                load(simd, &self.impulses.friction),
-                load(simd, &self.friction) * (first + second),
+                load(simd, &self.impulses.rolling),
+                load(simd, &self.rolling_arm) * (first + second),
             );
-            let wanted = old - self.sliding(simd, sides) * load(simd, &self.friction_mass);
-            let grip = wanted.min(limit).max(-limit);
-            self.grip(simd, &mut sides, grip - old);
-            self.impulses.friction = grip.to_array();
-            change = change.max((grip - old).abs());
+            let rolling = sides[0].0[2] - sides[1].0[2];
+            let wanted = old - rolling / (inertias[0] + inertias[1]).max(f32::MIN_POSITIVE);
+            let torque = wanted.min(limit).max(-limit);
+            self.twist(simd, &mut sides, torque - old);
+            self.impulses.rolling = torque.to_array();
         }
+        let (old, limit) = (
+            load(simd, &self.impulses.friction),
+            load(simd, &self.friction) * (first + second),
+        );
+        let wanted = old - self.sliding(simd, sides) * load(simd, &self.friction_mass);
+        let grip = wanted.min(limit).max(-limit);
+        self.grip(simd, &mut sides, grip - old);
+        self.impulses.friction = grip.to_array();
+        let change = pushes[0].abs().max(pushes[1].abs()).max((grip - old).abs());
         self.scatter(simd, sides, velocities);
         let masses = load_both(simd, &self.inverse_masses);
         change * (masses[0] + masses[1])
@@ -403,7 +396,8 @@ impl Bundle {
         );
         let push = pushes[0] + pushes[1];
         // A gap that fed back into an impulse which is still borne would make a pile swing ever wider.
-        let shut = (push * (masses[0] + masses[1]) * (KN[0] / rate) + KN[1]).min(KN[2]);
+        let shut = (push * (masses[0] + masses[1]) * (SHUT_SUBSTEPS / rate) + SHUT_GAP[0])
+            .min(SHUT_GAP[1]);
         let shut = push.simd_gt(0.0).select(shut, f32x8::splat(simd, 0.0));
         for (room, gaps) in self.room.iter_mut().zip(&self.gaps) {
             let gaps = load(simd, gaps);
@@ -483,11 +477,3 @@ pub(super) fn lanes_in(mut bits: u32) -> impl Iterator<Item = usize> {
         lane
     })
 }
-static KN: once_cell::sync::Lazy<[f32; 3]> = once_cell::sync::Lazy::new(|| {
-    use super::pace::knob;
-    [
-        knob("DC", 4.0) as f32,
-        knob("D0", 0.01) as f32,
-        knob("D1", 0.04) as f32,
-    ]
-});

@@ -139,18 +139,13 @@ impl Bundles {
     }
 
     /// One iteration over the groups from `first` on. Returns the largest change of speed.
-    pub fn iterate<const HAS_FRICTION: bool>(
-        &mut self,
-        velocities: &mut [Twist],
-        first: Group,
-        is_backwards: bool,
-    ) -> f32 {
+    pub fn iterate(&mut self, velocities: &mut [Twist], first: Group, is_backwards: bool) -> f32 {
         dispatch!(Level::new(), simd => {
             let mut error = f32x8::splat(simd, 0.0);
             for bundles in &mut self.groups[first as usize..] {
                 for place in 0..bundles.len() {
                     let place = if is_backwards { bundles.len() - 1 - place } else { place };
-                    error = error.max(bundles[place].solve::<_, HAS_FRICTION>(simd, velocities));
+                    error = error.max(bundles[place].solve(simd, velocities));
                 }
             }
             error.reduce_max()

@@ -8,7 +8,10 @@ use crate::physics::solver::is_press;
 use crate::physics::step::Step;
 use crate::shape::{ContactPoint, Manifold};
 use crate::storage::Both;
-use crate::tolerances::*;
+use crate::tolerances::{
+    CONVERGED, GRAVITY_ROUNDING, GRAZE, KEEP_TOUCH, LEAST_LOAD, NEARLY_TOUCHING, RESTING_OVERLAP,
+    SPINNING_FRICTION,
+};
 use crate::world::{CandidateIndex, ContactIndex, ManifoldImpulse};
 
 /// What is known of a constraint beside its lane.
@@ -49,19 +52,27 @@ impl Substepper {
             return;
         }
         let (context, bodies) = (&*step.context, step.context.bodies_of(candidate));
-        if bodies.iter().any(|&body| context.bodies[body].since > self.pace.time as f32) && !bodies.iter().any(|&body| self.is_spoken_for(step, body)) {
- // An impact has bent a path, which holds only from then on.
- return self.postponed.push(candidate);
-}
-let is_crushing = (context.contact_at(candidate))
+        if bodies
+            .iter()
+            .any(|&body| context.bodies[body].since > self.pace.time as f32)
+            && !bodies.iter().any(|&body| self.is_spoken_for(step, body))
+        {
+            // An impact has bent a path, which holds only from then on.
+            return self.postponed.push(candidate);
+        }
+        let is_crushing = (context.contact_at(candidate))
             .is_some_and(|contact| contact.was_crushed() && is_press(context, contact));
         if is_crushing {
             step.scratch.pressed.push(context.pushed_body_of(candidate));
             step.context.candidates[candidate].set_substepped(true);
-        } else if context.inverse_masses(candidate, bodies) != [0.0; 2] && !bodies.iter().any(|&body| self.is_spoken_for(step, body)) {
-if step.would_push_itself(bodies) { return step.context.let_pass(candidate); }
-let (context, row) = (&*step.context, &step.context.candidates[candidate]);
-let first_side =
+        } else if context.inverse_masses(candidate, bodies) != [0.0; 2]
+            && !bodies.iter().any(|&body| self.is_spoken_for(step, body))
+        {
+            if step.would_push_itself(bodies) {
+                return step.context.let_pass(candidate);
+            }
+            let (context, row) = (&*step.context, &step.context.candidates[candidate]);
+            let first_side =
                 usize::from(!(row.pushes(0) && context.bodies[bodies[0]].is_movable()));
             let parts = self.parts_of(step, candidate, first_side);
             let manifold = self.manifold_of(step, candidate, parts, false);
@@ -73,13 +84,13 @@ let first_side =
     }
 
     /// Takes up the postponed pairs whose paths hold by now.
-pub(super) fn add_postponed(&mut self, step: &mut Step<'_>) {
-  let count = self.postponed.len();
-  (0..count).for_each(|place| self.add_contact(step, self.postponed[place]));
-  self.postponed.drain(..count);
-}
+    pub(super) fn add_postponed(&mut self, step: &mut Step<'_>) {
+        let count = self.postponed.len();
+        (0..count).for_each(|place| self.add_contact(step, self.postponed[place]));
+        self.postponed.drain(..count);
+    }
 
-/// Keeps a character on foot at its height above the turning body that it stands on, wherever
+    /// Keeps a character on foot at its height above the turning body that it stands on, wherever
     /// its plan takes it. The true contact would let go of it on the way up a slope, and push it down
     /// one.
     pub(super) fn add_footing(&mut self, step: &mut Step<'_>, slot: u32) {

@@ -178,13 +178,13 @@ impl Substepper {
             reach: turn.reach,
             weight: weight.narrow().into(),
             is_falling: time == 0.0 && !is_borne && !row.is_character(),
-            
+
             region: [low.narrow().into(), high.narrow().into()],
             climb,
             is_pushed: false,
             is_borne: false,
         };
-        
+
         let shift = twist(velocity * (time - since), turn.spin * time);
         self.push_member(member, twist(velocity, turn.spin), shift)
     }
@@ -247,9 +247,10 @@ impl Substepper {
         let lead = (0.5 * (1.0 - self.pace.length)) as f32;
         for (member, velocity) in self.members.iter_mut().zip(&mut self.velocities) {
             if member.is_movable() && !step.context.bodies[member.body].is_character() {
-  // What has just been placed may have been put down at rest.
-  member.is_falling = !is_anchored || member.is_falling && !step.context.bodies[member.body].is_placed();
-}
+                // What has just been placed may have been put down at rest.
+                member.is_falling = !is_anchored
+                    || member.is_falling && !step.context.bodies[member.body].is_placed();
+            }
             if member.is_falling {
                 velocity[0] += member.weight[0] * lead;
                 velocity[1] += member.weight[1] * lead;
@@ -270,8 +271,8 @@ impl Substepper {
 
     pub(super) fn add_weights(&mut self) {
         let length = self.pace.length as f32;
- for (member, velocity) in self.members.iter().zip(&mut self.velocities) {
-velocity[0] += member.weight[0] * length;
+        for (member, velocity) in self.members.iter().zip(&mut self.velocities) {
+            velocity[0] += member.weight[0] * length;
             velocity[1] += member.weight[1] * length;
         }
     }
@@ -284,7 +285,7 @@ velocity[0] += member.weight[0] * length;
             let is_within =
                 (velocity[0].abs() + velocity[1].abs() <= speed) & (velocity[2].abs() <= spin);
             if !is_within && member.is_movable() {
- *velocity = velocity.map(|part| if part.is_finite() { part } else { 0.0 });
+                *velocity = velocity.map(|part| if part.is_finite() { part } else { 0.0 });
                 *velocity = twist(
                     linear(velocity).clamp_length(speed.into()),
                     velocity[2].clamp(-spin, spin).into(),
@@ -319,7 +320,7 @@ velocity[0] += member.weight[0] * length;
             }
         }
         let known = self.contacts.len();
- self.add_postponed(step);
+        self.add_postponed(step);
         for candidate in step.context.candidates.indices_from(first) {
             self.add_contact(step, candidate);
         }

@@ -41,7 +41,7 @@ pub(crate) struct Substepper {
     parts: Parts,
     contacts: Vec<IslandContact>,
     postponed: Vec<CandidateIndex>,
- bundles: Bundles,
+    bundles: Bundles,
     joints: JointSolver,
     pace: Pace,
     /// The energy that contacts have given, by springing back.
@@ -86,7 +86,7 @@ impl Substepper {
         (self.visited, self.work) = (1, 0.0);
         self.parts.clear();
         self.contacts.clear();
- self.postponed.clear();
+        self.postponed.clear();
         self.bundles.clear();
         self.joints.clear();
         self.begin_members();
@@ -99,13 +99,12 @@ impl Substepper {
             self.substep(step);
         }
         self.requery_members(step, 0.0);
- self.note_pushed();
+        self.note_pushed();
         self.take_back_work();
         self.note_impulses(step);
         self.joints.write_back(step);
         self.part(step);
-        if pace::knob("DBG",0.0)>0.0 { for c in &self.contacts { let (b,l)=self.bundles.at(c.place); eprintln!("  at {:?} slots {:?} n {} {} gaps {} {} pts {} start {} pushed {} h {}", self.members[b.slots[0][l] as usize].center.narrow(), [b.slots[0][l],b.slots[1][l]], b.normal[0][l],b.normal[1][l],b.gaps[0][l],b.gaps[1][l],b.points[l],c.start,b.has_pushed>>l&1,self.pace.length);} } //LAB
-self.write_contacts(step);
+        self.write_contacts(step);
         self.write_bodies(step);
     }
 
@@ -138,11 +137,14 @@ self.write_contacts(step);
             self.joints.solve(&mut self.velocities, aim);
             // Going both ways keeps a wave from running round the list and growing.
             let is_backwards = (iteration % 2 == 1) == (aim == Aim::Positions);
-            let error =
-                self.bundles
-                    .iterate::<true>(&mut self.velocities, Group::Apart, is_backwards);
-            if error <= tolerance { break; } }
- self.limit_speeds();
+            let error = self
+                .bundles
+                .iterate(&mut self.velocities, Group::Apart, is_backwards);
+            if error <= tolerance {
+                break;
+            }
+        }
+        self.limit_speeds();
     }
 
     /// The cost of one iteration, in bundles.

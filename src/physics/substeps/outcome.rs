@@ -5,14 +5,14 @@ use super::members::{linear, twist};
 use crate::math::{DVec2, Vec2};
 use crate::physics::step::Step;
 use crate::storage::RowIndex;
-use crate::tolerances::*;
+use crate::tolerances::{GRAZE, KEEP_TOUCH, ROUNDING_A_CURVE, TOUCH};
 use crate::world::{ContactIndex, ManifoldImpulse, Turn, toward};
 
 impl Substepper {
     /// Contacts that have not converged spring back. This slows the bodies by the energy that they
     /// gave, which also stills a deep pile within a swing or two.
     pub(super) fn take_back_work(&mut self) {
-        if self.work <= 0.0 || super::pace::knob("CAP", 1.0) == 0.0 {
+        if self.work <= 0.0 {
             return;
         }
         let liable = || {

@@ -3,17 +3,11 @@
 //! It takes as many as keep its contacts within [`GIVE`]. A small one can afford to be finer.
 
 use super::Substepper;
-use crate::tolerances::*;
-
-pub(super) fn knob(name: &'static str, default: f64) -> f64 {
-    static K: once_cell::sync::Lazy<std::collections::BTreeMap<String, f64>> =
-        once_cell::sync::Lazy::new(|| {
-            std::env::vars()
-                .filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_owned(), v.parse().ok()?)))
-                .collect()
-        });
-    K.get(name).copied().unwrap_or(default)
-}
+use crate::tolerances::{
+    FEWEST_SUBSTEPS, FINE_GIVE, FINE_SAG, FINE_TURN, FIRM_SAG, FIRM_WORK, GIVE, GRAZE,
+    MOST_FINE_SUBSTEPS, MOST_SUBSTEPS, NEEDED_WORK, REMEASURE, REMEASURE_BY_BUNDLE, SPARE_WORK,
+    SUBSTEP_ITERATIONS, SUBSTEP_SWING, SUBSTEP_TURN, SUBSTEPS_FOR_OVERLAP,
+};
 
 #[derive(Debug, Default)]
 pub(super) struct Pace {
@@ -78,29 +72,31 @@ impl Pace {
     }
 
     pub fn iterations(&self, size: usize) -> usize {
-        ((knob("ITER", 300.0) * self.length) as usize / size.max(1)).clamp(1, 32)
+        ((SPARE_WORK * self.length) as usize / size.max(1)).clamp(1, SUBSTEP_ITERATIONS)
     }
 
     /// How far two shapes may move on each other before their contact is measured again, in pixels.
     pub fn tolerance(&self, size: usize) -> f64 {
-        (size as f64 * 0.005).clamp(0.02, knob("TOL", 0.25))
+        (size as f64 * REMEASURE_BY_BUNDLE).clamp(GRAZE, REMEASURE)
     }
 
     /// How many substeps a whole step should have.
     fn count(&self, size: usize, has_joints: bool) -> f64 {
         let affordable = |work: f64| work / size.max(1) as f64;
-        let needed = (self.approach / knob("GIVE", GIVE))
-            .max((self.load / knob("LOAD", 0.05)).sqrt().min(affordable(64_000.0)))
-.max((self.load / GIVE).sqrt())
-            .max(self.overlap * knob("OVER", SUBSTEPS_FOR_OVERLAP))
+        let needed = (self.approach / GIVE)
+            .max((self.load / GIVE).sqrt())
+            .max(self.overlap * SUBSTEPS_FOR_OVERLAP)
             .max(self.spin / SUBSTEP_TURN);
-        let wanted = (self.approach / knob("FINE", 0.5))
-            .max((self.load / knob("FLOAD", 0.005)).sqrt())
-            .max(self.spin / (0.25 * SUBSTEP_TURN));
-        let fewest = if has_joints { 8.0 } else { knob("MIN", 4.0) };
-        (needed.min(affordable(knob("WORK", 200_000.0))).min(512.0))
-            .max(wanted.min(affordable(knob("FWORK", 300.0))).min(64.0))
-            .max(fewest)
+        let firm = (self.load / FIRM_SAG).sqrt();
+        let fine = (self.approach / FINE_GIVE)
+            .max((self.load / FINE_SAG).sqrt())
+            .max(self.spin / FINE_TURN);
+        (needed
+            .min(affordable(NEEDED_WORK))
+            .max(firm.min(affordable(FIRM_WORK)))
+            .min(MOST_SUBSTEPS))
+        .max(fine.min(affordable(SPARE_WORK)).min(MOST_FINE_SUBSTEPS))
+        .max(FEWEST_SUBSTEPS[usize::from(has_joints)])
     }
 }
 
@@ -110,7 +106,7 @@ impl Substepper {
     pub(super) fn keep_pace(&mut self) {
         self.pace.note_spin(self.joints.fastest_turn());
         self.pace
-            .note_spin(knob("SW", 3.0) * SUBSTEP_TURN * self.joints.fastest_swing().sqrt());
+            .note_spin(SUBSTEP_TURN / SUBSTEP_SWING * self.joints.fastest_swing().sqrt());
         let count = self.pace.count(self.size(), self.joints.len() > 0);
         let left = (count * (1.0 - self.pace.time)).round() as usize;
         if left > self.pace.left {

@@ -8,14 +8,17 @@ use super::Substepper;
 use super::bundle::Twist;
 use super::bundles::Group;
 use super::joints::Closing;
-use super::pace::knob;
+
 use crate::physics::step::Step;
-use crate::tolerances::*;
+use crate::tolerances::{
+    KEEP_TOUCH, LEAST_PUSH_OUT, MOST_PARTING_ITERATIONS, NEARLY_TOUCHING, PARTING_ITERATIONS,
+    PARTING_ROUNDS, PARTING_WORK, PUSH_OUT_TOLERANCE, SUBSTEP_TURN,
+};
 
 impl Substepper {
     pub(super) fn part(&mut self, step: &mut Step<'_>) {
         self.spare_velocities.clone_from(&self.velocities);
-        let budget = (4000 / self.size().max(1)).max(knob("PART", 4.0) as usize);
+        let budget = (PARTING_WORK / self.size().max(1)).max(PARTING_ITERATIONS);
         let (mut spent, mut may_close) = (0, true);
         for round in 0..PARTING_ROUNDS {
             self.velocities.fill(Twist::default());
@@ -40,7 +43,7 @@ impl Substepper {
             let iterations = if is_late {
                 0
             } else {
-                (budget / 4).clamp(knob("PART", 4.0) as usize, 64)
+                (budget / 4).clamp(PARTING_ITERATIONS, MOST_PARTING_ITERATIONS)
             };
             spent += self.part_once(iterations);
             while self.requery_members(step, 1.0) {
@@ -70,13 +73,8 @@ impl Substepper {
     fn part_once(&mut self, most: usize) -> usize {
         let mut iterate = |first: Group, most: usize| {
             let mut errors = (0..most).map(|count| {
-                if knob("PF", 1.0) > 0.0 {
-                    self.bundles
-                        .iterate::<true>(&mut self.velocities, first, count % 2 == 1)
-                } else {
-                    self.bundles
-                        .iterate::<false>(&mut self.velocities, first, count % 2 == 1)
-                }
+                self.bundles
+                    .iterate(&mut self.velocities, first, count % 2 == 1)
             });
             errors
                 .position(|error| error < PUSH_OUT_TOLERANCE as f32)
@@ -84,8 +82,8 @@ impl Substepper {
         };
         let count = iterate(Group::Apart, most);
         // What is still has the last word.
-        iterate(Group::Pushers, 4);
-        iterate(Group::Walls, 4);
+        iterate(Group::Pushers, PARTING_ITERATIONS);
+        iterate(Group::Walls, PARTING_ITERATIONS);
         // A straight line is true to an arc for only so far.
         for velocity in &mut self.velocities {
             velocity[2] = velocity[2].clamp(-2.0 * SUBSTEP_TURN as f32, 2.0 * SUBSTEP_TURN as f32);

@@ -96,24 +96,27 @@ impl JointSolver {
     }
 
     /// As a chain snaps straight, only a vast impulse could bring its anchors together. Such a move
-/// would add energy, so the joints are better left to open for a moment.
-pub(super) fn has_overshot(&self) -> bool {
-  let (mut work, mut energy) = (0.0, 0.0);
-  for joint in self.constraints.iter().filter(|joint| !joint.is_in_mesh) {
-    let velocities = joint.sides(&self.nodes).map(|node| &node.velocity);
-    for row in self.rows[joint.rows.clone()].iter().filter(|row| row.law == Law::Hold) {
-      work += row.impulse * joint.rate(row.coordinate, velocities);
+    /// would add energy, so the joints are better left to open for a moment.
+    pub(super) fn has_overshot(&self) -> bool {
+        let (mut work, mut energy) = (0.0, 0.0);
+        for joint in self.constraints.iter().filter(|joint| !joint.is_in_mesh) {
+            let velocities = joint.sides(&self.nodes).map(|node| &node.velocity);
+            for row in self.rows[joint.rows.clone()]
+                .iter()
+                .filter(|row| row.law == Law::Hold)
+            {
+                work += row.impulse * joint.rate(row.coordinate, velocities);
+            }
+        }
+        for node in &self.nodes {
+            for axis in (0..3).filter(|&axis| node.inverse[axis] > 0.0) {
+                energy += node.velocity[axis] * node.velocity[axis] / node.inverse[axis];
+            }
+        }
+        work > JOINT_OVERSHOOT * energy
     }
-  }
-  for node in &self.nodes {
-    for axis in (0..3).filter(|&axis| node.inverse[axis] > 0.0) {
-      energy += node.velocity[axis] * node.velocity[axis] / node.inverse[axis];
-    }
-  }
-  work > JOINT_OVERSHOOT * energy
-}
 
-/// Frees the rows that want an impulse within their bounds, and holds the others at one. Returns
+    /// Frees the rows that want an impulse within their bounds, and holds the others at one. Returns
     /// whether any has changed.
     pub(super) fn switch_rows(&mut self, length: f64) -> bool {
         let mut has_switched = false;

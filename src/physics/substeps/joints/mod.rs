@@ -195,14 +195,22 @@ impl JointSolver {
     /// The fastest spin of a body that swings an anchor or an axis round with it.
     pub fn fastest_turn(&self) -> f64 {
         let spins = self.constraints.iter().flat_map(|joint| {
- let velocities = joint.sides(&self.nodes).map(|node| &node.velocity);
- let is_line = joint.frame.direction == Direction::Line && joint.values[ALONG] > TOUCH;
- let swing = if is_line { joint.rate(ACROSS, velocities).abs() / joint.values[ALONG].max(1.0) } else { 0.0 };
+            let velocities = joint.sides(&self.nodes).map(|node| &node.velocity);
+            let is_line = joint.frame.direction == Direction::Line && joint.values[ALONG] > TOUCH;
+            let swing = if is_line {
+                joint.rate(ACROSS, velocities).abs() / joint.values[ALONG].max(1.0)
+            } else {
+                0.0
+            };
             let has_axis = matches!(joint.frame.direction, Direction::Axis(_));
             [0, 1].map(|side| {
                 let swings = joint.frame.levers[side].length_squared() > TOUCH * TOUCH
                     || has_axis && side == 0;
-                if swings { velocities[side][2].abs().max(swing) } else { swing }
+                if swings {
+                    velocities[side][2].abs().max(swing)
+                } else {
+                    swing
+                }
             })
         });
         spins.fold(0.0, f64::max)
@@ -254,7 +262,9 @@ impl JointSolver {
             }
             if self.has_direct {
                 self.solve_directly(aim);
- if aim == Aim::Positions && self.has_overshot() { self.solve_directly(Aim::Velocities); }
+                if aim == Aim::Positions && self.has_overshot() {
+                    self.solve_directly(Aim::Velocities);
+                }
             }
             self.write_velocities(velocities);
         }
