@@ -352,6 +352,13 @@ pub(crate) const REMEASURE: f64 = 0.25;
 /// A contact within this many pixels may bear weight, so it is worth a place in the pair map.
 pub(crate) const NEARLY_TOUCHING: f64 = 0.25;
 
+/// A body that joins an island in mid-step may be this many pixels inside another. Any deeper, and the
+/// island starts the step again with it.
+pub(crate) const LATE_OVERLAP: f64 = 1.0;
+
+/// How often it may do so in one step. It bounds the cost.
+pub(crate) const MOST_REWINDS: usize = 2;
+
 /// The most that a body in contact, or on a joint, turns in a substep, in radians.
 pub(crate) const SUBSTEP_TURN: f64 = 0.1;
 

@@ -6,6 +6,7 @@ mod breaking;
 mod chains;
 mod conveyors;
 mod events;
+mod extremes;
 mod gravity;
 mod hinges;
 mod impacts;

@@ -78,7 +78,8 @@ fn a_body_that_only_turns_stays_awake_until_drag_has_stopped_it() {
         stage.run(300);
         assert_close(stage.angle(wheel), 0.05, 1e-4, "angle");
         stage.body(wheel).set_angular_drag(2.0);
-        stage.run_until_asleep(&[wheel], 300);
+        // A free body sleeps only below 6e-8 px/s, which its rim reaches after 8.3 s.
+        stage.run_until_asleep(&[wheel], 560);
         assert_eq!(stage.spin(wheel), 0.0);
     });
 }

@@ -132,7 +132,7 @@ impl Substepper {
             let index = self.due[place].0 as usize;
             self.note_touch(step, index);
             for part in self.contacts[index].parts {
-                self.bend_path(step, self.parts[part].slot as usize);
+                self.bend_path(self.parts[part].slot as usize);
             }
         }
         self.due.clear();

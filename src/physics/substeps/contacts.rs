@@ -9,8 +9,8 @@ use crate::physics::step::Step;
 use crate::shape::{ContactPoint, Manifold};
 use crate::storage::Both;
 use crate::tolerances::{
-    CONVERGED, GRAVITY_ROUNDING, GRAZE, KEEP_TOUCH, LEAST_LOAD, NEARLY_TOUCHING, RESTING_OVERLAP,
-    SPINNING_FRICTION,
+    CONVERGED, GRAVITY_ROUNDING, GRAZE, KEEP_TOUCH, LATE_OVERLAP, LEAST_LOAD, NEARLY_TOUCHING,
+    RESTING_OVERLAP, SPINNING_FRICTION,
 };
 use crate::world::{CandidateIndex, ContactIndex, ManifoldImpulse};
 
@@ -188,6 +188,12 @@ impl Substepper {
             (start + allowance.push_out).min(-0.5 * RESTING_OVERLAP)
         } as f32;
         self.pace.note_overlap(-start);
+        let most = if members[1].is_movable() {
+            LATE_OVERLAP
+        } else {
+            NEARLY_TOUCHING
+        };
+        self.is_late |= start < -most && members.iter().any(|member| member.is_latecomer);
         self.contacts.push(IslandContact {
             candidate,
             parts,

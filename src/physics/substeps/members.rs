@@ -32,6 +32,10 @@ pub(super) struct Member {
     pub weight: [f32; 2],
     /// Nothing holds it up, so its velocity is that of half a step ago, as a lone body's is.
     pub is_falling: bool,
+    /// It is movable, and its path is known from the start of the step.
+    pub can_found: bool,
+    /// It joined in mid-step, having come straight, through whatever else it should have met.
+    pub is_latecomer: bool,
     /// The corners of the shifts at which it is paired with everything.
     region: [[f32; 2]; 2],
     /// The part of a character's plan that takes it off its ground, which is kept out of the solver.
@@ -69,11 +73,14 @@ pub(super) fn rotation_by(shift: &Twist) -> Rotation {
 }
 
 impl Substepper {
-    pub(super) fn begin_members(&mut self) {
+    pub(super) fn begin_members(&mut self, step: &Step<'_>) {
         self.members.clear();
         self.velocities.clear();
         self.shifts.clear();
         self.add_anchor(DVec2::ZERO);
+        for place in 0..self.founders.len() {
+            self.slot_of(step, self.founders[place]);
+        }
     }
 
     /// Whether a body has been in an island of this step.
@@ -168,6 +175,7 @@ impl Substepper {
         let room = DVec2::splat(if has_margin { PATH_ROOM + slack } else { 0.0 });
         let path = if has_margin { row.motion } else { DVec2::ZERO };
         let (low, high) = (path.min(DVec2::ZERO) - room, path.max(DVec2::ZERO) + room);
+        let can_found = row.is_movable() && since == 0.0;
         let member = Member {
             body,
             center: row.at(since) + turn.center,
@@ -179,6 +187,8 @@ impl Substepper {
             weight: weight.narrow().into(),
             is_falling: time == 0.0 && !is_borne && !row.is_character(),
 
+            can_found,
+            is_latecomer: can_found && time > 0.0 && self.rewinds > 0,
             region: [low.narrow().into(), high.narrow().into()],
             climb,
             is_pushed: false,
@@ -191,7 +201,7 @@ impl Substepper {
 
     /// Takes in all that the members are paired with or joined to.
     pub(super) fn grow(&mut self, step: &mut Step<'_>) {
-        let known_joints = self.joints.len();
+        let (known_joints, first_new) = (self.joints.len(), self.visited);
         while let Some(member) = self.members.get(self.visited) {
             let (slot, body) = (self.visited as u32, member.body);
             self.visited += 1;
@@ -207,7 +217,13 @@ impl Substepper {
                 self.add_joints_of(step, slot);
             }
         }
+        let mut has_latecomer = false;
+        for member in &mut self.members[first_new..] {
+            has_latecomer |= std::mem::take(&mut member.is_latecomer);
+        }
         if self.joints.len() > known_joints {
+            // Its joints have held nothing so far.
+            self.is_late |= has_latecomer;
             self.joints
                 .arrange(&self.members, &self.shifts, &self.velocities);
         }

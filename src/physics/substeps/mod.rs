@@ -7,6 +7,7 @@
 mod bounce;
 mod bundle;
 mod bundles;
+mod conservation;
 mod contacts;
 mod joints;
 mod measure;
@@ -22,11 +23,13 @@ use bundles::{Bundles, Group};
 use contacts::IslandContact;
 use joints::{Aim, JointSolver};
 use members::{Mark, Member};
+use outcome::Bend;
 use pace::Pace;
 use parts::Parts;
 
 use super::step::Step;
-use crate::tolerances::{CONVERGED, KEEP_TOUCH};
+use crate::storage::RowIndex;
+use crate::tolerances::{CONVERGED, KEEP_TOUCH, MOST_REWINDS};
 use crate::world::{BodyIndex, CandidateIndex, ContactIndex, ManifoldImpulse};
 
 /// The island under way.
@@ -38,6 +41,13 @@ pub(crate) struct Substepper {
     shifts: Vec<Twist>,
     /// How many members have brought in their contacts and joints.
     visited: usize,
+    /// The bodies that are in it from the start of the step.
+    founders: Vec<BodyIndex>,
+    is_late: bool,
+    /// How many more times it may start the step again.
+    rewinds: usize,
+    /// Where members have bounced.
+    bends: Vec<Bend>,
     parts: Parts,
     contacts: Vec<IslandContact>,
     postponed: Vec<CandidateIndex>,
@@ -82,23 +92,12 @@ impl Step<'_> {
 impl Substepper {
     fn solve_island(&mut self, step: &mut Step<'_>, seed: BodyIndex) {
         self.island += 1;
-        self.pace = Pace::new(step.seconds);
-        (self.visited, self.work) = (1, 0.0);
-        self.parts.clear();
-        self.contacts.clear();
-        self.postponed.clear();
-        self.bundles.clear();
-        self.joints.clear();
-        self.begin_members();
-        self.slot_of(step, seed);
-        self.grow(step);
-        self.keep_pace();
-        self.lead_falls(step);
-        self.bounce(step);
-        while self.pace.left > 0 {
-            self.substep(step);
+        self.founders.clear();
+        self.founders.push(seed);
+        self.rewinds = MOST_REWINDS;
+        while !self.run_substeps(step) {
+            self.rewind(step);
         }
-        self.requery_members(step, 0.0);
         self.note_pushed();
         self.take_back_work();
         self.note_impulses(step);
@@ -106,6 +105,47 @@ impl Substepper {
         self.part(step);
         self.write_contacts(step);
         self.write_bodies(step);
+    }
+
+    /// Returns `false` if a body joined too late, having gone through something on its way here.
+    fn run_substeps(&mut self, step: &mut Step<'_>) -> bool {
+        self.pace = Pace::new(step.seconds);
+        (self.visited, self.work, self.is_late) = (1, 0.0, false);
+        self.parts.clear();
+        self.contacts.clear();
+        self.postponed.clear();
+        self.bends.clear();
+        self.bundles.clear();
+        self.joints.clear();
+        self.begin_members(step);
+        self.grow(step);
+        self.keep_pace();
+        self.lead_falls(step);
+        self.bounce(step);
+        while self.pace.left > 0 && !self.is_late {
+            self.substep(step);
+        }
+        self.requery_members(step, 0.0);
+        !self.is_late
+    }
+
+    /// Takes the island back to the start of the step, with all who have joined it since.
+    fn rewind(&mut self, step: &mut Step<'_>) {
+        self.rewinds -= 1;
+        for contact in self.contacts.iter().filter(|contact| !contact.is_footing) {
+            step.context.candidates[contact.candidate].set_substepped(false);
+        }
+        self.founders.clear();
+        for member in self
+            .members
+            .iter()
+            .filter(|member| member.body != BodyIndex::NONE)
+        {
+            self.marks[member.body.get()] = Mark::default();
+            if member.can_found {
+                self.founders.push(member.body);
+            }
+        }
     }
 
     fn substep(&mut self, step: &mut Step<'_>) {

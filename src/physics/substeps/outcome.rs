@@ -1,87 +1,22 @@
 //! Writes what the substeps found to the contacts and the bodies.
 
 use super::Substepper;
-use super::members::{linear, twist};
+use super::members::linear;
 use crate::math::{DVec2, Vec2};
 use crate::physics::step::Step;
 use crate::storage::RowIndex;
 use crate::tolerances::{GRAZE, KEEP_TOUCH, ROUNDING_A_CURVE, TOUCH};
-use crate::world::{ContactIndex, ManifoldImpulse, Turn, toward};
+use crate::world::{BodyIndex, ContactIndex, ManifoldImpulse, Turn, toward};
+
+/// Where an object is when its path turns.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Bend {
+    body: BodyIndex,
+    time: f64,
+    at: DVec2,
+}
 
 impl Substepper {
-    /// Contacts that have not converged spring back. This slows the bodies by the energy that they
-    /// gave, which also stills a deep pile within a swing or two.
-    pub(super) fn take_back_work(&mut self) {
-        if self.work <= 0.0 {
-            return;
-        }
-        let liable = || {
-            (0..self.members.len())
-                .filter(|&slot| self.members[slot].is_pushed && self.members[slot].is_movable())
-        };
-        let Some(first) = liable().next() else {
-            return;
-        };
-        let place = |slot: usize| {
-            self.members[slot].center_at(&self.shifts[slot]) - self.members[first].center
-        };
-        let (mut mass, mut moment, mut momentum) = (0.0, DVec2::ZERO, DVec2::ZERO);
-        let (mut inertia, mut angular_momentum, mut energy) = (0.0, 0.0, 0.0);
-        for slot in liable() {
-            let (member, at, velocity) = (
-                &self.members[slot],
-                place(slot),
-                linear(&self.velocities[slot]),
-            );
-            let (own, spin) = (
-                1.0 / f64::from(member.inverse_mass),
-                f64::from(self.velocities[slot][2]),
-            );
-            let turning = if member.inverse_inertia > 0.0 {
-                1.0 / f64::from(member.inverse_inertia)
-            } else {
-                0.0
-            };
-            (mass, moment, momentum) = (mass + own, moment + at * own, momentum + velocity * own);
-            inertia += turning + own * at.length_squared();
-            angular_momentum += turning * spin + own * at.cross(velocity);
-            energy += 0.5 * (own * velocity.length_squared() + turning * spin * spin);
-        }
-        // Only a wall can take momentum, and only one that is still takes it to zero.
-        let (center, mut drift, mut whirl) = (moment / mass, DVec2::ZERO, 0.0);
-        if !(self.is_anchored(|contact| contact.is_touched)
-            && self.bundles.groups[super::Group::Pushers as usize].is_empty())
-        {
-            let (inertia, angular_momentum) = (
-                inertia - moment.dot(center),
-                angular_momentum - center.cross(momentum),
-            );
-            drift = momentum / mass;
-            whirl = if inertia > TOUCH * TOUCH * mass {
-                angular_momentum / inertia
-            } else {
-                0.0
-            };
-            energy -= 0.5 * (momentum.dot(drift) + angular_momentum * whirl);
-        }
-        let share = if energy > self.work {
-            (1.0 - self.work / energy).sqrt()
-        } else {
-            0.0
-        };
-        for slot in liable() {
-            let (velocity, rigid) = (
-                self.velocities[slot],
-                drift + (place(slot) - center).perp() * whirl,
-            );
-            let mut spin = f64::from(velocity[2]);
-            if self.members[slot].inverse_inertia > 0.0 {
-                spin = whirl + (spin - whirl) * share;
-            }
-            self.velocities[slot] = twist(rigid + (linear(&velocity) - rigid) * share, spin);
-        }
-    }
-
     pub(super) fn note_pushed(&mut self) {
         for bundle in self.bundles.groups.iter().flatten() {
             for lane in super::bundle::lanes_in(bundle.has_pushed) {
@@ -203,17 +138,29 @@ impl Substepper {
     }
 
     /// Ends a straight part of a member's path where it is now, so that triggers see its bounces.
-    pub(super) fn bend_path(&mut self, step: &mut Step<'_>, slot: usize) {
+    pub(super) fn bend_path(&mut self, slot: usize) {
         let (member, time) = (&self.members[slot], self.pace.time);
-        let row = &mut step.context.bodies[member.body];
-        if member.is_movable() && (!row.is_character() || time == 1.0) {
-            let at = member.center_at(&self.shifts[slot]) - member.lever + member.climb * time;
+        if member.is_movable() {
+            self.bends.push(Bend {
+                body: member.body,
+                time,
+                at: member.center_at(&self.shifts[slot]) - member.lever + member.climb * time,
+            });
+        }
+    }
+
+    fn write_bends(&mut self, step: &mut Step<'_>) {
+        for Bend { body, time, at } in self.bends.drain(..) {
+            let row = &mut step.context.bodies[body];
+            if row.is_character() && time < 1.0 {
+                continue;
+            }
             let (since, start) = (f64::from(row.since), row.at(row.since.into()));
             if time - since > 0.5 * self.pace.length {
                 row.motion = (at - start) / (time - since);
                 row.origin = start - row.motion * since;
                 let motion = row.motion;
-                step.context.redirect(member.body, time, motion);
+                step.context.redirect(body, time, motion);
             } else if time == 1.0 {
                 row.shift += (at - row.at(1.0)).narrow();
             }
@@ -221,13 +168,26 @@ impl Substepper {
     }
 
     pub(super) fn write_bodies(&mut self, step: &mut Step<'_>) {
+        self.write_bends(step);
         for slot in 1..self.members.len() {
             let (member, velocity) = (self.members[slot], self.velocities[slot]);
-            // What nothing has pushed keeps its path to the last bit.
-            if !(member.is_movable() && member.is_pushed) {
+            if !member.is_movable() {
                 continue;
             }
-            self.bend_path(step, slot);
+            // What nothing has pushed keeps its velocity, and its path if the substeps took it the same way.
+            let is_character = step.context.bodies[member.body].is_character();
+            if member.is_pushed || !(member.is_falling || is_character) && member.weight != [0.0; 2]
+            {
+                let motion = step.context.bodies[member.body].motion;
+                self.bend_path(slot);
+                self.write_bends(step);
+                if !member.is_pushed {
+                    step.scratch.deferred.leave_with(member.body, motion);
+                }
+            }
+            if !member.is_pushed {
+                continue;
+            }
             let mut motion = linear(&velocity) + member.climb;
             let row = &mut step.context.bodies[member.body];
             if !(member.is_borne || row.is_character()) {

@@ -4,9 +4,9 @@
 
 use super::Substepper;
 use crate::tolerances::{
-    FEWEST_SUBSTEPS, FINE_GIVE, FINE_SAG, FINE_TURN, FIRM_SAG, FIRM_WORK, GIVE, GRAZE,
-    MOST_FINE_SUBSTEPS, MOST_SUBSTEPS, NEEDED_WORK, REMEASURE, REMEASURE_BY_BUNDLE, SPARE_WORK,
-    SUBSTEP_ITERATIONS, SUBSTEP_SWING, SUBSTEP_TURN, SUBSTEPS_FOR_OVERLAP,
+    FEWEST_SUBSTEPS, FINE_GIVE, FINE_SAG, FINE_TURN, FIRM_SAG, FIRM_WORK, GIVE, MOST_FINE_SUBSTEPS,
+    MOST_SUBSTEPS, NEEDED_WORK, REMEASURE, REMEASURE_BY_BUNDLE, SPARE_WORK, SUBSTEP_ITERATIONS,
+    SUBSTEP_SWING, SUBSTEP_TURN, SUBSTEPS_FOR_OVERLAP,
 };
 
 #[derive(Debug, Default)]
@@ -77,7 +77,7 @@ impl Pace {
 
     /// How far two shapes may move on each other before their contact is measured again, in pixels.
     pub fn tolerance(&self, size: usize) -> f64 {
-        (size as f64 * REMEASURE_BY_BUNDLE).clamp(GRAZE, REMEASURE)
+        (size as f64 * REMEASURE_BY_BUNDLE).min(REMEASURE)
     }
 
     /// How many substeps a whole step should have.

@@ -20,6 +20,7 @@ impl Substepper {
         self.spare_velocities.clone_from(&self.velocities);
         let budget = (PARTING_WORK / self.size().max(1)).max(PARTING_ITERATIONS);
         let (mut spent, mut may_close) = (0, true);
+        let before = self.is_adrift().then(|| self.bulk());
         for round in 0..PARTING_ROUNDS {
             self.velocities.fill(Twist::default());
             let closing = if may_close {
@@ -40,6 +41,7 @@ impl Substepper {
             if closing != Closing::Moving && (depth <= enough || is_late) {
                 break;
             }
+
             let iterations = if is_late {
                 0
             } else {
@@ -56,6 +58,9 @@ impl Substepper {
             self.move_apart(step);
         }
         std::mem::swap(&mut self.velocities, &mut self.spare_velocities);
+        if let Some(before) = before {
+            self.restore_angular_momentum(&before);
+        }
     }
 
     /// Returns the furthest that a contact has to go.

@@ -17,20 +17,16 @@ struct Triangle {
 
 impl Triangle {
     #[inline(always)]
-    fn of(block: &Block) -> Self {
+    fn of(block: &Block, whole: &Vector) -> Self {
         // Rounding must not make a pivot vanish.
         let pivot = |value: f64, whole: f64| 1.0 / value.max(whole * 1e-14).sqrt();
-        let first = pivot(block[0][0], block[0][0]);
+        let first = pivot(block[0][0], whole[0]);
         let (a, b) = (block[1][0] * first, block[2][0] * first);
-        let second = pivot(block[1][1] - a * a, block[1][1]);
+        let second = pivot(block[1][1] - a * a, whole[1]);
         let c = (block[2][1] - a * b) * second;
         Self {
             below: [a, b, c],
-            inverse: [
-                first,
-                second,
-                pivot(block[2][2] - b * b - c * c, block[2][2]),
-            ],
+            inverse: [first, second, pivot(block[2][2] - b * b - c * c, whole[2])],
         }
     }
 
@@ -93,6 +89,8 @@ pub(super) struct Elimination {
     blocks: Vec<Block>,
     diagonal: Vec<Block>,
     triangles: Vec<Triangle>,
+    /// The diagonal before anything is eliminated, which says what is only rounding.
+    wholes: Vec<Vector>,
 }
 
 impl Elimination {
@@ -194,8 +192,11 @@ impl Elimination {
     }
 
     pub fn factor(&mut self) {
-        for &node in &self.order {
-            let (node, triangle) = (node as usize, Triangle::of(&self.diagonal[node as usize]));
+        self.wholes.clear();
+        let wholes = (self.diagonal.iter()).map(|block| [block[0][0], block[1][1], block[2][2]]);
+        self.wholes.extend(wholes);
+        for node in self.order.iter().map(|&node| node as usize) {
+            let triangle = Triangle::of(&self.diagonal[node], &self.wholes[node]);
             self.triangles[node] = triangle;
             let (around, start) = (&self.neighbours[node], self.starts[node] as usize);
             for (place, &other) in around.iter().enumerate() {

@@ -21,7 +21,7 @@ use rows::{ACROSS, ALONG, ANGLE, BodyPose, Direction, Frame, Jacobian, Law, Row}
 
 use super::bundle::Twist;
 use super::members::Member;
-use crate::math::{DVec2, Rotation};
+use crate::math::{DVec2, Rotation, Vec2};
 use crate::physics::island::MOVING;
 use crate::physics::step::Step;
 use crate::tolerances::TOUCH;
@@ -96,6 +96,11 @@ pub(super) struct JointSolver {
     groups: Vec<arrange::Group>,
     /// By row: the impulse that it wanted before the changes.
     wanted: Vec<f64>,
+}
+
+#[inline(always)]
+fn saturate(value: f64) -> f32 {
+    (value as f32).clamp(f32::MIN, f32::MAX)
 }
 
 impl JointConstraint {
@@ -266,8 +271,33 @@ impl JointSolver {
                     self.solve_directly(Aim::Velocities);
                 }
             }
-            self.write_velocities(velocities);
+            if self.is_sound() {
+                self.write_velocities(velocities);
+            } else {
+                self.let_go();
+            }
         }
+    }
+
+    /// Masses that are 10¹⁴ apart leave the equations nothing but rounding.
+    fn is_sound(&self) -> bool {
+        let speeds = self.nodes.iter().flat_map(|node| node.velocity);
+        (speeds.map(f64::abs).sum::<f64>() as f32).is_finite()
+    }
+
+    /// Forgets what the joints bear, so that they start afresh.
+    fn let_go(&mut self) {
+        for row in &mut self.rows {
+            (row.impulse, row.push) = (0.0, 0.0);
+        }
+        for joint in &mut self.constraints {
+            (joint.tension, joint.damped) = (0.0, 0.0);
+            (joint.linear, joint.angular) = (DVec2::ZERO, 0.0);
+        }
+        for node in &mut self.nodes {
+            (node.velocity, node.damped) = ([0.0; 3], 0.0);
+        }
+        self.is_factored = false;
     }
 
     fn read_velocities(&mut self, velocities: &[Twist]) {
@@ -302,10 +332,13 @@ impl JointSolver {
         let per_second_squared = 1.0 / (step.seconds * step.seconds);
         for own in &self.constraints {
             let joint = &mut step.joints[own.joint];
-            joint.force = (own.linear * per_second_squared).narrow();
-            joint.torque = (own.angular * per_second_squared) as f32;
+            joint.force = Vec2::new(
+                saturate(own.linear.x * per_second_squared),
+                saturate(own.linear.y * per_second_squared),
+            );
+            joint.torque = saturate(own.angular * per_second_squared);
             for (kept, row) in joint.impulses.iter_mut().zip(&self.rows[own.rows.clone()]) {
-                *kept = (row.impulse / self.length) as f32;
+                *kept = saturate(row.impulse / self.length);
             }
             let is_running = |row: &Row| row.law == Law::Motor && row.is_free && row.target != 0.0;
             if self.rows[own.rows.clone()].iter().any(is_running) {

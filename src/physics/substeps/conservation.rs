@@ -1,0 +1,141 @@
+//! Keeps the solver's own errors from giving an island energy or angular momentum.
+
+use super::members::{linear, twist};
+use super::{Group, Substepper};
+use crate::math::DVec2;
+use crate::tolerances::TOUCH;
+
+/// The members that have been pushed, taken as one body.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Bulk {
+    mass: f64,
+    center: DVec2,
+    velocity: DVec2,
+    /// These two are about its centre.
+    inertia: f64,
+    angular_momentum: f64,
+    /// Of the motion of its members relative to its centre.
+    energy: f64,
+}
+
+impl Bulk {
+    /// The spin that gives it this angular momentum.
+    fn spin_for(&self, angular_momentum: f64) -> f64 {
+        if self.inertia > TOUCH * TOUCH * self.mass {
+            angular_momentum / self.inertia
+        } else {
+            0.0
+        }
+    }
+}
+
+impl Substepper {
+    fn is_in_bulk(&self, slot: usize) -> bool {
+        self.members[slot].is_pushed && self.members[slot].is_movable()
+    }
+
+    fn center_of(&self, slot: usize) -> DVec2 {
+        self.members[slot].center_at(&self.shifts[slot])
+    }
+
+    pub(super) fn bulk(&self) -> Bulk {
+        let (mut sum, origin) = (Bulk::default(), self.members[1].center);
+        for slot in (0..self.members.len()).filter(|&slot| self.is_in_bulk(slot)) {
+            let (member, at) = (&self.members[slot], self.center_of(slot) - origin);
+            let (velocity, spin) = (
+                linear(&self.velocities[slot]),
+                f64::from(self.velocities[slot][2]),
+            );
+            let mass = 1.0 / f64::from(member.inverse_mass);
+            let inertia = if member.inverse_inertia > 0.0 {
+                1.0 / f64::from(member.inverse_inertia)
+            } else {
+                0.0
+            };
+            sum.mass += mass;
+            sum.center += at * mass;
+            sum.velocity += velocity * mass;
+            sum.inertia += inertia + mass * at.length_squared();
+            sum.angular_momentum += inertia * spin + mass * at.cross(velocity);
+            sum.energy += 0.5 * (mass * velocity.length_squared() + inertia * spin * spin);
+        }
+        if sum.mass == 0.0 {
+            return sum;
+        }
+        let (center, velocity) = (sum.center / sum.mass, sum.velocity / sum.mass);
+        Bulk {
+            mass: sum.mass,
+            center: origin + center,
+            velocity,
+            inertia: sum.inertia - sum.mass * center.length_squared(),
+            angular_momentum: sum.angular_momentum - sum.mass * center.cross(velocity),
+            energy: sum.energy - 0.5 * sum.mass * velocity.length_squared(),
+        }
+    }
+
+    /// Whether nothing immovable has taken momentum from the island.
+    pub(super) fn is_adrift(&self) -> bool {
+        !self.is_anchored(|contact| contact.is_touched)
+    }
+
+    /// Contacts that have not converged spring back. This slows the bodies by the energy that they
+    /// gave, which also stills a deep pile within a swing or two.
+    pub(super) fn take_back_work(&mut self) {
+        if self.work <= 0.0 {
+            return;
+        }
+        let bulk = self.bulk();
+        // Only a wall can take momentum, and only one that is still takes it to zero.
+        let is_pushed = !self.bundles.groups[Group::Pushers as usize].is_empty();
+        let (drift, whirl, energy) = if is_pushed || self.is_adrift() {
+            let whirl = bulk.spin_for(bulk.angular_momentum);
+            (
+                bulk.velocity,
+                whirl,
+                bulk.energy - 0.5 * bulk.angular_momentum * whirl,
+            )
+        } else {
+            (
+                DVec2::ZERO,
+                0.0,
+                bulk.energy + 0.5 * bulk.mass * bulk.velocity.length_squared(),
+            )
+        };
+        let share = if energy > self.work {
+            (1.0 - self.work / energy).sqrt()
+        } else {
+            0.0
+        };
+        self.blend(
+            share,
+            bulk.center,
+            drift * (1.0 - share),
+            whirl * (1.0 - share),
+        );
+    }
+
+    /// Moving bodies apart as they pass each other has changed the angular momentum of their orbits.
+    pub(super) fn restore_angular_momentum(&mut self, before: &Bulk) {
+        let after = self.bulk();
+        // A member that has joined since has brought its own.
+        if after.mass == before.mass {
+            let whirl = after.spin_for(before.angular_momentum - after.angular_momentum);
+            self.blend(1.0, after.center, DVec2::ZERO, whirl);
+        }
+    }
+
+    /// Leaves the bulk's members a share of their velocities, and adds those of a rigid motion.
+    fn blend(&mut self, share: f64, center: DVec2, drift: DVec2, whirl: f64) {
+        for slot in 0..self.members.len() {
+            if self.is_in_bulk(slot) {
+                let own = self.velocities[slot];
+                let rigid = drift + (self.center_of(slot) - center).perp() * whirl;
+                let mut spin = f64::from(own[2]);
+                if self.members[slot].inverse_inertia > 0.0 {
+                    spin = spin * share + whirl;
+                }
+                self.velocities[slot] = twist(linear(&own) * share + rigid, spin);
+            }
+        }
+    }
+}
