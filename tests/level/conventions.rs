@@ -132,6 +132,25 @@ fn a_property_of_the_games_own_is_left_to_it() {
 }
 
 #[test]
+fn a_restitution_may_be_as_high_as_a_colliders() {
+    let most = jostle::limits::MAX_RESTITUTION;
+    let (scene, level) = with(&object(
+        "walls",
+        &property("restitution", &most.to_string()),
+    ));
+    let bumper = level.objects().next().unwrap().object;
+    let bumper = scene.colliders_of(bumper).next().unwrap();
+    assert_eq!(scene.collider(bumper).unwrap().restitution(), most);
+    assert_eq!(warnings(&level), [""; 0]);
+
+    let (_, level) = with(&object(
+        "walls",
+        &property("restitution", &(most + 0.5).to_string()),
+    ));
+    assert_warned(&level, &format!("from 0 to {most}"));
+}
+
+#[test]
 fn what_does_not_collide_cannot_be_at_fault() {
     let (_, level) = with(&format!(
         r#"{}<objectgroup name="paths" parallaxx="0.5">

@@ -82,7 +82,7 @@ fn what_a_scene_cannot_hold_is_named() {
     }
     for (property, cause) in [
         (["profile", "string", "Lava"], r#"profile is "Lava""#),
-        (["restitution", "float", "2"], "restitution is 2"),
+        (["restitution", "float", "5"], "restitution is 5"),
     ] {
         assert_refused(
             &with_object(r#"width="4" height="4""#, &properties(&[property])),

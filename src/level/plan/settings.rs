@@ -6,6 +6,7 @@ use std::str::FromStr;
 use crate::level::fault::{Cause, quote};
 use crate::level::select::is_same_name;
 use crate::level::{Properties, Property};
+use crate::limits::MAX_RESTITUTION;
 use crate::{Collider, CollisionManager, ProfileId};
 
 /// The names that maps commonly give the layer that collides.
@@ -132,7 +133,8 @@ impl Settings {
             trigger: field("trigger", "a bool").read(flag, other),
             tag: field("tag", "a whole number from 0 up").read(tag, other),
             friction: field("friction", "a number from 0 up").read(up_to(f32::MAX), other),
-            restitution: field("restitution", "a number from 0 to 1").read(up_to(1.0), other),
+            restitution: field("restitution", "a number from 0 to 4")
+                .read(up_to(MAX_RESTITUTION), other),
             profile: match profile_field.value {
                 Some(Property::Text(_)) => profile_field.read(profile, &mut unusable.profile),
                 _ => profile_field.read(profile, other),
