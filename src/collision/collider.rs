@@ -88,7 +88,7 @@ impl Collider {
     }
 
     /// Turns the shape about its offset, in radians, clockwise on screen. It adds to the object's
-    /// angle, and turns a one-way normal too.
+    /// angle, and turns a one-way normal and a surface velocity too.
     pub fn with_angle(mut self, angle: f32) -> Self {
         self.pose.angle = angle;
         self
@@ -123,7 +123,7 @@ impl Collider {
     }
 
     /// Sets the friction, from 0 up. A pair uses the lower of those that were set, unless either
-    /// chooses a [`Combine`].
+    /// chooses a [`Combine`]. If neither was set it is 0, or 0.5 where a body spins.
     pub fn with_friction(mut self, friction: f32) -> Self {
         self.properties.friction = Some(friction);
         self
@@ -141,16 +141,17 @@ impl Collider {
         self
     }
 
-    /// Slows what rolls, by a torque of up to `resistance` × the radius × the normal force.
+    /// Slows what rolls, by a torque of up to `resistance` × the radius × the normal force. A pair
+    /// uses the larger of its two.
     pub fn with_rolling_resistance(mut self, resistance: f32) -> Self {
         self.properties.rolling_resistance = resistance;
         self
     }
 
     /// Makes it a conveyor, whose surface moves at this velocity in pixels a second. The velocity
-    /// turns with the object.
+    /// turns with the collider's own angle and with its object's.
     ///
-    /// It carries characters, and other bodies by friction.
+    /// It carries characters, and other bodies by friction. Only the part along the surface acts.
     pub fn with_surface_velocity(mut self, velocity: impl Into<Vec2>) -> Self {
         self.properties.surface_velocity = velocity.into();
         self

@@ -64,7 +64,7 @@ impl TilePart {
 
     /// Makes it a conveyor, like
     /// [`Collider::with_surface_velocity`](crate::Collider::with_surface_velocity). The velocity
-    /// turns with the map.
+    /// turns with the map, and not with the part's pose.
     #[must_use]
     pub fn with_surface_velocity(self, velocity: impl Into<Vec2>) -> Self {
         Self {

@@ -54,7 +54,7 @@ pub(crate) struct ColliderProperties {
     pub friction: Option<f32>,
     pub one_way: Option<Vec2>,
     pub rolling_resistance: f32,
-    /// In the object's frame.
+    /// In the collider's frame, as `one_way` is.
     pub surface_velocity: Vec2,
     pub friction_combine: Option<Combine>,
     pub restitution_combine: Option<Combine>,

@@ -4,7 +4,9 @@ use std::f32::consts::PI;
 
 use jostle::Combine::{self, Average, Max, Min, Multiply};
 use jostle::limits::MAX_RESTITUTION;
-use jostle::{Collider, Object, ObjectId, Scene, Shape, TileMap, TilePart};
+use jostle::{
+    Character, Collider, Object, ObjectId, Rigidbody, Scene, Shape, TileMap, TilePart, Vec2,
+};
 
 use crate::common::*;
 use crate::rig::*;
@@ -101,6 +103,23 @@ fn belt(speed: f32) -> (Scene, ObjectId) {
         moving([0.0, 0.0]),
     );
     (scene, load)
+}
+
+#[test]
+fn a_colliders_surface_velocity_turns_with_its_own_angle_and_its_objects() {
+    let walker = Rigidbody::character(Character::default());
+    for (own, objects) in [(-0.3, 0.0), (0.0, -0.3), (0.5, -0.8)] {
+        for body in [Rigidbody::dynamic(), walker.clone()] {
+            let (mut scene, uphill): (Scene, _) = (Scene::new(), Vec2::from_angle(-0.3));
+            let belt = Collider::rect(400.0, 16.0).with_surface_velocity([60.0, 0.0]);
+            let belt = Object::at([0.0, 14.0]).with_collider(belt.with_angle(own));
+            scene.spawn(belt.with_angle(objects)).unwrap();
+            let load = spawn_body(&mut scene, Collider::circle(4.0).with_friction(1.0), body);
+            run(&mut scene, &mut (), 60);
+            let load = scene.rigidbody(load).unwrap();
+            assert_near(load.velocity() + load.carried_velocity(), uphill * 60.0);
+        }
+    }
 }
 
 #[test]

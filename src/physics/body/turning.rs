@@ -92,7 +92,7 @@ impl Step<'_> {
         let own = self.world.shared_properties[row.shared]
             .properties
             .surface_velocity;
-        let rotation = self.world.rotation(self.context.bodies[row.body].object);
+        let (_, rotation) = self.world.turned_placement(self.context.colliders[proxy]);
         let tile = match self.context.detail(proxy) {
             Some(ProxyDetail::Tile {
                 surface_velocity, ..
