@@ -15,7 +15,7 @@ pub fn hang<G>(
     let mut links = Vec::new();
     for ends in points.windows(2) {
         let along = ends[1] - ends[0];
-        let link = Object::at(ends[0] + along * 0.5).with_angle(along.y.atan2(along.x));
+        let link = Object::at(ends[0] + along * 0.5).with_angle(along.to_angle());
         let link = scene.spawn(furnish(link, along.length()))?;
         let previous = links.last().copied().unwrap_or(hook);
         scene.add_joint(previous, link, Joint::hinge(ends[0]))?;

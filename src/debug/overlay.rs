@@ -110,7 +110,7 @@ impl Overlay {
         }
         if self.joints {
             // Not only those of the objects in view: a rope may cross it with both ends outside.
-            for joint in scene.joints().filter_map(|joint| scene.joint(joint)) {
+            for joint in scene.joints() {
                 sketch.joint(scene, joint);
             }
         }

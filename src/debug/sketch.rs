@@ -3,8 +3,8 @@
 use super::outline::{Placement, corners, trace, trace_spoke};
 use super::pen::Pen;
 use crate::{
-    Camera, ColliderRef, JointRef, ObjectId, Pose, Rect, Rigidbody, RigidbodyType, Scene,
-    ShapeKind, Vec2,
+    Camera, ColliderRef, JointId, ObjectId, Pose, Rect, Rigidbody, RigidbodyType, Scene, ShapeKind,
+    Vec2,
 };
 
 /// How long a contact's normal is drawn, in pixels of the screen.
@@ -80,20 +80,19 @@ impl<'a> Sketch<'a> {
     }
 
     /// Only dynamic bodies get an arm. The origin of a level may be anywhere.
-    pub fn joint<G>(&mut self, scene: &Scene<G>, joint: JointRef<'_>) {
+    pub fn joint<G>(&mut self, scene: &Scene<G>, joint: JointId) {
+        let Some((anchors, joint)) = scene.draw_anchors(joint).zip(scene.joint(joint)) else {
+            return;
+        };
         let pen = &mut *self.pens[Ink::Joint as usize];
-        let (objects, anchors) = (joint.objects(), joint.anchors());
-        let ends = [0, 1].map(|end| {
-            let drawn = drawn_pose(scene, objects[end], anchors[end].into());
-            self.camera.world_to_screen(drawn.position)
-        });
+        let ends = anchors.map(|anchor| self.camera.world_to_screen(anchor));
         let mut line = |from: Vec2, to: Vec2| {
             if from.distance(to) > ANCHOR_RADIUS {
                 pen.line(from, to);
             }
         };
         line(ends[0], ends[1]);
-        for (object, end) in objects.into_iter().zip(ends) {
+        for (object, end) in joint.objects().into_iter().zip(ends) {
             if scene.rigidbody(object).map(Rigidbody::body_type) == Some(RigidbodyType::Dynamic)
                 && let Some(origin) = scene.draw_position(object)
             {

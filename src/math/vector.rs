@@ -143,6 +143,14 @@ impl Vec2 {
         Self::X.rotate(radians)
     }
 
+    /// Its angle in radians, clockwise on screen from +x, from −π to π. That of zero is 0.
+    ///
+    /// It undoes [`from_angle`](Self::from_angle), and gives the same bits on every platform.
+    pub fn to_angle(self) -> f32 {
+        // Adding zero turns -0 into 0, whose sign would otherwise choose a side.
+        libm::atan2f(self.y + 0.0, self.x + 0.0)
+    }
+
     /// Turned by an angle in radians, clockwise on screen, just as an object's offsets are.
     ///
     /// ```

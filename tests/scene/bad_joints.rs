@@ -116,6 +116,20 @@ fn settings_of_a_new_joint_and_of_one_in_a_scene() {
     );
     check(
         spring,
+        "length",
+        0.0..=2.0 * MAX_SIZE,
+        |it, x| it.with_spring(x, 2.0, 1.0),
+        |it, x| it.set_spring(x, 2.0, 1.0),
+    );
+    check(
+        spring,
+        "hertz",
+        HERTZ,
+        |it, x| it.with_spring(30.0, x, 1.0),
+        |it, x| it.set_spring(30.0, x, 1.0),
+    );
+    check(
+        spring,
         "max force",
         POSITIVE,
         Joint::with_max_force,
@@ -145,7 +159,7 @@ fn each_kind_refuses_the_settings_that_it_does_not_take() {
             |it| it.set_motor(1.0, 9.0),
         ),
         (
-            "hinge slider wheel",
+            "hinge slider wheel spring",
             |it| it.with_spring(1.0, 2.0, 1.0),
             |it| it.set_spring(1.0, 2.0, 1.0),
         ),

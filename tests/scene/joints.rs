@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use allocation_counter::measure;
-use jostle::{Collider, Joint, JointKind, Object, ObjectId, Scene, Vec2};
+use jostle::{Collider, Joint, JointKind, Object, ObjectId, Rigidbody, Scene, Vec2};
 
 use crate::common::*;
 use crate::rig::*;
@@ -92,6 +92,46 @@ fn settings_read_back_and_come_off() {
     joint.set_max_force(None);
     joint.set_break_force(None);
     assert_eq!(read(&scene), (None, None, None, None, None));
+}
+
+#[test]
+fn a_spring_that_is_retuned_wakes_and_hangs_by_its_new_length_and_hertz() {
+    let mut scene = with_gravity(1_000.0);
+    let hook = scene.spawn(Object::at([0.0, 0.0])).unwrap();
+    let weight = bead(&mut scene, [0.0, 50.0]);
+    let spring = Joint::spring([0.0, 0.0], [0.0, 50.0], 4.0, 1.0);
+    let spring = scene.add_joint(hook, weight, spring).unwrap();
+    run(&mut scene, &mut (), 180);
+    assert!(scene.is_sleeping(weight));
+
+    scene.joint_mut(spring).unwrap().set_spring(80.0, 1.0, 0.9);
+    run(&mut scene, &mut (), 300);
+    let joint = scene.joint(spring).unwrap();
+    assert_eq!(
+        (joint.length(), joint.spring()),
+        (80.0, Some((80.0, 1.0, 0.9)))
+    );
+    let sag = 1_000.0 / std::f32::consts::TAU.powi(2);
+    assert!((joint.anchors()[1].y - 80.0 - sag).abs() < 0.1);
+}
+
+#[test]
+fn anchors_are_drawn_where_their_objects_are() {
+    let mut scene = weightless();
+    let hook = scene.spawn(Object::at([-50.0, 0.0])).unwrap();
+    let arm = Rigidbody::kinematic()
+        .spinning()
+        .with_velocity([600.0, 0.0]);
+    let arm = Object::at([0.0, 0.0]).with_rigidbody(arm.with_angular_velocity(60.0));
+    let arm = scene.spawn(arm).unwrap();
+    let rope = Joint::rope([-50.0, 5.0], [20.0, 0.0]).with_length(500.0);
+    let rope = scene.add_joint(hook, arm, rope).unwrap();
+    scene.update(1.5 / 60.0, &mut ());
+    let [first, second] = scene.draw_anchors(rope).unwrap();
+    assert_near(first, [-50.0, 5.0]);
+    assert_near(second, Vec2::new(5.0, 0.0) + Vec2::from_angle(0.5) * 20.0);
+    scene.remove_joint(rope);
+    assert_eq!(scene.draw_anchors(rope), None);
 }
 
 #[test]

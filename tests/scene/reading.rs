@@ -1,5 +1,7 @@
 //! What a game reads of contacts, tags and objects.
 
+use std::f32::consts::PI;
+
 use jostle::*;
 
 fn hero_at(position: [f32; 2]) -> Object {
@@ -135,6 +137,8 @@ fn wind_and_carried_velocity_are_refused_if_bad_or_on_no_character() {
 #[test]
 fn vectors_turn_and_blend_to_fixed_bits() {
     assert_eq!(Vec2::from_angle(1.0), Vec2::new(0.540_302_3, 0.841_470_96));
+    let angles = [Vec2::Y, -Vec2::X, Vec2::new(3.0, -4.0), -Vec2::ZERO].map(Vec2::to_angle);
+    assert_eq!(angles, [PI / 2.0, PI, -0.927_295_2, 0.0]);
     let (here, there) = (Vec2::new(0.1, -7.3), Vec2::new(3.1, -3.3));
     assert_eq!(
         here.rotate(2.5),

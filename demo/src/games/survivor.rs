@@ -92,7 +92,7 @@ impl Survivor {
         // A sunflower spiral spreads them evenly, with none overlapping.
         let enemies = (0..ENEMIES).map(|index| {
             let distance = HORIZON * (0.06 + 0.94 * index as f32 / ENEMIES as f32).sqrt();
-            let place = direction(index as f32 * 2.399_963) * distance;
+            let place = Vec2::from_angle(index as f32 * 2.399_963) * distance;
             scene.spawn(disc(
                 place,
                 ENEMY_RADIUS,
@@ -130,7 +130,7 @@ impl Survivor {
         scene.set_tag(enemy, wounds % TOUGHNESS);
         if wounds == TOUGHNESS && game.outcome() == Outcome::Playing {
             game.kills += 1;
-            let horizon = direction(game.random.f32() * TAU) * HORIZON;
+            let horizon = Vec2::from_angle(game.random.f32() * TAU) * HORIZON;
             scene.teleport(enemy, game.place(scene) + horizon);
         }
     }
@@ -139,8 +139,8 @@ impl Survivor {
     fn fire(&mut self, scene: &mut Scene<Self>) -> Result<(), Error> {
         let sway = (scene.step_count() as f32 * 0.06).sin() * 0.12;
         for stream in 0..STREAMS {
-            let turn = direction((stream as f32 / (STREAMS - 1) as f32 - 0.5) * 2.6 + sway);
-            let way = self.aim * turn.x + self.aim.perp() * turn.y;
+            let turn = (stream as f32 / (STREAMS - 1) as f32 - 0.5) * 2.6 + sway;
+            let way = self.aim.rotate(turn);
             let flight = Rigidbody::kinematic().with_velocity(way * BULLET_SPEED);
             let muzzle = self.place(scene) + way * PLAYER_RADIUS;
             let bullet = disc(muzzle, BULLET_RADIUS, self.bullet_profile, flight);
@@ -255,8 +255,4 @@ fn drive(scene: &mut Scene<Survivor>, object: ObjectId, way: Vec2, speed: f32) {
     if let Some(mut body) = scene.rigidbody_mut(object) {
         body.set_velocity(way.normalize_or_zero() * speed);
     }
-}
-
-fn direction(angle: f32) -> Vec2 {
-    Vec2::new(angle.cos(), angle.sin())
 }

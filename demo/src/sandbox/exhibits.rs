@@ -104,8 +104,8 @@ pub fn sweeps(layout: &mut Layout) -> Result<()> {
     }
     let (mut random, mut balls) = (Rng::with_seed(1), Vec::new());
     for place in grid(cage.grown(-40.0), 8, 5) {
-        let (sin, cos) = (random.f32() * std::f32::consts::TAU).sin_cos();
-        let rigidbody = Rigidbody::dynamic().with_velocity(Vec2::new(cos, sin) * 3_000.0);
+        let way = Vec2::from_angle(random.f32() * std::f32::consts::TAU);
+        let rigidbody = Rigidbody::dynamic().with_velocity(way * 3_000.0);
         balls.push(layout.body(
             place,
             Collider::circle(4.0).with_restitution(1.0),

@@ -74,10 +74,10 @@ impl Hand {
             .grip
             .iter()
             .flat_map(|grip| scene.joints_of(grip.cursor));
-        for spring in springs.filter_map(|spring| scene.joint(spring)) {
+        for ends in springs.filter_map(|spring| scene.draw_anchors(spring)) {
             let pixel = painter.camera().zoom().recip();
-            painter.bar(spring.anchors(), 2.0 * pixel, palette::ORANGE);
-            painter.disc(spring.anchors()[0], 3.0 * pixel, palette::ORANGE);
+            painter.bar(ends, 2.0 * pixel, palette::ORANGE);
+            painter.disc(ends[0], 3.0 * pixel, palette::ORANGE);
         }
     }
 }

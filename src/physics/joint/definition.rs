@@ -34,7 +34,7 @@ pub enum JointKind {
 /// | slider | translation | sliding | translation | | |
 /// | wheel | translation | turning | translation | | |
 /// | rod, rope | | | | yes | |
-/// | spring | length | | | yes | yes |
+/// | spring | length | | length | yes | yes |
 ///
 /// ```
 /// # use jostle::{Collider, Joint, Object, Rigidbody, Scene};
@@ -132,8 +132,9 @@ impl Joint {
         }
     }
 
-    /// Draws a hinge's angle, or a slider's or a wheel's translation, towards `target`. See
-    /// [`spring`](Self::spring) for `hertz` and `damping`.
+    /// Draws a hinge's angle, a slider's or a wheel's translation, or a spring's length towards
+    /// `target`, in place of any spring that it has. See [`spring`](Self::spring) for `hertz` and
+    /// `damping`.
     pub fn with_spring(self, target: f32, hertz: f32, damping: f32) -> Self {
         Self {
             spring: Some(Spring {
@@ -161,7 +162,7 @@ impl Joint {
         }
     }
 
-    /// Removes the joint when its force passes this. See
+    /// Removes the joint when its force passes this. Its torque does not count. See
     /// [`Scene::on_joint_break`](crate::Scene::on_joint_break).
     pub fn with_break_force(self, force: f32) -> Self {
         Self {

@@ -93,8 +93,8 @@ impl Setting {
                 check_range(effort, most, 0.0, MAX_MAGNITUDE)
             }
             Self::Spring(Some(spring)) => {
-                let expected = "on a hinge, a slider or a wheel";
-                needs(&[Hinge, Slider, Wheel], "a spring with a target", expected)?;
+                let expected = "on a hinge, a slider, a wheel or a spring";
+                needs(&[Hinge, Slider, Wheel, Spring], "a spring", expected)?;
                 spring.validate()
             }
             Self::Spring(None) if matches!(kind, Wheel | Spring) => Err(Error::invalid(
@@ -121,6 +121,12 @@ impl JointRow {
     pub fn set(&mut self, setting: Setting) -> Result<bool, Error> {
         fn put<T: PartialEq + Copy>(field: &mut T, value: T) -> bool {
             std::mem::replace(field, value) != value
+        }
+        // A spring joint's target is its length, and is kept there alone.
+        if let (JointKind::Spring, Setting::Spring(Some(mut spring))) = (self.kind, setting) {
+            let length = std::mem::take(&mut spring.target);
+            spring.validate()?;
+            return Ok(self.set(Setting::Length(length))? | put(&mut self.spring, Some(spring)));
         }
         setting.validate(self.kind)?;
         Ok(match setting {

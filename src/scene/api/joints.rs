@@ -70,6 +70,18 @@ impl<G> Scene<G> {
         })
     }
 
+    /// Where to draw a joint's [anchors](JointRef::anchors), to go with its objects'
+    /// [`draw_position`](Self::draw_position) and [`draw_angle`](Self::draw_angle).
+    pub fn draw_anchors(&self, joint: JointId) -> Option<[Vec2; 2]> {
+        let joint = self.joint(joint)?;
+        let drawn = |side: usize| {
+            let object = joint.objects()[side];
+            let arm = joint.row.anchors[side].narrow();
+            Some(self.draw_position(object)? + arm.rotate(self.draw_angle(object)?))
+        };
+        Some([drawn(0)?, drawn(1)?])
+    }
+
     /// An object's joints, oldest first. The iterator does not borrow the scene.
     pub fn joints_of(&self, object: ObjectId) -> impl Iterator<Item = JointId> + use<G> {
         let links = self.find_object(object).map(|row| self.world.links(row));
@@ -114,7 +126,7 @@ impl JointRef<'_> {
         self.row.objects.map(|object| self.world.objects[object].id)
     }
 
-    /// Where its point on each object is in the world.
+    /// Where its point on each object is in the world, after the last step.
     pub fn anchors(&self) -> [Vec2; 2] {
         self.row.anchors_in(self.world).map(DVec2::narrow)
     }
@@ -150,7 +162,7 @@ impl JointRef<'_> {
         self.row.force
     }
 
-    /// Its torque on the second object, over the last step.
+    /// Its torque on the second object, about that one's anchor, over the last step.
     pub fn torque(&self) -> f32 {
         self.row.torque
     }

@@ -106,7 +106,7 @@ fn rail(from: Vec2, to: Vec2) -> Collider {
     let along = to - from;
     Collider::capsule(along.length() + RAIL_WIDTH, RAIL_WIDTH)
         .with_offset(from + along * 0.5)
-        .with_angle(along.y.atan2(along.x))
+        .with_angle(along.to_angle())
 }
 
 /// `side` is −1 for the left one, which rises anticlockwise.
