@@ -3,7 +3,7 @@
 use std::f32::consts::FRAC_PI_2;
 
 use allocation_counter::measure;
-use jostle::{Collider, Joint, JointKind, Object, ObjectId, Rigidbody, Scene, Vec2};
+use jostle::{Collider, Joint, JointKind, Object, ObjectId, Rigidbody, RigidbodyType, Scene, Vec2};
 
 use crate::common::*;
 use crate::rig::*;
@@ -113,6 +113,55 @@ fn a_spring_that_is_retuned_wakes_and_hangs_by_its_new_length_and_hertz() {
     );
     let sag = 1_000.0 / std::f32::consts::TAU.powi(2);
     assert!((joint.anchors()[1].y - 80.0 - sag).abs() < 0.1);
+}
+
+#[test]
+fn a_joint_that_can_move_neither_object_reads_no_load() {
+    type Fix = fn(&mut Scene, [ObjectId; 2]);
+    let fixes: [Fix; 3] = [
+        |scene, [_, load]| assert!(scene.remove_rigidbody(load)),
+        |scene, [_, load]| {
+            scene
+                .rigidbody_mut(load)
+                .unwrap()
+                .set_type(RigidbodyType::Kinematic)
+        },
+        |scene, [hook, load]| scene.attach(load, hook).unwrap(),
+    ];
+    for fix in fixes {
+        let mut scene = with_gravity(1_000.0);
+        let objects @ [hook, load] = [
+            scene.spawn(Object::at([0.0, -50.0])).unwrap(),
+            spawn_body(&mut scene, Collider::circle(4.0), spinning()),
+        ];
+        let slider = Joint::slider([10.0, 0.0], Vec2::X);
+        let slider = scene.add_joint(hook, load, slider).unwrap();
+        let load_after = |scene: &mut Scene| {
+            run(scene, &mut (), 10);
+            let joint = scene.joint(slider).unwrap();
+            [joint.force().y / 10.0, joint.torque() / 100.0].map(f32::round)
+        };
+        assert_eq!(load_after(&mut scene), [-100.0, 100.0]);
+        fix(&mut scene, objects);
+        assert_eq!(load_after(&mut scene), [0.0, 0.0]);
+    }
+}
+
+#[test]
+fn a_joint_that_is_out_of_place_closes_in_one_step_with_no_speed() {
+    let mut scene = weightless();
+    let hook = scene.spawn(Object::at([-50.0, 0.0])).unwrap();
+    let bob = spawn_body(&mut scene, Collider::circle(4.0), spinning());
+    let rod = rod(&mut scene, hook, bob);
+    let assert_closes = |scene: &mut Scene, x: f32| {
+        run(scene, &mut (), 1);
+        assert!(scene.position(bob).unwrap().distance(Vec2::X * x) <= 0.1);
+        assert!(velocity(scene, bob).length() <= 1.0);
+    };
+    scene.teleport(hook, [-1_000.0, 0.0]);
+    assert_closes(&mut scene, -950.0);
+    scene.joint_mut(rod).unwrap().set_length(200.0);
+    assert_closes(&mut scene, -800.0);
 }
 
 #[test]

@@ -123,6 +123,26 @@ fn a_colliders_surface_velocity_turns_with_its_own_angle_and_its_objects() {
 }
 
 #[test]
+fn a_surface_velocity_does_nothing_across_a_face_or_on_a_trigger() {
+    let belt = Collider::rect(400.0, 16.0).with_friction(1.0);
+    let lifting = belt.clone().with_surface_velocity([0.0, -60.0]);
+    let area = belt.with_surface_velocity([60.0, 0.0]).trigger();
+    let walker = Rigidbody::character(Character::default());
+    for body in [Rigidbody::dynamic(), walker] {
+        let mut scene: Scene = Scene::new();
+        for (y, belt) in [(12.0, &lifting), (10.0, &area)] {
+            scene
+                .spawn(Object::at([0.0, y]).with_collider(belt.clone()))
+                .unwrap();
+        }
+        let load = spawn_body(&mut scene, Collider::rect(8.0, 8.0), body);
+        run(&mut scene, &mut (), 30);
+        assert_eq!(scene.contacts(load).count(), 2);
+        assert_near(scene.position(load).unwrap(), [0.0, 0.0]);
+    }
+}
+
+#[test]
 fn a_tiles_surface_velocity_turns_with_its_map_and_is_in_the_hash() {
     let (mut scene, load) = belt(60.0);
     assert_ne!(scene.state_hash(), belt(0.0).0.state_hash());

@@ -11,13 +11,14 @@ use crate::physics::{
 };
 use crate::scene::Scene;
 use crate::scene::error_log::ErrorLog;
-use crate::world::{JointIndex, Link, World};
+use crate::world::{JointIndex, Link, ObjectIndex, World};
 
 impl<G> Scene<G> {
     /// Holds two objects together. Either may be static, upright, spinning or a character.
     ///
     /// They stop colliding with each other unless the joint says otherwise, and they sleep, wake
-    /// and freeze as one. Despawning either removes the joint.
+    /// and freeze as one. Despawning either removes the joint. It moves only a dynamic body that
+    /// is not attached to a parent.
     ///
     /// # Errors
     /// If an object is gone, the two are the same, a value is out of range, or the joint has a
@@ -53,9 +54,15 @@ impl<G> Scene<G> {
 
     /// Reads a joint.
     pub fn joint(&self, joint: JointId) -> Option<JointRef<'_>> {
+        let row = &self.physics.joints[self.physics.joints.find(joint)?];
+        let yields = |&object: &ObjectIndex| {
+            self.physics.rigidbodies[object].rigidbody.is_dynamic()
+                && !self.world.objects[object].is_attached()
+        };
         Some(JointRef {
             world: &self.world,
-            row: &self.physics.joints[self.physics.joints.find(joint)?],
+            row,
+            acts: row.objects.iter().any(yields),
         })
     }
 
@@ -113,6 +120,8 @@ impl<G> Scene<G> {
 pub struct JointRef<'a> {
     world: &'a World,
     row: &'a JointRow,
+    /// If not, no step solves it, and the force in its row is an old one.
+    acts: bool,
 }
 
 impl JointRef<'_> {
@@ -159,12 +168,16 @@ impl JointRef<'_> {
 
     /// Its force on the second object, over the last step. That on the first is the opposite.
     pub fn force(&self) -> Vec2 {
-        self.row.force
+        if self.acts {
+            self.row.force
+        } else {
+            Vec2::ZERO
+        }
     }
 
     /// Its torque on the second object, about that one's anchor, over the last step.
     pub fn torque(&self) -> f32 {
-        self.row.torque
+        if self.acts { self.row.torque } else { 0.0 }
     }
 
     /// The low limit and the high one.

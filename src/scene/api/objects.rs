@@ -80,8 +80,9 @@ impl<G> Scene<G> {
     /// Describes an object as it is now, to [`spawn`](Self::spawn) again here or in another scene.
     ///
     /// It has the pose, the tags, the colliders, and the rigidbody with its velocity. Handlers,
-    /// components, joints, attachments, ignored pairs, carried velocity and wind stay behind. Profiles are named by their
-    /// ids, so the other scene must have made the same ones in the same order.
+    /// components, joints, attachments, ignored pairs, carried velocity and wind stay behind.
+    /// Profiles are named by their ids, so the other scene must have made the same ones in the same
+    /// order.
     ///
     /// ```
     /// # use jostle::{Collider, Object, Scene};
