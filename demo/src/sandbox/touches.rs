@@ -79,13 +79,15 @@ impl Touches {
     }
 
     pub fn color_of(&self, scene: &Scene<Sandbox>, object: ObjectId) -> Color {
-        let Some(touch) = self.0.get(&object) else {
-            return FREE;
-        };
-        let steady = match touch.contacts {
-            0 => FREE,
+        let touch = self.0.get(&object);
+        let steady = match touch {
+            // What hangs on a joint may sleep without touching anything.
             _ if scene.is_sleeping(object) => ASLEEP,
-            _ => STAY,
+            Some(touch) if touch.contacts > 0 => STAY,
+            _ => FREE,
+        };
+        let Some(touch) = touch else {
+            return steady;
         };
         let steps_left = touch.fades_at.saturating_sub(scene.step_count());
         palette::mix(

@@ -217,6 +217,16 @@ fn the_conveyor_carries_a_player_who_stands_and_slows_one_who_runs() {
 }
 
 #[test]
+fn the_script_swings_to_the_conveyor_and_takes_the_key() {
+    let (mut player, mut has_swung) = (Player::of(Platformer::start()), false);
+    player.follow("platformer", 480, |play| {
+        has_swung |= play.game.is_swinging()
+    });
+    let play = &player.play;
+    assert!(has_swung && play.scene.parent(play.game.key).is_some());
+}
+
+#[test]
 fn the_key_is_carried_with_no_lag_and_opens_the_chest() {
     let mut player = Player::of(Platformer::start());
     player
