@@ -56,6 +56,8 @@ pub use world::{Combine, Offscreen, ProfileId};
 mod manual {
     #[doc = include_str!("../README.md")]
     struct Readme;
+    #[doc = include_str!("../docs/attachments.md")]
+    struct Attachments;
     #[doc = include_str!("../docs/characters.md")]
     struct Characters;
     #[doc = include_str!("../docs/contacts.md")]
@@ -72,10 +74,16 @@ mod manual {
     struct Events;
     #[doc = include_str!("../docs/filtering.md")]
     struct Filtering;
+    #[doc = include_str!("../docs/joints.md")]
+    struct Joints;
     #[doc = include_str!("../docs/levels.md")]
     struct Levels;
     #[doc = include_str!("../docs/limits.md")]
     struct Limits;
+    #[doc = include_str!("../docs/materials.md")]
+    struct Materials;
+    #[doc = include_str!("../docs/spin.md")]
+    struct Spin;
     #[doc = include_str!("../docs/queries.md")]
     struct Queries;
     #[doc = include_str!("../docs/recipes.md")]
