@@ -22,6 +22,7 @@ mod linked_view;
 mod mass;
 mod materials;
 mod memory;
+mod promised_calls;
 mod queries;
 mod reading;
 mod rig;
