@@ -86,18 +86,21 @@ fn a_jump_keeps_what_it_is_set_to_keep() {
 #[test]
 fn a_sloping_ceiling_leaves_no_drift() {
     let ceiling = polygon(&[[-200.0, 140.0], [200.0, -260.0], [-200.0, -260.0]]);
-    with_walkers([0.0, 0.0], 24.0, &[ground(), ceiling], |stage, hero, _| {
-        stage.set_velocity(hero, [0.0, -400.0]);
-        for _ in 0..90 {
-            let before = stage.position(hero);
-            let was_free = stage.scene.contacts(hero).count() == 0;
-            stage.walk(hero, 0.0);
-            if was_free && stage.scene.contacts(hero).count() == 0 {
-                assert_eq!(stage.position(hero).x, before.x);
+    let level = [ground(), ceiling];
+    for jump in [-300.0, -400.0] {
+        with_walkers([0.0, 0.0], 24.0, &level, |stage, hero, _| {
+            stage.set_velocity(hero, [0.0, jump]);
+            for _ in 0..90 {
+                let before = stage.position(hero);
+                let was_free = stage.scene.contacts(hero).count() == 0;
+                stage.walk(hero, 0.0);
+                if was_free && stage.scene.contacts(hero).count() == 0 {
+                    assert_eq!(stage.position(hero).x, before.x);
+                }
             }
-        }
-        assert!(stage.scene.is_grounded(hero) && stage.position(hero).x.abs() < 10.0);
-    });
+            assert!(stage.scene.is_grounded(hero) && stage.position(hero).x.abs() < 10.0);
+        });
+    }
 }
 
 #[test]

@@ -10,8 +10,8 @@ fn a_run_down_into_a_steep_face_stops_at_its_foot() {
         polygon(&[[0.0, 0.0], [200.0, -300.0], [200.0, 40.0], [0.0, 40.0]]),
     ];
     for speed in [300.0, 600.0, 900.0] {
-        for offset in 0..20 {
-            let x = -100.0 - 0.77 * offset as f32;
+        for offset in 0..60 {
+            let x = -100.0 - 0.26 * offset as f32;
             with_walkers([x, -32.0], 24.0, &level, |stage, hero, _| {
                 stage.run(12);
                 for _ in 0..30 {
