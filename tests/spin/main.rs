@@ -21,5 +21,6 @@ mod stacks;
 #[path = "../contacts/stage.rs"]
 mod stage;
 mod surfaces;
+mod turned_characters;
 mod turning;
 mod vehicles;

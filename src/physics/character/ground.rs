@@ -100,6 +100,9 @@ impl Step<'_> {
             }
             let end = self.context.bodies[movement.body].end();
             let travel = end - self.context.bodies[movement.body].origin - movement.carried;
+            if self.has_turned(movement) {
+                self.rise_on_corners(movement);
+            }
             self.catch_up(movement);
             let way_down = self.way_down(movement, travel.across(movement.up));
             self.shift(movement, way_down);
@@ -123,6 +126,11 @@ impl Step<'_> {
             return;
         }
         self.shift(movement, astray);
+        // The plan was made for its shape as it was before it turned.
+        if self.has_turned(movement) {
+            self.scratch.unsettled.push(movement.body);
+            self.keep_out_of_walls();
+        }
         let context = &mut *self.context;
         let mut entry = context.bodies[movement.body].first_candidate;
         while let Some((candidate, _)) = context.advance(&mut entry) {
@@ -148,6 +156,24 @@ impl Step<'_> {
                             || context.candidates[contact.candidate].is_bouncy()
                             || contact.is_crushed())
                 })
+    }
+
+    fn has_turned(&self, movement: &CharacterMove) -> bool {
+        self.context.turn(movement.body).angle != 0.0
+    }
+
+    /// What its own corners lever it up by is no jump, so it is set down from there.
+    fn rise_on_corners(&mut self, movement: &mut CharacterMove) {
+        // On a body that it can tip, the substeps have kept it at the height that it had.
+        if let Some((candidate, _, up)) = self.footing_of(movement) {
+            let side = usize::from(self.context.bodies_of(candidate)[1] == movement.body);
+            let geometry = self.context.geometry_from(candidate, side);
+            let found = geometry.difference.separation(geometry.end());
+            let rise = -found.gap.min(0.0) / found.normal.dot(up).max(movement.ground_cosine);
+            self.shift_until_blocked(movement, up * rise);
+        }
+        let end = self.context.bodies[movement.body].end();
+        movement.lift += (end - movement.end).dot(movement.up).max(0.0);
     }
 
     fn shift(&mut self, movement: &CharacterMove, by: DVec2) {
