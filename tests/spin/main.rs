@@ -22,5 +22,6 @@ mod stacks;
 #[path = "../contacts/stage.rs"]
 mod stage;
 mod surfaces;
+mod turned_characters;
 mod turning;
 mod vehicles;
