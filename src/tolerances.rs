@@ -352,6 +352,11 @@ pub(crate) const REMEASURE: f64 = 0.25;
 /// A contact within this many pixels may bear weight, so it is worth a place in the pair map.
 pub(crate) const NEARLY_TOUCHING: f64 = 0.25;
 
+/// A pair gets its constraint once it will be within this many pixels in this many substeps. That
+/// leaves room for a bounce, which may double a speed.
+pub(crate) const DISTANT: f32 = 2.0 * GIVE as f32;
+pub(crate) const LOOK_AHEAD: f32 = 2.0;
+
 /// A body that joins an island in mid-step may be this many pixels inside another. Any deeper, and the
 /// island starts the step again with it.
 pub(crate) const LATE_OVERLAP: f64 = 1.0;

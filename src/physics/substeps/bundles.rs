@@ -5,7 +5,7 @@ use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 use super::bundle::{Bundle, LANES, Twist};
 
 /// How many bundles of a group are being filled at a time. A body is in each at most once.
-const OPEN: usize = 16;
+const OPEN: usize = 32;
 
 /// The groups are solved in this order, so what cannot yield has the last word.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,7 +30,7 @@ pub(super) struct Bundles {
     pub groups: [Vec<Bundle>; 4],
     open: [[Option<u32>; OPEN]; 4],
     /// By slot and group: a bit for each open bundle that the body is in.
-    taken: Vec<[u16; 4]>,
+    taken: Vec<[u32; 4]>,
     /// The bundles with a lane that has changed since they were prepared.
     changed: Vec<(Group, u32)>,
     pub len: usize,
@@ -53,7 +53,7 @@ impl Bundles {
         }
         let taken = self.taken[slots[0] as usize][kind] | self.taken[slots[1] as usize][kind];
         let open = (taken.trailing_ones() as usize).min(OPEN - 1);
-        if taken == u16::MAX {
+        if taken == u32::MAX {
             self.close(kind, open);
         }
         let bundles = &mut self.groups[kind];
@@ -65,7 +65,7 @@ impl Bundles {
         let lane = bundle.len as usize;
         for side in 0..2 {
             bundle.slots[side][lane] = slots[side];
-            self.taken[slots[side] as usize][kind] |= u16::from(yields[side]) << open;
+            self.taken[slots[side] as usize][kind] |= u32::from(yields[side]) << open;
         }
         (bundle.len, self.len) = (bundle.len + 1, self.len + 1);
         if lane + 1 == LANES {

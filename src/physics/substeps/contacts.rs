@@ -75,12 +75,24 @@ impl Substepper {
             let first_side =
                 usize::from(!(row.pushes(0) && context.bodies[bodies[0]].is_movable()));
             let parts = self.parts_of(step, candidate, first_side);
-            let manifold = self.manifold_of(step, candidate, parts, false);
-            let index = self.add_lane(step, candidate, first_side, parts, &manifold);
-            self.set_material(step, index, &manifold);
-            self.write_manifold(index, &manifold);
-            self.recall_impulse(step, index, &manifold);
+            if !self.watch(step, candidate, first_side, parts) {
+                self.constrain(step, candidate, first_side, parts);
+            }
         }
+    }
+
+    pub(super) fn constrain(
+        &mut self,
+        step: &mut Step<'_>,
+        candidate: CandidateIndex,
+        first_side: usize,
+        parts: [u32; 2],
+    ) {
+        let manifold = self.manifold_of(step, candidate, parts, false);
+        let index = self.add_lane(step, candidate, first_side, parts, &manifold);
+        self.set_material(step, index, &manifold);
+        self.write_manifold(index, &manifold);
+        self.recall_impulse(step, index, &manifold);
     }
 
     /// Takes up the postponed pairs whose paths hold by now.

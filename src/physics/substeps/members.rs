@@ -316,7 +316,8 @@ impl Substepper {
         }
     }
 
-    /// Pairs the bodies that the next move takes out of their regions. Returns whether it found any.
+    /// Pairs the bodies that the next move takes out of their regions. Returns whether that
+    /// move has new constraints to keep.
     pub(super) fn requery_members(&mut self, step: &mut Step<'_>, length: f64) -> bool {
         let first = step.context.candidates.next_index();
         for slot in 1..self.members.len() {
@@ -335,15 +336,16 @@ impl Substepper {
                 self.enlarge_region(step, slot, length.max(1.0 - self.pace.time));
             }
         }
-        let known = self.contacts.len();
+        let (known, known_joints) = (self.contacts.len(), self.joints.len());
         self.add_postponed(step);
         for candidate in step.context.candidates.indices_from(first) {
             self.add_contact(step, candidate);
         }
-        if self.contacts.len() > known {
+        if self.contacts.len() > known || self.visited < self.members.len() {
             self.grow(step);
         }
-        self.contacts.len() > known
+        let has_grown = self.contacts.len() > known || self.joints.len() > known_joints;
+        self.constrain_nearing(step, length) || has_grown
     }
 
     #[inline(never)]

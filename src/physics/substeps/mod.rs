@@ -9,6 +9,7 @@ mod bundle;
 mod bundles;
 mod conservation;
 mod contacts;
+mod distant;
 mod joints;
 mod measure;
 mod members;
@@ -21,6 +22,7 @@ mod survey;
 use bundle::{AMPLE, Twist};
 use bundles::{Bundles, Group};
 use contacts::IslandContact;
+use distant::DistantPair;
 use joints::{Aim, JointSolver};
 use members::{Mark, Member};
 use outcome::Bend;
@@ -50,6 +52,7 @@ pub(crate) struct Substepper {
     bends: Vec<Bend>,
     parts: Parts,
     contacts: Vec<IslandContact>,
+    distant: Vec<DistantPair>,
     postponed: Vec<CandidateIndex>,
     bundles: Bundles,
     joints: JointSolver,
@@ -113,6 +116,7 @@ impl Substepper {
         (self.visited, self.work, self.is_late) = (1, 0.0, false);
         self.parts.clear();
         self.contacts.clear();
+        self.distant.clear();
         self.postponed.clear();
         self.bends.clear();
         self.bundles.clear();
@@ -120,6 +124,7 @@ impl Substepper {
         self.begin_members(step);
         self.grow(step);
         self.keep_pace();
+        self.constrain_nearing(step, self.pace.length);
         self.lead_falls(step);
         self.bounce(step);
         while self.pace.left > 0 && !self.is_late {
@@ -132,8 +137,10 @@ impl Substepper {
     /// Takes the island back to the start of the step, with all who have joined it since.
     fn rewind(&mut self, step: &mut Step<'_>) {
         self.rewinds -= 1;
-        for contact in self.contacts.iter().filter(|contact| !contact.is_footing) {
-            step.context.candidates[contact.candidate].set_substepped(false);
+        let contacts = self.contacts.iter().filter(|contact| !contact.is_footing);
+        let distant = self.distant.iter().map(|pair| pair.candidate);
+        for candidate in contacts.map(|contact| contact.candidate).chain(distant) {
+            step.context.candidates[candidate].set_substepped(false);
         }
         self.founders.clear();
         for member in self

@@ -82,6 +82,9 @@ impl Substepper {
 
     /// Leaves each contact as it is at the end of the step.
     pub(super) fn write_contacts(&mut self, step: &mut Step<'_>) {
+        for pair in &self.distant {
+            step.context.candidates[pair.candidate].set_final(true);
+        }
         for index in 0..self.contacts.len() {
             let own = self.contacts[index];
             let (bundle, lane) = self.bundles.at(own.place);

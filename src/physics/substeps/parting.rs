@@ -48,12 +48,10 @@ impl Substepper {
                 (budget / 4).clamp(PARTING_ITERATIONS, MOST_PARTING_ITERATIONS)
             };
             spent += self.part_once(iterations);
-            while self.requery_members(step, 1.0) {
-                // A member that has just joined has a true velocity, which must be put by.
-                let newcomers = self.velocities[self.spare_velocities.len()..].iter_mut();
-                self.spare_velocities.extend(newcomers.map(std::mem::take));
+            while self.requery_for_parting(step) {
                 self.ask_to_part();
-                spent += self.part_once(iterations);
+                // In a dense pile every further iteration finds new pairs. Walls alone do not.
+                spent += self.part_once(if spent < budget { iterations } else { 0 });
             }
             self.move_apart(step);
         }
@@ -61,6 +59,14 @@ impl Substepper {
         if let Some(before) = before {
             self.restore_angular_momentum(&before);
         }
+    }
+
+    fn requery_for_parting(&mut self, step: &mut Step<'_>) -> bool {
+        let has_grown = self.requery_members(step, 1.0);
+        // A member that has just joined has a true velocity, which must be put by.
+        let newcomers = self.velocities[self.spare_velocities.len()..].iter_mut();
+        self.spare_velocities.extend(newcomers.map(std::mem::take));
+        has_grown
     }
 
     /// Returns the furthest that a contact has to go.
