@@ -2,6 +2,7 @@
 
 use super::cast::Bump;
 use super::movement::CharacterMove;
+use super::riding::Footing;
 use crate::math::DVec2;
 use crate::physics::step::Step;
 use crate::tolerances::{GRAZE, KEEP_TOUCH, SHEER, TOUCH};
@@ -100,8 +101,11 @@ impl Step<'_> {
             }
             let end = self.context.bodies[movement.body].end();
             let travel = end - self.context.bodies[movement.body].origin - movement.carried;
+            self.rise_out_of_footing(movement);
             if self.has_turned(movement) {
-                self.rise_on_corners(movement);
+                // What its own corners lever it up by is no jump, so it is set down from there.
+                let end = self.context.bodies[movement.body].end();
+                movement.lift += (end - movement.end).dot(movement.up).max(0.0);
             }
             self.catch_up(movement);
             let way_down = self.way_down(movement, travel.across(movement.up));
@@ -162,18 +166,18 @@ impl Step<'_> {
         self.context.turn(movement.body).angle != 0.0
     }
 
-    /// What its own corners lever it up by is no jump, so it is set down from there.
-    fn rise_on_corners(&mut self, movement: &mut CharacterMove) {
-        // On a body that it can tip, the substeps have kept it at the height that it had.
-        if let Some((candidate, _, up)) = self.footing_of(movement) {
-            let side = usize::from(self.context.bodies_of(candidate)[1] == movement.body);
-            let geometry = self.context.geometry_from(candidate, side);
-            let found = geometry.difference.separation(geometry.end());
-            let rise = -found.gap.min(0.0) / found.normal.dot(up).max(movement.ground_cosine);
+    /// The substeps have kept it at its height over one point, however either of them has turned.
+    fn rise_out_of_footing(&mut self, movement: &CharacterMove) {
+        let Some(Footing { candidate, up, .. }) = self.footing_of(movement) else {
+            return;
+        };
+        let side = usize::from(self.context.bodies_of(candidate)[1] == movement.body);
+        let geometry = self.context.geometry_from(candidate, side);
+        let found = geometry.difference.separation(geometry.end());
+        if found.gap < 0.0 && found.normal.dot(up) > 0.0 {
+            let rise = -found.gap / found.normal.dot(up).max(movement.ground_cosine);
             self.shift_until_blocked(movement, up * rise);
         }
-        let end = self.context.bodies[movement.body].end();
-        movement.lift += (end - movement.end).dot(movement.up).max(0.0);
     }
 
     fn shift(&mut self, movement: &CharacterMove, by: DVec2) {

@@ -17,5 +17,6 @@ mod state;
 mod velocity;
 
 pub(crate) use movement::CharacterMove;
+pub(crate) use riding::Footing;
 pub use settings::{Character, JumpKeeps};
 pub(crate) use state::CharacterState;

@@ -51,6 +51,10 @@ impl Step<'_> {
                 let height = path.least_start(rise + above) + HOVER;
                 movement.head_start = up * self.headroom(movement, Spot::START, height);
                 (lift, movement.descent) = (above + HOVER, (-rise).max(0.0));
+                // A footing would let it sink as planned even if it were held back, so it is set down.
+                if self.footing_of(movement).is_some() {
+                    lift += std::mem::take(&mut movement.descent);
+                }
             }
             let end = Spot {
                 at: travel,

@@ -7,6 +7,18 @@ use crate::physics::step::Step;
 use crate::tolerances::KEEP_TOUCH;
 use crate::world::{BodyIndex, CandidateIndex, PairGeometry};
 
+/// Where a character stands on a body that it can tip.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Footing {
+    pub candidate: CandidateIndex,
+    pub point: DVec2,
+    pub up: DVec2,
+    /// How far its plan takes it up from that body.
+    pub climb: f64,
+    /// It stands on a corner, or in a wedge.
+    pub is_steep: bool,
+}
+
 impl CharacterMove {
     pub fn is_on_foot(&self) -> bool {
         self.is_walking
@@ -23,28 +35,27 @@ impl Step<'_> {
         Some(&movements[place.ok()?])
     }
 
-    /// The pair, the point and the way up where a character stands on a body that it can tip.
-    pub fn footing_of(&self, movement: &CharacterMove) -> Option<(CandidateIndex, DVec2, DVec2)> {
+    pub fn footing_of(&self, movement: &CharacterMove) -> Option<Footing> {
         let ground = movement.ground.filter(|_| movement.is_walking)?;
         let below = &self.context.bodies[ground.body];
         (below.is_articulated()
             && below.is_movable()
             && self.context.candidates[ground.candidate].blocks())
-        .then_some((ground.candidate, ground.point, movement.up))
+        .then(|| Footing {
+            candidate: ground.candidate,
+            point: ground.point,
+            up: movement.up,
+            climb: (movement.planned - movement.carried).dot(movement.up),
+            is_steep: ground.normal.dot(movement.up) < movement.ground_cosine,
+        })
     }
 
-    /// For a character on foot: how its plan takes it up from such a body, and the weight that such a
-    /// body or a joint must bear.
-    pub fn load_of(&self, movement: &CharacterMove) -> (DVec2, DVec2) {
-        if self.footing_of(movement).is_some() {
-            (
-                movement.up * (movement.planned - movement.carried).dot(movement.up),
-                movement.fall,
-            )
-        } else if self.is_joined(movement) {
-            (DVec2::ZERO, movement.fall)
+    /// The weight of a character on foot that a footing or a joint must bear.
+    pub fn load_of(&self, movement: &CharacterMove) -> DVec2 {
+        if self.footing_of(movement).is_some() || self.is_joined(movement) {
+            movement.fall
         } else {
-            (DVec2::ZERO, DVec2::ZERO)
+            DVec2::ZERO
         }
     }
 

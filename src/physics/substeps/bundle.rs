@@ -50,6 +50,8 @@ pub(super) struct Bundle {
     pub friction: Lanes,
     /// How fast the surfaces slide when the bodies do not.
     pub surface_speed: Lanes,
+    /// How fast a footing rises from the body that it is on.
+    pub climb: Lanes,
     /// The most torque against rolling, for each unit of normal force.
     pub rolling_arm: Lanes,
 
@@ -349,11 +351,18 @@ impl Bundle {
 
     /// Brings the gaps up to date with the bodies' displacements.
     #[inline(always)]
-    pub fn survey<S: Simd>(&mut self, simd: S, shifts: &[Twist], tolerance: f32) -> Survey {
+    pub fn survey<S: Simd>(
+        &mut self,
+        simd: S,
+        shifts: &[Twist],
+        time: f32,
+        tolerance: f32,
+    ) -> Survey {
         let sides @ [Twists(a), Twists(b)] = self.gather(simd, shifts);
         let (parted, base) = (self.parting(simd, sides), load_both(simd, &self.base_gaps));
+        let climbed = load(simd, &self.climb) * time;
         let (gaps, before) = (
-            [base[0] + parted[0], base[1] + parted[1]],
+            [base[0] + parted[0] - climbed, base[1] + parted[1] - climbed],
             load_both(simd, &self.gaps),
         );
         self.gaps = [gaps[0].to_array(), gaps[1].to_array()];
@@ -404,7 +413,10 @@ impl Bundle {
             let ample = f32x8::splat(simd, AMPLE);
             *room = gaps
                 .simd_gt(reach)
-                .select(ample, (gaps - shut).max(0.0) * rate)
+                .select(
+                    ample,
+                    (gaps - shut).max(0.0) * rate - load(simd, &self.climb),
+                )
                 .to_array();
         }
     }

@@ -4,6 +4,7 @@ use super::Substepper;
 use super::bundles::{Group, Place};
 use super::members::linear;
 use crate::math::DVec2;
+use crate::physics::character::Footing;
 use crate::physics::solver::is_press;
 use crate::physics::step::Step;
 use crate::shape::{ContactPoint, Manifold};
@@ -107,8 +108,13 @@ impl Substepper {
     /// one.
     pub(super) fn add_footing(&mut self, step: &mut Step<'_>, slot: u32) {
         let body = self.members[slot as usize].body;
-        let Some((candidate, point, up)) =
-            (step.movement_of(body)).and_then(|movement| step.footing_of(movement))
+        let Some(Footing {
+            candidate,
+            point,
+            up,
+            climb,
+            is_steep,
+        }) = (step.movement_of(body)).and_then(|movement| step.footing_of(movement))
         else {
             return;
         };
@@ -130,9 +136,15 @@ impl Substepper {
         let index = self.add_lane(step, candidate, first_side, parts, &manifold);
         self.write_manifold(index, &manifold);
         self.contacts[index].is_footing = true;
+        // The plan does not follow a steep face, so the true contact must keep it out of that.
+        step.context.candidates[candidate].set_substepped(!is_steep);
         let weight = self.members[slot as usize].weight;
         let (bundle, lane) = self.bundles.at_mut(self.contacts[index].place);
         bundle.footings |= 1 << lane;
+        bundle.climb[lane] = climb as f32;
+        for gaps in &mut bundle.base_gaps {
+            gaps[lane] += (climb * self.pace.time) as f32;
+        }
         bundle.untouched &= !(1 << lane);
         bundle.impulses.normal[0][lane] = crate::math::Vec2::from(weight).length()
             / bundle.inverse_masses[0][lane]

@@ -38,8 +38,6 @@ pub(super) struct Member {
     pub is_latecomer: bool,
     /// The corners of the shifts at which it is paired with everything.
     region: [[f32; 2]; 2],
-    /// The part of a character's plan that takes it off its ground, which is kept out of the solver.
-    pub climb: DVec2,
     /// A contact or a joint has pushed it, and does so as the step ends.
     pub is_pushed: bool,
     pub is_borne: bool,
@@ -153,14 +151,13 @@ impl Substepper {
         let (row, time) = (&step.context.bodies[body], self.pace.time);
         let (state, turn) = (&step.rigidbodies[row.object], step.turn_of(body));
         let (since, fall) = (f64::from(row.since), step.fall(body));
-        let (mut velocity, mut weight, mut climb) = (row.motion, fall, DVec2::ZERO);
+        let (mut velocity, mut weight) = (row.motion, fall);
         let is_borne = row.is_supported() || state.is_borne;
         if let Some(movement) = step
             .movement_of(body)
             .filter(|movement| movement.is_on_foot())
         {
-            (climb, weight) = step.load_of(movement);
-            velocity -= climb;
+            weight = step.load_of(movement);
         } else if row.is_supported() {
             // Its contacts have been solved, so its weight and their support are in its motion.
         } else if row.is_straight() && (time == 0.0 || is_borne) {
@@ -186,11 +183,9 @@ impl Substepper {
             reach: turn.reach,
             weight: weight.narrow().into(),
             is_falling: time == 0.0 && !is_borne && !row.is_character(),
-
             can_found,
             is_latecomer: can_found && time > 0.0 && self.rewinds > 0,
             region: [low.narrow().into(), high.narrow().into()],
-            climb,
             is_pushed: false,
             is_borne: false,
         };

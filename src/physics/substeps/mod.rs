@@ -137,7 +137,7 @@ impl Substepper {
     /// Takes the island back to the start of the step, with all who have joined it since.
     fn rewind(&mut self, step: &mut Step<'_>) {
         self.rewinds -= 1;
-        let contacts = self.contacts.iter().filter(|contact| !contact.is_footing);
+        let contacts = self.contacts.iter();
         let distant = self.distant.iter().map(|pair| pair.candidate);
         for candidate in contacts.map(|contact| contact.candidate).chain(distant) {
             step.context.candidates[candidate].set_substepped(false);

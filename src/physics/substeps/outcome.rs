@@ -147,7 +147,7 @@ impl Substepper {
             self.bends.push(Bend {
                 body: member.body,
                 time,
-                at: member.center_at(&self.shifts[slot]) - member.lever + member.climb * time,
+                at: member.center_at(&self.shifts[slot]) - member.lever,
             });
         }
     }
@@ -191,14 +191,14 @@ impl Substepper {
             if !member.is_pushed {
                 continue;
             }
-            let mut motion = linear(&velocity) + member.climb;
+            let mut motion = linear(&velocity);
             let row = &mut step.context.bodies[member.body];
             if !(member.is_borne || row.is_character()) {
                 motion -= Vec2::from(member.weight).wide() * (0.5 * (1.0 - self.pace.length));
             }
             row.set_supported(member.is_borne);
             row.set_sunk(true);
-            let (is_articulated, end) = (row.is_articulated(), row.end());
+            let is_articulated = row.is_articulated();
             step.scratch.deferred.leave_with(member.body, motion);
             step.scratch.substepped.push(member.body);
             if is_articulated {
@@ -208,9 +208,6 @@ impl Substepper {
                     spin: velocity[2].into(),
                     angle: self.shifts[slot][2].into(),
                 };
-            }
-            if member.climb != DVec2::ZERO {
-                step.requery(member.body, end, end);
             }
         }
     }

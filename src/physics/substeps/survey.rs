@@ -14,7 +14,7 @@ impl Substepper {
         let tolerance = self.pace.tolerance(self.size()) as f32;
         dispatch!(Level::new(), simd => {
             for bundle in self.bundles.groups.iter_mut().flatten() {
-                let survey = bundle.survey(simd, &self.shifts, tolerance);
+                let survey = bundle.survey(simd, &self.shifts, self.pace.time as f32, tolerance);
                 bundle.allow_closing(simd, rate, reach);
                 (work, load) = (work + survey.work, load.max(survey.load));
                 for lane in lanes_in(survey.stale | survey.touching) {
