@@ -405,6 +405,9 @@ pub(crate) const MESH_DAMPING: f64 = 2.0;
 /// Joints may give this share of their bodies' energy in a substep, and take it back in the next.
 pub(crate) const JOINT_OVERSHOOT: f64 = 0.01;
 
+/// An island may gain this share of its kinetic energy in a step. A swing does, and loses it again.
+pub(crate) const ENERGY_ROUNDING: f64 = 1e-4;
+
 /// A contact that bears less than this share of a body's weight still bounces.
 pub(crate) const LEAST_LOAD: f32 = 0.1;
 
@@ -433,6 +436,11 @@ pub(crate) const SPARE_WORK: f64 = 300.0;
 pub(crate) const FINE_GIVE: f64 = 0.5;
 pub(crate) const FINE_SAG: f64 = 0.005;
 pub(crate) const FINE_TURN: f64 = 0.025;
+
+/// The work that a substep may do on a blow of this many pixels a step. Two contacts that are struck
+/// together must share it fairly, or a symmetric scene would lean.
+pub(crate) const BLOW_WORK: usize = 64;
+pub(crate) const BLOW: f32 = 0.1;
 
 /// The most iterations in a substep.
 pub(crate) const SUBSTEP_ITERATIONS: usize = 32;

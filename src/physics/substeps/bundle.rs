@@ -240,6 +240,16 @@ impl Bundle {
         (first + second).simd_gt(0.0)
     }
 
+    /// Whether it has a conveyor, a bumper or a character's legs in it.
+    pub fn is_powered(&self) -> bool {
+        self.footings != 0
+            || self.surface_speed != [0.0; LANES]
+            || self
+                .restitution
+                .iter()
+                .any(|&restitution| restitution > 1.0)
+    }
+
     /// Works out the effective masses, after a lane's arms or masses have changed.
     #[inline(always)]
     pub fn prepare<S: Simd>(&mut self, simd: S) {

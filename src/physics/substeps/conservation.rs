@@ -1,9 +1,10 @@
 //! Keeps the solver's own errors from giving an island energy or angular momentum.
 
+use super::bundle::{Bundle, Twist};
 use super::members::{linear, twist};
 use super::{Group, Substepper};
-use crate::math::DVec2;
-use crate::tolerances::TOUCH;
+use crate::math::{DVec2, Vec2};
+use crate::tolerances::{ENERGY_ROUNDING, TOUCH};
 
 /// The members that have been pushed, taken as one body.
 #[derive(Clone, Copy, Debug, Default)]
@@ -47,11 +48,7 @@ impl Substepper {
                 f64::from(self.velocities[slot][2]),
             );
             let mass = 1.0 / f64::from(member.inverse_mass);
-            let inertia = if member.inverse_inertia > 0.0 {
-                1.0 / f64::from(member.inverse_inertia)
-            } else {
-                0.0
-            };
+            let inertia = member.inertia();
             sum.mass += mass;
             sum.center += at * mass;
             sum.velocity += velocity * mass;
@@ -78,9 +75,53 @@ impl Substepper {
         !self.is_anchored(|contact| contact.is_touched)
     }
 
-    /// Contacts that have not converged spring back. This slows the bodies by the energy that they
-    /// gave, which also stills a deep pile within a swing or two.
+    /// Its kinetic energy, and that less the work of its weight. Free substeps keep the second.
+    #[inline]
+    fn energies_of(&self, slot: usize) -> [f64; 2] {
+        let (member, velocity) = (&self.members[slot], &self.velocities[slot]);
+        if !member.is_movable() {
+            return [0.0; 2];
+        }
+        let (weight, spin) = (Vec2::from(member.weight).wide(), f64::from(velocity[2]));
+        let speed = linear(velocity) + weight * (0.5 * self.pace.length);
+        let mass = 1.0 / f64::from(member.inverse_mass);
+        let kinetic = 0.5 * (mass * speed.length_squared() + member.inertia() * spin * spin);
+        [
+            kinetic,
+            kinetic - mass * weight.dot(linear(&self.shifts[slot])),
+        ]
+    }
+
+    pub(super) fn note_energy(&mut self, slot: usize) {
+        self.members[slot].energy = self.energies_of(slot)[1];
+    }
+
+    /// Whether anything but weight may give the island energy.
+    fn is_powered(&self) -> bool {
+        let mut members = self.members.iter().zip(&self.velocities);
+        members.any(|(member, velocity)| !member.is_movable() && *velocity != Twist::default())
+            || self.joints.is_powered()
+            || self.bundles.groups.iter().flatten().any(Bundle::is_powered)
+    }
+
+    /// The energy that has come from nowhere, beyond rounding.
+    fn energy_gained(&self) -> f64 {
+        let gains = (0..self.members.len())
+            .filter(|&slot| self.is_in_bulk(slot))
+            .map(|slot| {
+                let [kinetic, energy] = self.energies_of(slot);
+                energy - self.members[slot].energy - ENERGY_ROUNDING * kinetic
+            });
+        gains.sum()
+    }
+
+    /// Contacts that have not converged spring back, and a joint that snaps taut may overshoot. This
+    /// slows the bodies by the energy that they gave, which also stills a deep pile within a swing or two.
     pub(super) fn take_back_work(&mut self) {
+        let gain = self.energy_gained();
+        if gain > self.work.max(0.0) && !self.is_powered() {
+            self.work = gain;
+        }
         if self.work <= 0.0 {
             return;
         }

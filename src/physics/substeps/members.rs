@@ -32,6 +32,8 @@ pub(super) struct Member {
     pub weight: [f32; 2],
     /// Nothing holds it up, so its velocity is that of half a step ago, as a lone body's is.
     pub is_falling: bool,
+    /// Its energy as it joined.
+    pub energy: f64,
     /// It is movable, and its path is known from the start of the step.
     pub can_found: bool,
     /// It joined in mid-step, having come straight, through whatever else it should have met.
@@ -47,6 +49,16 @@ impl Member {
     #[inline(always)]
     pub fn is_movable(&self) -> bool {
         self.inverse_mass > 0.0
+    }
+
+    /// Zero if it cannot be turned.
+    #[inline(always)]
+    pub fn inertia(&self) -> f64 {
+        if self.inverse_inertia > 0.0 {
+            1.0 / f64::from(self.inverse_inertia)
+        } else {
+            0.0
+        }
     }
 
     #[inline(always)]
@@ -183,6 +195,7 @@ impl Substepper {
             reach: turn.reach,
             weight: weight.narrow().into(),
             is_falling: time == 0.0 && !is_borne && !row.is_character(),
+            energy: 0.0,
             can_found,
             is_latecomer: can_found && time > 0.0 && self.rewinds > 0,
             region: [low.narrow().into(), high.narrow().into()],
@@ -191,7 +204,11 @@ impl Substepper {
         };
 
         let shift = twist(velocity * (time - since), turn.spin * time);
-        self.push_member(member, twist(velocity, turn.spin), shift)
+        let slot = self.push_member(member, twist(velocity, turn.spin), shift);
+        if time > 0.0 {
+            self.note_energy(slot as usize);
+        }
+        slot
     }
 
     /// Takes in all that the members are paired with or joined to.

@@ -31,7 +31,7 @@ use parts::Parts;
 
 use super::step::Step;
 use crate::storage::RowIndex;
-use crate::tolerances::{CONVERGED, KEEP_TOUCH, MOST_REWINDS};
+use crate::tolerances::{BLOW, CONVERGED, KEEP_TOUCH, MOST_REWINDS};
 use crate::world::{BodyIndex, CandidateIndex, ContactIndex, ManifoldImpulse};
 
 /// The island under way.
@@ -126,6 +126,7 @@ impl Substepper {
         self.keep_pace();
         self.constrain_nearing(step, self.pace.length);
         self.lead_falls(step);
+        (0..self.members.len()).for_each(|slot| self.note_energy(slot));
         self.bounce(step);
         while self.pace.left > 0 && !self.is_late {
             self.substep(step);
@@ -180,14 +181,16 @@ impl Substepper {
     /// so that a joint cannot pull a body through a wall.
     fn converge(&mut self, aim: Aim) {
         let tolerance = (CONVERGED * self.pace.seconds * self.pace.length) as f32;
-        for iteration in 0..self.pace.iterations(self.size()) {
+        let mut is_struck = false;
+        for iteration in 0.. {
             self.joints.solve(&mut self.velocities, aim);
             // Going both ways keeps a wave from running round the list and growing.
             let is_backwards = (iteration % 2 == 1) == (aim == Aim::Positions);
             let error = self
                 .bundles
                 .iterate(&mut self.velocities, Group::Apart, is_backwards);
-            if error <= tolerance {
+            is_struck |= error > BLOW;
+            if error <= tolerance || iteration + 1 >= self.pace.iterations(self.size(), is_struck) {
                 break;
             }
         }

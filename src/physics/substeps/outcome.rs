@@ -78,6 +78,10 @@ impl Substepper {
                 .iter_mut()
                 .for_each(|member| member.is_borne = false);
         }
+        // What slides along a wall with no load must not change between falling and being borne.
+        for member in &mut self.members {
+            member.is_pushed |= member.is_borne && member.weight != [0.0; 2];
+        }
     }
 
     /// Leaves each contact as it is at the end of the step.

@@ -4,9 +4,9 @@
 
 use super::Substepper;
 use crate::tolerances::{
-    FEWEST_SUBSTEPS, FINE_GIVE, FINE_SAG, FINE_TURN, FIRM_SAG, FIRM_WORK, GIVE, MOST_FINE_SUBSTEPS,
-    MOST_SUBSTEPS, NEEDED_WORK, REMEASURE, REMEASURE_BY_BUNDLE, SPARE_WORK, SUBSTEP_ITERATIONS,
-    SUBSTEP_SWING, SUBSTEP_TURN, SUBSTEPS_FOR_OVERLAP,
+    BLOW_WORK, FEWEST_SUBSTEPS, FINE_GIVE, FINE_SAG, FINE_TURN, FIRM_SAG, FIRM_WORK, GIVE,
+    MOST_FINE_SUBSTEPS, MOST_SUBSTEPS, NEEDED_WORK, REMEASURE, REMEASURE_BY_BUNDLE, SPARE_WORK,
+    SUBSTEP_ITERATIONS, SUBSTEP_SWING, SUBSTEP_TURN, SUBSTEPS_FOR_OVERLAP,
 };
 
 #[derive(Debug, Default)]
@@ -71,8 +71,9 @@ impl Pace {
         (self.length / std::mem::replace(&mut self.impulse_length, self.length)) as f32
     }
 
-    pub fn iterations(&self, size: usize) -> usize {
-        ((SPARE_WORK * self.length) as usize / size.max(1)).clamp(1, SUBSTEP_ITERATIONS)
+    pub fn iterations(&self, size: usize, is_struck: bool) -> usize {
+        let work = ((SPARE_WORK * self.length) as usize).max(usize::from(is_struck) * BLOW_WORK);
+        (work / size.max(1)).clamp(1, SUBSTEP_ITERATIONS)
     }
 
     /// How far two shapes may move on each other before their contact is measured again, in pixels.

@@ -197,6 +197,15 @@ impl JointSolver {
         self.nodes.iter().any(|node| !node.is_movable())
     }
 
+    /// Whether it has a spring, or a motor that is more than a brake.
+    pub fn is_powered(&self) -> bool {
+        self.rows.iter().any(|row| match row.law {
+            Law::Hold => false,
+            Law::Motor => row.target != 0.0,
+            Law::Spring { .. } => true,
+        })
+    }
+
     /// The fastest spin of a body that swings an anchor or an axis round with it.
     pub fn fastest_turn(&self) -> f64 {
         let spins = self.constraints.iter().flat_map(|joint| {
