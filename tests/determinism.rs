@@ -12,13 +12,15 @@ use jostle::{Collider, Object, Phase, Scene};
 
 /// Each scene's `state_hash` and the hash of its events. A change to the solver changes them: the
 /// failing test prints the new table, to be pasted here.
-const PINNED: [(&str, u64, u64); 6] = [
+const PINNED: [(&str, u64, u64); 8] = [
     ("swarm", 0x4fc077cf2692e3f9, 0xcdc3495cedbff835),
     ("pile", 0x199cc7a5d5adfcd8, 0xd91ed33be4b1d440),
     ("triggers", 0x83dfe9b4de4acd8e, 0x7a6706f384fe4135),
     ("level", 0x3be860a3c8962724, 0xa8bc3d0cd959bdb7),
     ("tiles", 0xb75363573d415a3a, 0xe4f1881acd9a2100),
     ("characters", 0x4de150769e3d16fa, 0xdd9b4aa78879ee10),
+    ("tumbler", 0x119308dfb3d558e4, 0x094ea977a5c09c60),
+    ("joints", 0x7d84e4dea58174d6, 0xc3d56999a7ec69f0),
 ];
 
 /// Plays three seconds in a scene that holds no objects yet.

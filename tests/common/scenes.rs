@@ -1,7 +1,7 @@
-//! Small versions of the benchmarks' scenes, and one of characters.
+//! Small versions of the benchmarks' scenes, one of characters, and one of joints.
 
 use fastrand::Rng;
-use jostle::{Character, Collider, Object, ObjectId, Rigidbody, Scene, Tile, TileMap};
+use jostle::{Character, Collider, Joint, Object, ObjectId, Rigidbody, Scene, Tile, TileMap};
 
 use super::{between, block, moving, point};
 
@@ -18,7 +18,16 @@ pub struct Play<G> {
     steer: Steer<G>,
 }
 
-pub const NAMES: [&str; 6] = ["swarm", "pile", "triggers", "level", "tiles", "characters"];
+pub const NAMES: [&str; 8] = [
+    "swarm",
+    "pile",
+    "triggers",
+    "level",
+    "tiles",
+    "characters",
+    "tumbler",
+    "joints",
+];
 
 impl<G> Play<G> {
     pub fn new(name: &str) -> Self {
@@ -33,6 +42,8 @@ impl<G> Play<G> {
             "level" => (level, walk),
             "tiles" => (tiles, walk),
             "characters" => (characters, walk_and_jump),
+            "tumbler" => (tumbler, |_, _| {}),
+            "joints" => (joints, |_, _| {}),
             _ => panic!("there is no scene named {name}"),
         };
         let steered = build(&mut scene, &mut Rng::with_seed(1));
@@ -94,6 +105,64 @@ fn pile<G>(scene: &mut Scene<G>, rng: &mut Rng) -> Vec<ObjectId> {
         spawn(scene, object)
     };
     (0..300).map(body).collect()
+}
+
+fn tumbler<G>(scene: &mut Scene<G>, rng: &mut Rng) -> Vec<ObjectId> {
+    let turning = Rigidbody::kinematic().spinning().with_angular_velocity(0.8);
+    let mut drum = Object::at([0.0, 0.0]).with_rigidbody(turning);
+    for side in [-100.0, 100.0] {
+        drum = drum
+            .with_collider(Collider::rect(20.0, 220.0).with_offset([side, 0.0]))
+            .with_collider(Collider::rect(220.0, 20.0).with_offset([0.0, side]));
+    }
+    spawn(scene, drum);
+    let body = |index: u16| {
+        let collider = match index % 4 {
+            0 => Collider::circle(5.0).with_restitution(0.4),
+            1 => Collider::rect(10.0, 10.0),
+            2 => Collider::capsule(6.0, 12.0),
+            _ => Collider::polygon([[-6.0, 4.0], [6.0, 4.0], [0.0, -6.0]]),
+        };
+        let at = [index % 10, index / 10].map(|place| 16.0 * f32::from(place) - 72.0);
+        let object = Object::at(at)
+            .with_angle(between(rng, -3.0, 3.0))
+            .with_collider(collider)
+            .with_rigidbody(Rigidbody::dynamic().spinning());
+        spawn(scene, object)
+    };
+    (0..100).map(body).collect()
+}
+
+/// Chains that swing from the ceiling, each on another kind of joint.
+fn joints<G>(scene: &mut Scene<G>, rng: &mut Rng) -> Vec<ObjectId> {
+    room(scene, 200.0);
+    let mut links = Vec::new();
+    for kind in 0..8_u16 {
+        let mut from = [-175.0 + 45.0 * f32::from(kind), -190.0];
+        let mut above = spawn(scene, Object::at(from));
+        for _ in 0..6 {
+            let to = [from[0] + between(rng, 0.0, 8.0), from[1] + 20.0];
+            let body = moving(point(rng, 150.0)).spinning();
+            let link = Object::at(to).with_collider(Collider::rect(8.0, 12.0));
+            let link = spawn(scene, link.with_rigidbody(body));
+            let joint = match kind {
+                0 => Joint::hinge(from),
+                1 => Joint::hinge(from)
+                    .with_limits(-0.4, 0.4)
+                    .with_motor(2.0, 5e4),
+                2 => Joint::rod(from, to),
+                3 => Joint::rope(from, to),
+                4 => Joint::spring(from, to, 4.0, 0.1),
+                5 => Joint::slider(to, [1.0, 0.0]).with_limits(-5.0, 5.0),
+                6 => Joint::wheel(to, [0.0, 1.0], 5.0, 0.2),
+                _ => Joint::weld(),
+            };
+            scene.add_joint(above, link, joint).unwrap();
+            (above, from) = (link, to);
+            links.push(link);
+        }
+    }
+    links
 }
 
 fn triggers<G>(scene: &mut Scene<G>, rng: &mut Rng) -> Vec<ObjectId> {

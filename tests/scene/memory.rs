@@ -42,7 +42,8 @@ fn a_warm_step_allocates_only_when_it_is_the_busiest_yet() {
         }
         assert!(calls > 0, "{name}");
         // Where the view or the meetings keep changing, one step in a hundred may set a record.
-        let keeps_changing = has_camera || ["triggers", "characters"].contains(&name);
+        let keeps_changing =
+            has_camera || ["triggers", "characters", "tumbler", "joints"].contains(&name);
         let most_steps = if keeps_changing { 18 } else { 0 };
         assert!(
             allocating_steps <= most_steps && bytes_kept <= 32_768,

@@ -1,6 +1,6 @@
-//! Joints between bodies at the ends of the limits. Nothing is asked of them but to stay finite.
+//! Joints between bodies at the ends of the limits. They may be flung anywhere, but stay finite.
 
-use jostle::{Collider, Joint, Object, Rigidbody, Scene, Vec2};
+use jostle::{Collider, Error, Joint, Object, Rigidbody, Scene, Vec2};
 
 use crate::rig::Random;
 
@@ -45,7 +45,12 @@ fn chains_of_any_masses_inertias_and_anchors_stay_finite() {
         }
         for step in 0..40 {
             scene.step(&mut ());
-            assert_eq!(scene.take_errors(), [], "seed {seed}, step {step}");
+            let errors = scene.take_errors();
+            let is_flung = |error: &Error| matches!(error, Error::OutOfWorld { .. });
+            assert!(
+                errors.iter().all(is_flung),
+                "seed {seed}, step {step}: {errors:?}"
+            );
             for (&object, &joint) in objects[1..].iter().zip(&joints) {
                 let (at, force) = (
                     scene.position(object).unwrap(),

@@ -178,5 +178,6 @@ impl Substepper {
                 self.velocities[slot] = twist(linear(&own) * share + rigid, spin);
             }
         }
+        self.limit_speeds();
     }
 }

@@ -77,6 +77,12 @@ pub(super) fn twist(linear: DVec2, angular: f64) -> Twist {
     [linear.x as f32, linear.y as f32, angular as f32, 0.0]
 }
 
+/// Masses at opposite ends of their limits can overflow the solver's sums.
+#[inline(always)]
+pub(super) fn finite(twist: Twist) -> Twist {
+    twist.map(|part| if part.is_finite() { part } else { 0.0 })
+}
+
 #[inline(always)]
 pub(super) fn rotation_by(shift: &Twist) -> Rotation {
     Rotation::by(shift[2].into())
@@ -313,7 +319,7 @@ impl Substepper {
             let is_within =
                 (velocity[0].abs() + velocity[1].abs() <= speed) & (velocity[2].abs() <= spin);
             if !is_within && member.is_movable() {
-                *velocity = velocity.map(|part| if part.is_finite() { part } else { 0.0 });
+                *velocity = finite(*velocity);
                 *velocity = twist(
                     linear(velocity).clamp_length(speed.into()),
                     velocity[2].clamp(-spin, spin).into(),

@@ -8,7 +8,7 @@ use super::Substepper;
 use super::bundle::Twist;
 use super::bundles::Group;
 use super::joints::Closing;
-
+use super::members::finite;
 use crate::physics::step::Step;
 use crate::tolerances::{
     KEEP_TOUCH, LEAST_PUSH_OUT, MOST_PARTING_ITERATIONS, NEARLY_TOUCHING, PARTING_ITERATIONS,
@@ -97,6 +97,7 @@ impl Substepper {
         iterate(Group::Walls, PARTING_ITERATIONS);
         // A straight line is true to an arc for only so far.
         for velocity in &mut self.velocities {
+            *velocity = finite(*velocity);
             velocity[2] = velocity[2].clamp(-2.0 * SUBSTEP_TURN as f32, 2.0 * SUBSTEP_TURN as f32);
         }
         count
