@@ -73,6 +73,20 @@ pub enum Error {
         /// What is wrong, and where in the file.
         cause: String,
     },
+    /// A scene could not be saved, mostly because of one of its components.
+    #[error("cannot save the scene: {cause}")]
+    #[non_exhaustive]
+    Unsavable {
+        /// What stood in the way.
+        cause: String,
+    },
+    /// A save is damaged, too large or from a newer jostle, or has a component that is not known.
+    #[error("cannot load the save: {cause}")]
+    #[non_exhaustive]
+    BadSave {
+        /// What is wrong with it.
+        cause: String,
+    },
 }
 
 impl Error {

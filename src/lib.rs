@@ -14,6 +14,8 @@ mod collision;
 pub mod debug;
 mod error;
 mod fingerprint;
+#[cfg(feature = "serde")]
+mod format;
 mod ids;
 #[cfg(any(feature = "tiled", feature = "ldtk"))]
 pub mod level;
@@ -44,6 +46,8 @@ pub use physics::{
     RigidbodyType,
 };
 pub use quadtree::{QTNode, QuadTree};
+#[cfg(feature = "serde")]
+pub use scene::Registry;
 pub use scene::{
     Bounds, Camera, ColliderMut, ColliderRef, Component, HandlerId, JointMut, JointRef, Object,
     PhysicsMut, RigidbodyKey, RigidbodyMut, Scene, Slide, Target, Timings,

@@ -61,6 +61,9 @@ pub const MAX_PAIRS: usize = 500_000;
 /// How many pairs each moving collider adds to [`MAX_PAIRS`].
 pub const PAIRS_PER_COLLIDER: usize = 8;
 
+/// The most bytes that a save may have: 256 MiB.
+pub const MAX_SAVE_BYTES: usize = 1 << 28;
+
 /// Keeps the product of any two forces, accelerations or factors finite.
 pub(crate) const MAX_MAGNITUDE: f32 = 1e18;
 

@@ -15,6 +15,8 @@ mod narrow_phase;
 mod one_way;
 mod pairs;
 mod query;
+#[cfg(feature = "serde")]
+mod saving;
 mod scene_collision;
 mod view;
 mod waking;

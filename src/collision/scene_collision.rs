@@ -20,11 +20,11 @@ use crate::world::{
 /// It owns the quadtrees and the pair-status map. Read it through
 /// [`Scene::collision`](crate::Scene::collision).
 pub struct SceneCollision {
-    index: SpatialIndex,
-    pairs: PairMap,
-    mask_source: MaskSource,
-    is_overcrowded: bool,
-    search: PairSearch,
+    pub(super) index: SpatialIndex,
+    pub(super) pairs: PairMap,
+    pub(super) mask_source: MaskSource,
+    pub(super) is_overcrowded: bool,
+    pub(super) search: PairSearch,
 }
 
 restore_in_place!(SceneCollision { index, pairs, mask_source, is_overcrowded; scratch search });

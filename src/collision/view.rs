@@ -7,15 +7,12 @@ use crate::quadtree::Search;
 use crate::storage::RowIndex;
 use crate::world::{ColliderIndex, ObjectIndex};
 
-/// While the view moves less than this in a step, only what is near its edges is reviewed. In
-/// pixels.
-const EDGE: f32 = 16.0;
-
 impl Editor<'_> {
     /// Freezes and thaws for a new view. Without one, everything runs.
     pub(crate) fn set_view(&mut self, view: Option<Rect>, followed: Option<ObjectId>) {
         let activity = &mut self.world.activity;
-        let before = std::mem::replace(&mut activity.view, view);
+        let inner_before = activity.inner_view;
+        let before = activity.set_view(view);
         let followed_before = std::mem::replace(&mut activity.followed, followed);
         let mut objects = std::mem::take(&mut activity.to_review);
         if followed != followed_before {
@@ -42,9 +39,7 @@ impl Editor<'_> {
         let activity = &mut self.world.activity;
         if let Some(view) = view {
             objects.extend_from_slice(&activity.woken);
-            if !activity
-                .inner_view
-                .is_some_and(|inner| view.contains(inner))
+            if !inner_before.is_some_and(|inner| view.contains(inner))
             {
                 objects.extend(
                     activity
@@ -54,7 +49,6 @@ impl Editor<'_> {
                 );
             }
         }
-        activity.inner_view = view.map(|view| view.grown(-EDGE));
         objects.sort_unstable();
         objects.dedup();
         objects.iter().for_each(|&object| self.review(object));

@@ -2,6 +2,8 @@
 
 mod pose;
 mod rect;
+#[cfg(feature = "serde")]
+mod saving;
 mod vector;
 
 pub use pose::Pose;

@@ -11,6 +11,7 @@ use super::Rotation;
 /// assert_eq!((Vec2::new(1.0, 4.0) + Vec2::X * 2.0).length(), 5.0);
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Vec2 {
     /// Grows to the right.
     pub x: f32,
@@ -20,6 +21,7 @@ pub struct Vec2 {
 
 /// The step's own vector. `f32` would lose a slow body's motion far from the origin.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub(crate) struct DVec2 {
     pub x: f64,
     pub y: f64,

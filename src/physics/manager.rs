@@ -19,9 +19,9 @@ pub struct PhysicsManager {
     pub(crate) min_mtv_len_sq: f32,
     pub(crate) max_push_out_speed: f32,
     pub(crate) rigidbodies: Rows<ObjectIndex, RigidbodyState>,
-    keys: SlotMap<RigidbodySlot, ObjectIndex>,
+    pub(super) keys: SlotMap<RigidbodySlot, ObjectIndex>,
     /// The default key for an object that has no rigidbody.
-    ids: Rows<ObjectIndex, RigidbodyId>,
+    pub(super) ids: Rows<ObjectIndex, RigidbodyId>,
     pub(crate) joints: Joints,
     pub(crate) forces: Forces,
     /// Where `move_to` sends each object row. It stays empty in a game that never calls it.

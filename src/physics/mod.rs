@@ -6,6 +6,8 @@ mod continuous;
 mod island;
 mod joint;
 mod manager;
+#[cfg(feature = "serde")]
+mod saving;
 mod solver;
 mod step;
 mod substeps;

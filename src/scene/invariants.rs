@@ -1,16 +1,23 @@
 //! Checks that the parts of a scene agree with each other.
 
 use super::Scene;
+use crate::collision::SceneCollision;
+use crate::physics::PhysicsManager;
+use crate::world::{Violation, World};
 
 impl<G> Scene<G> {
     /// For jostle's own tests, and no part of its API. It reads the whole scene, and names the
     /// first invariant that is broken.
     #[doc(hidden)]
     pub fn check_invariants(&self) -> Result<(), String> {
-        self.world.check_invariants()?;
-        self.collision.check_invariants(&self.world)?;
-        self.physics.check_invariants(&self.world)
+        check(&self.world, &self.collision, &self.physics)
     }
+}
+
+pub(super) fn check(world: &World, collision: &SceneCollision, physics: &PhysicsManager) -> Result<(), Violation> {
+    world.check_invariants()?;
+    collision.check_invariants(world)?;
+    physics.check_invariants(world)
 }
 
 #[cfg(test)]

@@ -13,6 +13,8 @@ pub use api::{
     Bounds, Camera, ColliderMut, ColliderRef, JointMut, JointRef, Object, PhysicsMut, RigidbodyKey,
     RigidbodyMut, Slide,
 };
+#[cfg(feature = "serde")]
+pub use callbacks::Registry;
 pub use callbacks::{Component, HandlerId, Target};
 pub use timings::Timings;
 

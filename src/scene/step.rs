@@ -88,6 +88,7 @@ impl<G> Scene<G> {
             camera.map(|camera| camera.view_with_margin()),
             camera.and_then(|camera| camera.followed()),
         );
+        self.world.sort_expired();
         while let Some(object) = self.world.activity.expired.pop() {
             self.despawn(object);
         }

@@ -10,6 +10,8 @@ mod manifold;
 mod mass;
 mod outline;
 mod polygon;
+#[cfg(feature = "serde")]
+mod saving;
 mod tile;
 mod tilemap;
 

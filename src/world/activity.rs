@@ -8,6 +8,10 @@ use crate::ids::ObjectId;
 use crate::math::{Rect, Vec2};
 use crate::storage::{RowIndex, clone_in_place, reserve_snugly};
 
+/// While the view moves less than this in a step, only what is near its edges is reviewed. In
+/// pixels.
+const EDGE: f32 = 16.0;
+
 #[derive(Debug, Default)]
 pub(crate) struct Activity {
     /// Oldest first, so that no result depends on row numbers.
@@ -15,9 +19,9 @@ pub(crate) struct Activity {
     /// Objects that have yet to join `moving`.
     pub woken: Vec<ObjectIndex>,
     /// Whether `moving` holds `NONE` in place of objects that have left it.
-    has_gaps: bool,
+    pub(super) has_gaps: bool,
     /// Whether it still holds such objects themselves.
-    has_leavers: bool,
+    pub(super) has_leavers: bool,
     /// What lies outside is frozen.
     pub view: Option<Rect>,
     /// The view, less its edges. Every moving object that may not be in it is up for review.
@@ -40,6 +44,12 @@ pub(crate) struct Activity {
 clone_in_place!(Activity { moving, woken, has_gaps, has_leavers, inner_view, view, followed, to_review, thawed, expired; scratch flood, groups_to_review, anchors_to_review, group });
 
 impl Activity {
+    /// Returns the view that it had.
+    pub fn set_view(&mut self, view: Option<Rect>) -> Option<Rect> {
+        self.inner_view = view.map(|view| view.grown(-EDGE));
+        std::mem::replace(&mut self.view, view)
+    }
+
     /// Notes that an object has left `moving`.
     pub(super) fn strike_off(&mut self, object: ObjectIndex, row: &ObjectRow) {
         match self.moving.get_mut(row.body.get()) {
@@ -120,6 +130,14 @@ impl World {
             self.activity.moving.copy_within(older..unmerged, place + 1);
             (self.activity.moving[place], unmerged) = (object, older);
         }
+    }
+
+    /// Puts the oldest first. The order in which they go decides which keys are given next, so it
+    /// must not depend on their rows.
+    pub fn sort_expired(&mut self) {
+        let mut expired = std::mem::take(&mut self.activity.expired);
+        expired.sort_unstable_by_key(|&id| self.find_object(id).map(|it| self.objects[it].serial));
+        self.activity.expired = expired;
     }
 
     /// Has the next step decide anew whether an object is frozen.

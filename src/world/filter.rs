@@ -2,6 +2,8 @@
 
 /// Names a profile: a channel to be on, and an answer to every channel.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "serde", serde(transparent))]
 pub struct ProfileId(pub(crate) u16);
 
 impl ProfileId {

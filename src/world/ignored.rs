@@ -7,9 +7,9 @@ use crate::storage::{Map, clone_in_place};
 
 #[derive(Debug, Default)]
 pub(super) struct IgnoredPairs {
-    pairs: Map<[ObjectId; 2], ()>,
+    pub(super) pairs: Map<[ObjectId; 2], ()>,
     /// How many were left when those of despawned objects were last swept out.
-    swept_to: usize,
+    pub(super) swept_to: usize,
 }
 
 clone_in_place!(IgnoredPairs { pairs, swept_to });

@@ -35,7 +35,7 @@ impl Link {
 pub(crate) type Relatives = SmallVec<[ObjectIndex; 16]>;
 
 #[derive(Debug, Default)]
-struct LinkRow {
+pub(super) struct LinkRow {
     links: SmallVec<[Link; 2]>,
     /// Stale unless the object's row says that it is attached.
     parent: ObjectIndex,
@@ -55,13 +55,13 @@ clone_in_place!(LinkRow {
 #[derive(Debug, Default)]
 pub(super) struct Links {
     /// As far as the last object that has had a link.
-    rows: Rows<ObjectIndex, LinkRow>,
+    pub(super) rows: Rows<ObjectIndex, LinkRow>,
     /// How many joints keep each two objects from colliding.
-    joined: Map<[ObjectIndex; 2], u32>,
+    pub(super) joined: Map<[ObjectIndex; 2], u32>,
     /// The linked objects that no quadtree holds, since they have no enabled collider.
-    pins: Map<ObjectIndex, ()>,
-    families: u64,
-    walk: u64,
+    pub(super) pins: Map<ObjectIndex, ()>,
+    pub(super) families: u64,
+    pub(super) walk: u64,
 }
 
 clone_in_place!(Links {
@@ -189,7 +189,7 @@ impl World {
         std::mem::replace(&mut self.links.rows[object].reached_in, walk) != walk
     }
 
-    fn are_family(&self, objects: [ObjectIndex; 2]) -> bool {
+    pub(super) fn are_family(&self, objects: [ObjectIndex; 2]) -> bool {
         let [a, b] = objects.map(|object| self.links.rows.at(object).map_or(0, |row| row.family));
         a == b && a != 0 && objects.iter().all(|&it| self.objects[it].is_linked())
     }

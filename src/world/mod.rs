@@ -14,6 +14,8 @@ mod invariants;
 mod links;
 mod object;
 mod properties;
+#[cfg(feature = "serde")]
+mod saving;
 mod store;
 mod turns;
 
@@ -36,4 +38,6 @@ pub(crate) use object::ObjectRow;
 pub use object::Offscreen;
 pub use properties::Combine;
 pub(crate) use properties::{ColliderProperties, PropertyTable, SharedProperties};
+#[cfg(feature = "serde")]
+pub(crate) use saving::{Listing, Listings};
 pub(crate) use store::World;

@@ -21,7 +21,7 @@ pub enum Offscreen {
 }
 
 named_flags! {
-    struct ObjectFlags: u16, in ObjectRow {
+    pub(super) struct ObjectFlags: u16, in ObjectRow {
         /// It takes part in steps. Otherwise its colliders are in the index of still things.
         MOVING = 0, get is_moving, set set_moving;
         /// It is `MOVING`, but not yet in its place in the list.
@@ -71,7 +71,7 @@ pub(crate) struct ObjectRow {
     pub first_collider: ColliderIndex,
     /// Its row in the step context. Stale unless that row points back here.
     pub body: BodyIndex,
-    flags: ObjectFlags,
+    pub(super) flags: ObjectFlags,
     /// How many more steps it stays `MOVING` if nothing moves it.
     pub linger: u8,
     pub offscreen: Offscreen,

@@ -128,7 +128,7 @@ impl ColliderProperties {
 pub(crate) struct SharedProperties {
     pub properties: ColliderProperties,
     pub masks: Masks,
-    members: u32,
+    pub(super) members: u32,
 }
 
 impl SharedProperties {

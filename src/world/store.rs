@@ -21,27 +21,27 @@ use crate::storage::{Both, Map, Pool, RowIndex, Rows, clone_in_place};
 /// Games hold the keys, and the hot loops hold the rows.
 #[derive(Default)]
 pub(crate) struct World {
-    object_keys: SlotMap<ObjectSlot, ObjectIndex>,
-    collider_keys: SlotMap<ColliderSlot, ColliderIndex>,
+    pub(super) object_keys: SlotMap<ObjectSlot, ObjectIndex>,
+    pub(super) collider_keys: SlotMap<ColliderSlot, ColliderIndex>,
     pub objects: Pool<ObjectIndex, ObjectRow>,
     pub colliders: Pool<ColliderIndex, ColliderRow>,
     /// Kept apart from the rows, since only events and queries read them.
-    collider_ids: Rows<ColliderIndex, ColliderId>,
+    pub(super) collider_ids: Rows<ColliderIndex, ColliderId>,
     /// As far as the last collider that needs one.
     pub placements: Rows<ColliderIndex, Placement>,
     /// As far as the last collider that has one.
-    collider_tags: Rows<ColliderIndex, u64>,
+    pub(super) collider_tags: Rows<ColliderIndex, u64>,
     pub shared_properties: PropertyTable,
     pub activity: Activity,
     pub(super) ignored: IgnoredPairs,
     pub(super) turns: Turns,
     pub(super) links: Links,
     /// The objects that no quadtree holds, since they have no enabled collider.
-    shapeless: Map<ObjectIndex, ()>,
-    serials: u64,
+    pub(super) shapeless: Map<ObjectIndex, ()>,
+    pub(super) serials: u64,
     /// Rows that are dead, but that an Exit still has to read.
-    retired_objects: Vec<ObjectIndex>,
-    retired_colliders: Vec<ColliderIndex>,
+    pub(super) retired_objects: Vec<ObjectIndex>,
+    pub(super) retired_colliders: Vec<ColliderIndex>,
 }
 
 impl std::fmt::Debug for World {
@@ -195,6 +195,13 @@ impl World {
         });
         let key = self.collider_keys.insert(row);
         self.collider_ids.put(row, ColliderId(key));
+        self.mount(row, pose);
+        row
+    }
+
+    /// Makes a new collider the last of its object's ring.
+    pub(super) fn mount(&mut self, row: ColliderIndex, pose: Pose) {
+        let object = self.colliders[row].object;
         let placement = Placement {
             offset: pose.position,
             angle: pose.angle,
@@ -218,7 +225,6 @@ impl World {
                 self.chain(row, first);
             }
         }
-        row
     }
 
     /// The tag of a cell if it has one, and otherwise its collider's.
@@ -296,7 +302,7 @@ impl World {
         Placement::of(&self.placements, collider)
     }
 
-    fn placement_mut(&mut self, collider: ColliderIndex) -> &mut Placement {
+    pub(super) fn placement_mut(&mut self, collider: ColliderIndex) -> &mut Placement {
         while self.placements.next_index() <= collider {
             self.placements.add_steadily(Placement::PLAIN);
         }

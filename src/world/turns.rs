@@ -6,15 +6,15 @@ use crate::math::Rotation;
 use crate::storage::{Pool, RowIndex, clone_in_place};
 
 #[derive(Clone, Copy, Debug)]
-struct Turn {
+pub(super) struct Turn {
     /// Not wrapped. `f32` would make a wheel judder after some minutes.
-    angle: f64,
-    rotation: Rotation,
+    pub(super) angle: f64,
+    pub(super) rotation: Rotation,
     /// How far it turned in the step `swept_in`, for interpolation.
-    swept: f32,
-    swept_in: u64,
+    pub(super) swept: f32,
+    pub(super) swept_in: u64,
     /// Stale unless the object's row says that `turn_to` has set it.
-    target: f32,
+    pub(super) target: f32,
 }
 
 #[derive(Debug, Default)]
@@ -101,11 +101,11 @@ impl World {
     }
 
     #[inline(always)]
-    fn turn_of(&self, object: ObjectIndex) -> Option<&Turn> {
+    pub(super) fn turn_of(&self, object: ObjectIndex) -> Option<&Turn> {
         self.turns.rows.at(self.objects[object].turn)
     }
 
-    fn turn_mut(&mut self, object: ObjectIndex) -> &mut Turn {
+    pub(super) fn turn_mut(&mut self, object: ObjectIndex) -> &mut Turn {
         let row = &mut self.objects[object];
         if !row.is_turned() {
             row.turn = self.turns.rows.insert(Turn {

@@ -156,6 +156,24 @@ impl TreeChoices {
 }
 
 impl SpatialIndex {
+    /// Indexes a world that has taken no step.
+    #[cfg(feature = "serde")]
+    pub fn of(world: &World) -> Self {
+        let mut index = Self {
+            collider_count: world.collider_count(),
+            ..Self::default()
+        };
+        for collider in world.live_colliders() {
+            if world.owner(collider).is_moving() {
+                index.mark_displaced(collider);
+            } else {
+                index.still.insert(collider.0, world.bounds(collider));
+            }
+        }
+        index.still.settle();
+        index
+    }
+
     pub fn collider_count(&self) -> usize {
         self.collider_count
     }

@@ -18,7 +18,8 @@ static BUILT_IN: Lazy<CollisionManager> = Lazy::new(|| {
 
 /// A kind of thing, such as "Wall" or "Bullet". Made by [`CollisionManager::create_channel`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Channel(u8);
+#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(transparent))]
+pub struct Channel(pub(super) u8);
 
 impl Channel {
     /// The channel named "Default", which always exists.
@@ -58,19 +59,19 @@ pub enum Interaction {
 /// # Ok::<(), jostle::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
-pub struct CollisionManager(Arc<Tables>);
+pub struct CollisionManager(pub(super) Arc<Tables>);
 
 #[derive(Clone, Debug, PartialEq)]
-struct Tables {
-    channels: Vec<Arc<str>>,
-    profiles: Vec<Profile>,
+pub(super) struct Tables {
+    pub(super) channels: Vec<Arc<str>>,
+    pub(super) profiles: Vec<Profile>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-struct Profile {
-    name: Arc<str>,
-    channel: Channel,
-    masks: Masks,
+pub(super) struct Profile {
+    pub(super) name: Arc<str>,
+    pub(super) channel: Channel,
+    pub(super) masks: Masks,
 }
 
 impl Profile {
@@ -255,7 +256,7 @@ impl Default for CollisionManager {
     }
 }
 
-fn check_name(kind: &str, name: &str, is_taken: bool) -> Result<(), Error> {
+pub(super) fn check_name(kind: &str, name: &str, is_taken: bool) -> Result<(), Error> {
     if name.is_empty() {
         return Err(Error::invalid("name", "empty", "at least one character"));
     }

@@ -3,6 +3,8 @@
 mod manager;
 mod mask_source;
 mod pair_filter;
+#[cfg(feature = "serde")]
+mod saving;
 
 pub use manager::{Channel, CollisionManager, Interaction};
 pub(crate) use mask_source::MaskSource;

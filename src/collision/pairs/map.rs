@@ -13,7 +13,7 @@ use crate::world::{
 };
 
 named_flags! {
-    struct PairFlags: u8, in Pair {
+    pub(super) struct PairFlags: u8, in Pair {
         /// Its Enter has been told, so it is owed an Exit.
         ANNOUNCED = 0, get is_announced, set set_announced;
         /// It is in the list of pairs that the next step looks at.
@@ -38,12 +38,12 @@ pub(crate) struct Pair {
     /// Those at the time of Enter, so that the handlers that heard it hear the Exit.
     pub profiles: [Option<ProfileId>; 2],
     /// The next pair in its bucket.
-    chained: PairIndex,
+    pub(super) chained: PairIndex,
     pub(super) cached: CachedContact,
     pub(super) tiling: TilingIndex,
     /// Zero if it ended the last step apart.
     pub(super) cached_count: u8,
-    flags: PairFlags,
+    pub(super) flags: PairFlags,
     pub ended: Option<ExitReason>,
 }
 
@@ -68,22 +68,22 @@ impl Pair {
 
 /// A pair's neighbours in each collider's list.
 #[derive(Clone, Copy, Debug)]
-struct Neighbours {
+pub(super) struct Neighbours {
     next: [Edge<PairIndex>; 2],
     previous: [Edge<PairIndex>; 2],
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct PairMap {
-    rows: Pool<PairIndex, Pair>,
+    pub(super) rows: Pool<PairIndex, Pair>,
     /// The start of each collider's list of pairs.
-    heads: Rows<ColliderIndex, Edge<PairIndex>>,
-    neighbours: Rows<PairIndex, Neighbours>,
+    pub(super) heads: Rows<ColliderIndex, Edge<PairIndex>>,
+    pub(super) neighbours: Rows<PairIndex, Neighbours>,
     /// The first pair of each bucket. The chains run through the pairs themselves, so a look-up
     /// reads little that it would not need anyway, and can be prefetched. `hashbrown`'s table allows
     /// neither, which slows a step of a large pile by about 4%.
-    buckets: Vec<PairIndex>,
-    len: usize,
+    pub(super) buckets: Vec<PairIndex>,
+    pub(super) len: usize,
     pub(super) tilings: Pool<TilingIndex, Tiling>,
     /// The pairs that the next step looks at: those that move, and those that give Stay.
     pub(super) listed: Vec<PairIndex>,
@@ -227,6 +227,20 @@ impl PairMap {
         colliders: [ColliderIndex; 2],
         profiles: [Option<ProfileId>; 2],
     ) -> PairIndex {
+        let has_tiles = colliders
+            .iter()
+            .any(|&row| world.colliders[row].shape.tile_map().is_some());
+        self.insert(impulses, colliders, profiles, has_tiles)
+    }
+
+    #[inline]
+    pub(super) fn insert(
+        &mut self,
+        impulses: &mut ImpulseCache,
+        colliders: [ColliderIndex; 2],
+        profiles: [Option<ProfileId>; 2],
+        has_tiles: bool,
+    ) -> PairIndex {
         self.len += 1;
         if 2 * self.len > self.buckets.len() {
             self.set_buckets(4 * self.len.max(4));
@@ -236,9 +250,6 @@ impl PairMap {
             self.neighbours.prefetch(later);
             impulses.prefetch(later);
         }
-        let has_tiles = colliders
-            .iter()
-            .any(|&row| world.colliders[row].shape.tile_map().is_some());
         let row = self.rows.insert(Pair {
             colliders,
             profiles,
@@ -274,7 +285,7 @@ impl PairMap {
     }
 
     /// Makes room for this many more pairs, and none to spare.
-    fn reserve(&mut self, more: usize) {
+    pub(super) fn reserve(&mut self, more: usize) {
         self.rows.reserve(more);
         self.neighbours.reserve_exact(more);
         self.listed.reserve_exact(more);

@@ -4,6 +4,8 @@ mod cached_contacts;
 mod events;
 mod map;
 mod queue;
+#[cfg(feature = "serde")]
+mod saving;
 mod status;
 
 pub use events::{Event, ExitReason, Hit, Phase};

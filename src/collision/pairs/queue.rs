@@ -16,27 +16,27 @@ index_types! {
 }
 
 #[derive(Clone, Copy, Debug)]
-struct QueuedEvent {
+pub(super) struct QueuedEvent {
     /// An Enter's time of impact, then the serials of the two colliders.
-    order: u128,
-    pair: PairIndex,
-    phase: Phase,
+    pub(super) order: u128,
+    pub(super) pair: PairIndex,
+    pub(super) phase: Phase,
     /// An Enter's row in `EventQueue::first_hits`.
-    first_hit: ContactIndex,
+    pub(super) first_hit: ContactIndex,
     /// Its row in `EventQueue::cells`, if it touched any.
-    cells: CellsIndex,
+    pub(super) cells: CellsIndex,
 }
 
 /// The events that have yet to be told.
 #[derive(Debug, Default)]
 pub(crate) struct EventQueue {
-    queue: Vec<QueuedEvent>,
+    pub(super) queue: Vec<QueuedEvent>,
     /// How many are in order, and how many of those have been told.
-    sorted: usize,
-    told: usize,
+    pub(super) sorted: usize,
+    pub(super) told: usize,
     /// The step context's `first_hits`, borrowed until all is told.
-    first_hits: Rows<ContactIndex, HitGeometry>,
-    cells: Rows<CellsIndex, Cells>,
+    pub(super) first_hits: Rows<ContactIndex, HitGeometry>,
+    pub(super) cells: Rows<CellsIndex, Cells>,
 }
 
 clone_in_place!(EventQueue {

@@ -37,30 +37,30 @@ impl Mul<f64> for Wrench {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Waiting {
+pub(super) struct Waiting {
     /// The default key if nothing waits.
-    object: ObjectId,
+    pub(super) object: ObjectId,
     /// Acts for the whole of the next step.
-    for_step: Wrench,
+    pub(super) for_step: Wrench,
     /// Acts for the next frame, whose length is not known yet.
-    for_frame: Wrench,
+    pub(super) for_frame: Wrench,
 }
 
 /// What is left of a force whose frame runs past the next step.
 #[derive(Clone, Copy, Debug)]
-struct Lasting {
-    row: ObjectIndex,
-    object: ObjectId,
-    force: Wrench,
-    steps: f64,
+pub(super) struct Lasting {
+    pub(super) row: ObjectIndex,
+    pub(super) object: ObjectId,
+    pub(super) force: Wrench,
+    pub(super) steps: f64,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Forces {
     /// It stays empty in a game that adds no forces.
-    waiting: Rows<ObjectIndex, Waiting>,
-    rows: Vec<ObjectIndex>,
-    lasting: Vec<Lasting>,
+    pub(super) waiting: Rows<ObjectIndex, Waiting>,
+    pub(super) rows: Vec<ObjectIndex>,
+    pub(super) lasting: Vec<Lasting>,
 }
 
 clone_in_place!(Forces {

@@ -7,6 +7,8 @@ mod integrate_velocities;
 mod mass;
 mod paces;
 mod rigidbody;
+#[cfg(feature = "serde")]
+mod saving;
 mod spin;
 mod state;
 mod turning;

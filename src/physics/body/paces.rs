@@ -9,22 +9,22 @@ use crate::storage::{RowIndex, Rows, clone_in_place};
 use crate::world::ObjectIndex;
 
 #[derive(Clone, Copy, Debug, Default)]
-struct Stride {
-    object: ObjectId,
+pub(super) struct Stride {
+    pub(super) object: ObjectId,
     /// The last frame that it was moved for, and how far.
-    frame: u64,
-    translation: DVec2,
+    pub(super) frame: u64,
+    pub(super) translation: DVec2,
     /// Whether it was moved for the frame before that too.
-    is_steady: bool,
+    pub(super) is_steady: bool,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Paces {
     /// It stays empty in a game that never calls `move_to` between frames.
-    strides: Rows<ObjectIndex, Stride>,
-    frame: u64,
+    pub(super) strides: Rows<ObjectIndex, Stride>,
+    pub(super) frame: u64,
     /// The length of that frame, in steps.
-    steps: f64,
+    pub(super) steps: f64,
 }
 
 clone_in_place!(Paces {

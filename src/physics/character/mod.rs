@@ -11,6 +11,8 @@ mod movement;
 mod path;
 mod plan;
 mod riding;
+#[cfg(feature = "serde")]
+mod saving;
 mod settings;
 mod shove;
 mod state;

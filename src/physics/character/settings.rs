@@ -34,14 +34,14 @@ pub enum JumpKeeps {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Character {
-    slope_limit: f32,
-    snap: f32,
-    step_up: f32,
-    corner_correction: f32,
-    side_correction: f32,
-    jump_keeps: JumpKeeps,
-    is_shovable: bool,
-    is_top_down: bool,
+    pub(super) slope_limit: f32,
+    pub(super) snap: f32,
+    pub(super) step_up: f32,
+    pub(super) corner_correction: f32,
+    pub(super) side_correction: f32,
+    pub(super) jump_keeps: JumpKeeps,
+    pub(super) is_shovable: bool,
+    pub(super) is_top_down: bool,
 }
 
 impl Default for Character {

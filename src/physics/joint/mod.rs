@@ -1,6 +1,8 @@
 //! Joints: how a game describes one, and the rows that the solver works on.
 
 mod definition;
+#[cfg(feature = "serde")]
+mod saving;
 mod settings;
 mod store;
 

@@ -69,9 +69,9 @@ impl JointRow {
 
 #[derive(Debug, Default)]
 pub(crate) struct Joints {
-    keys: SlotMap<JointSlot, JointIndex>,
-    rows: Pool<JointIndex, JointRow>,
-    serials: u64,
+    pub(super) keys: SlotMap<JointSlot, JointIndex>,
+    pub(super) rows: Pool<JointIndex, JointRow>,
+    pub(super) serials: u64,
     /// Those that passed their break force in the step under way.
     pub overloaded: Vec<JointIndex>,
     /// The breaks that have yet to be told in full, each with whether the telling has begun.

@@ -30,12 +30,12 @@ pub enum Bounds {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Camera {
-    center: Vec2,
-    size: Vec2,
-    zoom: f32,
-    margin: f32,
-    followed: Option<ObjectId>,
-    limits: Option<Rect>,
+    pub(in crate::scene) center: Vec2,
+    pub(in crate::scene) size: Vec2,
+    pub(in crate::scene) zoom: f32,
+    pub(in crate::scene) margin: f32,
+    pub(in crate::scene) followed: Option<ObjectId>,
+    pub(in crate::scene) limits: Option<Rect>,
 }
 
 impl Camera {
@@ -148,7 +148,7 @@ impl Camera {
         self.view().grown(self.margin)
     }
 
-    fn validate(&self) -> Result<(), Error> {
+    pub(in crate::scene) fn validate(&self) -> Result<(), Error> {
         check_point("camera center", self.center)?;
         check_size("camera width", self.size.x)?;
         check_size("camera height", self.size.y)?;

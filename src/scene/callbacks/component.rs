@@ -59,6 +59,10 @@ pub(crate) trait Stored<G>: Component<G> {
     fn as_any(&self) -> &dyn Any;
     fn as_any_mut(&mut self) -> &mut dyn Any;
     fn clone_boxed(&self) -> Box<dyn Stored<G>>;
+    #[cfg(feature = "serde")]
+    fn type_name(&self) -> &'static str {
+        std::any::type_name::<Self>()
+    }
     /// Returns `false` if `source` is of another type.
     fn restore(&mut self, source: &dyn Any) -> bool;
 }

@@ -70,8 +70,8 @@ index_types! {
     AudienceIndex,
 }
 
-struct Audience<G> {
-    listeners: Vec<Listener<G>>,
+pub(super) struct Audience<G> {
+    pub(super) listeners: Vec<Listener<G>>,
     /// That of the object.
     serial: u64,
     is_updating: bool,
@@ -101,17 +101,17 @@ pub(crate) struct Telling {
 }
 
 pub(crate) struct Listeners<G> {
-    audiences: Pool<AudienceIndex, Audience<G>>,
-    by_object: Map<ObjectId, AudienceIndex>,
-    by_joint: Map<JointId, AudienceIndex>,
-    by_profile: Vec<Vec<Listener<G>>>,
+    pub(super) audiences: Pool<AudienceIndex, Audience<G>>,
+    pub(super) by_object: Map<ObjectId, AudienceIndex>,
+    pub(super) by_joint: Map<JointId, AudienceIndex>,
+    pub(super) by_profile: Vec<Vec<Listener<G>>>,
     /// The objects whose components are run, each with its serial. Frozen ones drop out.
     pub updating: Vec<(u64, ObjectId)>,
     /// Objects and colliders that are gone, whose listeners wait for the last Exits.
-    departed: Vec<(ObjectId, Option<ColliderId>)>,
+    pub(super) departed: Vec<(ObjectId, Option<ColliderId>)>,
     /// The serial of the newest listener.
     pub newest: u64,
-    stay_count: usize,
+    pub(super) stay_count: usize,
     pub telling: Option<Telling>,
 }
 

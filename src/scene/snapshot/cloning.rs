@@ -19,13 +19,18 @@ impl<G> Clone for Scene<G> {
         self.physics.restore(&source.physics);
         self.listeners.clone_from(&source.listeners);
         (self.camera, self.bounds, self.clock) = (source.camera, source.bounds, source.clock);
-        self.events.clear();
-        self.broken_joints.clear();
-        self.stepping.call_off();
+        self.call_off_step();
     }
 }
 
 impl<G> Scene<G> {
+    /// For a scene whose contents have just been replaced.
+    pub(super) fn call_off_step(&mut self) {
+        self.events.clear();
+        self.broken_joints.clear();
+        self.stepping.call_off();
+    }
+
     /// Gives back the memory that earlier, busier steps needed. It changes no result.
     ///
     /// A scene keeps its buffers at the size of its busiest step, which is often the first after

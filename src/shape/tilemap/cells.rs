@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 /// A change copies one page, one volume's list of pages, and the list of volumes. At these sizes
 /// none is over 8 KiB in the largest map.
-const PAGE_CELLS: usize = 1 << 10;
+pub(super) const PAGE_CELLS: usize = 1 << 10;
 const VOLUME_PAGES: usize = 1 << 8;
 const VOLUME_CELLS: usize = PAGE_CELLS * VOLUME_PAGES;
 

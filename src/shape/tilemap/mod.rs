@@ -1,6 +1,8 @@
 mod cells;
 mod digest;
 mod placing;
+#[cfg(feature = "serde")]
+mod saving;
 
 use std::sync::Arc;
 
@@ -155,10 +157,14 @@ impl TileMap {
             Some(entry) => entry as u16,
             None => self.add_to_palette(tile, self.standard_parts(tile)?)?,
         };
+        self.set_entry(index, entry);
+        Ok(())
+    }
+
+    fn set_entry(&mut self, index: usize, entry: u16) {
         let entries = [self.cells.replace(index, entry), entry];
         let [before, after] = entries.map(|entry| self.palette[usize::from(entry)].hash);
         self.tile_digest.replace(index, before, after);
-        Ok(())
     }
 
     pub(crate) fn try_set_tag(&mut self, column: u32, row: u32, tag: u64) -> Result<(), Error> {
