@@ -10,18 +10,37 @@ use crate::format::records;
 use crate::world::{ImpulseCache, Listings, ProfileId, World};
 
 impl SceneCollision {
-    pub(crate) fn save(&self, listings: &Listings, queue: &EventQueue, impulses: &ImpulseCache, caches: &mut Caches) -> records::Pairs {
-        let Self { ref pairs, is_overcrowded, index: _, mask_source: _, search: _ } = *self;
+    pub(crate) fn save(
+        &self,
+        listings: &Listings,
+        queue: &EventQueue,
+        impulses: &ImpulseCache,
+        caches: &mut Caches,
+    ) -> records::Pairs {
+        let Self {
+            ref pairs,
+            is_overcrowded,
+            index: _,
+            mask_source: _,
+            search: _,
+        } = *self;
         let listing = pairs.listing(&listings.colliders);
         pairs.save_impulses(&listing, impulses, caches);
         records::Pairs {
-            pairs: (listing.rows.iter()).map(|&row| pairs.save(row, &listings.colliders)).collect(),
+            pairs: (listing.rows.iter())
+                .map(|&row| pairs.save(row, &listings.colliders))
+                .collect(),
             events: queue.save(&listing),
             is_overcrowded,
         }
     }
 
-    pub(crate) fn load(record: &records::Pairs, caches: &Caches, world: &World, impulses: &mut ImpulseCache) -> Result<(Self, EventQueue), Error> {
+    pub(crate) fn load(
+        record: &records::Pairs,
+        caches: &Caches,
+        world: &World,
+        impulses: &mut ImpulseCache,
+    ) -> Result<(Self, EventQueue), Error> {
         let mut pairs = PairMap::load(&record.pairs, world, impulses)?;
         pairs.load_impulses(caches, impulses)?;
         let queue = EventQueue::load(&record.events, &mut pairs)?;
@@ -37,7 +56,11 @@ impl SceneCollision {
 
     /// Has the next step look at the pairs of these profiles, which the scene that was saved may not
     /// have listened to.
-    pub(crate) fn list_pairs_heard(&mut self, world: &World, hears_stay: impl Fn(ProfileId) -> bool) {
+    pub(crate) fn list_pairs_heard(
+        &mut self,
+        world: &World,
+        hears_stay: impl Fn(ProfileId) -> bool,
+    ) {
         self.pairs.list_heard(world, hears_stay);
     }
 }

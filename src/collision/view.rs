@@ -39,8 +39,7 @@ impl Editor<'_> {
         let activity = &mut self.world.activity;
         if let Some(view) = view {
             objects.extend_from_slice(&activity.woken);
-            if !inner_before.is_some_and(|inner| view.contains(inner))
-            {
+            if !inner_before.is_some_and(|inner| view.contains(inner)) {
                 objects.extend(
                     activity
                         .moving

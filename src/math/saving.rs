@@ -16,7 +16,8 @@ impl Rect {
     pub(crate) fn checked([min, max]: [Vec2; 2]) -> Result<Self, Error> {
         let rect = Self { min, max };
         let expected = "finite, and of a size that is not negative";
-        (rect.is_valid().then_some(rect)).ok_or_else(|| Error::invalid("a rectangle", rect, expected))
+        (rect.is_valid().then_some(rect))
+            .ok_or_else(|| Error::invalid("a rectangle", rect, expected))
     }
 }
 

@@ -14,9 +14,25 @@ use crate::physics::{RigidbodyType, check_shapes};
 use crate::world::{Listing, ObjectIndex, ProfileId, World};
 
 impl PhysicsManager {
-    pub(crate) fn save(&self, world: &World, objects: &Listing<ObjectIndex>, caches: &mut Caches) -> records::Physics {
+    pub(crate) fn save(
+        &self,
+        world: &World,
+        objects: &Listing<ObjectIndex>,
+        caches: &mut Caches,
+    ) -> records::Physics {
         let Self {
-            gravity, allows_sleep, min_mtv_len_sq, max_push_out_speed, ref rigidbodies, ref keys, ref ids, ref joints, ref forces, ref targets, ref paces, ref crushes,
+            gravity,
+            allows_sleep,
+            min_mtv_len_sq,
+            max_push_out_speed,
+            ref rigidbodies,
+            ref keys,
+            ref ids,
+            ref joints,
+            ref forces,
+            ref targets,
+            ref paces,
+            ref crushes,
             // These are saved with the pairs.
             impulses: _,
             scratch: _,
@@ -24,19 +40,42 @@ impl PhysicsManager {
         let listed = objects.rows.iter().copied().zip(0..);
         let with_bodies = listed.clone().filter(|&(row, _)| self.has_rigidbody(row));
         let bodies;
-        (bodies, caches.bodies) = with_bodies.map(|(row, place)| rigidbodies[row].save(ids[row], place)).unzip();
+        (bodies, caches.bodies) = with_bodies
+            .map(|(row, place)| rigidbodies[row].save(ids[row], place))
+            .unzip();
         let sent = listed.filter(|&(row, _)| world.objects[row].is_sent());
         let place_of = |id| Some(objects.place(world.find_object(id)?));
         paces.save(place_of, caches);
         let (forces, lasting_forces) = forces.save(place_of);
         let (joints, upcoming_joints, breaks) = joints.save(objects, caches);
         let save_crush = |queued: &QueuedCrush| {
-            let QueuedCrush { crush: Crush { object, tag, between, depth }, collider, profile, serial: _ } = *queued;
+            let QueuedCrush {
+                crush:
+                    Crush {
+                        object,
+                        tag,
+                        between,
+                        depth,
+                    },
+                collider,
+                profile,
+                serial: _,
+            } = *queued;
             let (object, profile) = (place_of(object)?, profile.map(|it| it.0));
-            Some(records::Crush { object, tag, between, depth, collider, profile })
+            Some(records::Crush {
+                object,
+                tag,
+                between,
+                depth,
+                collider,
+                profile,
+            })
         };
         records::Physics {
-            gravity, allows_sleep, min_mtv_len_sq, max_push_out_speed,
+            gravity,
+            allows_sleep,
+            min_mtv_len_sq,
+            max_push_out_speed,
             bodies,
             upcoming_bodies: upcoming_keys(keys).map(RigidbodyId).collect(),
             joints,
@@ -49,14 +88,30 @@ impl PhysicsManager {
         }
     }
 
-    pub(crate) fn load(record: &records::Physics, caches: &Caches, world: &mut World) -> Result<Self, Error> {
-        let records::Physics { gravity, allows_sleep, min_mtv_len_sq, max_push_out_speed, .. } = *record;
+    pub(crate) fn load(
+        record: &records::Physics,
+        caches: &Caches,
+        world: &mut World,
+    ) -> Result<Self, Error> {
+        let records::Physics {
+            gravity,
+            allows_sleep,
+            min_mtv_len_sq,
+            max_push_out_speed,
+            ..
+        } = *record;
         check_vector("gravity", gravity, MAX_MAGNITUDE)?;
         check_range("min_mtv_len_sq", min_mtv_len_sq, 0.0, MAX_MAGNITUDE)?;
         check_range("max push-out speed", max_push_out_speed, 0.0, f32::INFINITY)?;
-        let live = record.bodies.iter().map(|it| (it.key.0, ObjectIndex(it.object)));
+        let live = record
+            .bodies
+            .iter()
+            .map(|it| (it.key.0, ObjectIndex(it.object)));
         let mut physics = Self {
-            gravity, allows_sleep, min_mtv_len_sq, max_push_out_speed,
+            gravity,
+            allows_sleep,
+            min_mtv_len_sq,
+            max_push_out_speed,
             keys: rebuild_keys(live, record.upcoming_bodies.iter().map(|id| id.0))?,
             joints: Joints::load(record, caches, world)?,
             forces: Forces::load(record, world)?,
@@ -64,10 +119,18 @@ impl PhysicsManager {
             ..Self::new()
         };
         physics.rigidbodies.reserve_exact(world.objects.len());
-        world.objects.indices().for_each(|it| physics.add_object(it));
+        world
+            .objects
+            .indices()
+            .for_each(|it| physics.add_object(it));
         for (place, body) in record.bodies.iter().enumerate() {
             let object = world.object_at(body.object)?;
-            ensure(!physics.has_rigidbody(object), "an object's count of rigidbodies", 2, "0 or 1")?;
+            ensure(
+                !physics.has_rigidbody(object),
+                "an object's count of rigidbodies",
+                2,
+                "0 or 1",
+            )?;
             let state = RigidbodyState::load(body, caches.bodies.get(place))?;
             check_shapes(state.rigidbody.spins_freely(), world.shapes_of(object))?;
             world.objects[object].set_mobile(state.rigidbody.body_type != RigidbodyType::Static);
@@ -78,11 +141,24 @@ impl PhysicsManager {
             check_point("the target of a move", target)?;
             physics.send(world, object, target);
         }
-        for &records::Crush { object, tag, between, depth, collider, profile } in record.crushes.iter().rev() {
+        for &records::Crush {
+            object,
+            tag,
+            between,
+            depth,
+            collider,
+            profile,
+        } in record.crushes.iter().rev()
+        {
             check_finite("a crush's depth", [depth])?;
             let row = &world.objects[world.object_at(object)?];
             physics.crushes.push(QueuedCrush {
-                crush: Crush { object: row.id, tag, between, depth },
+                crush: Crush {
+                    object: row.id,
+                    tag,
+                    between,
+                    depth,
+                },
                 collider,
                 profile: profile.map(ProfileId),
                 serial: row.serial,

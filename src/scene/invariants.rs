@@ -14,7 +14,11 @@ impl<G> Scene<G> {
     }
 }
 
-pub(super) fn check(world: &World, collision: &SceneCollision, physics: &PhysicsManager) -> Result<(), Violation> {
+pub(super) fn check(
+    world: &World,
+    collision: &SceneCollision,
+    physics: &PhysicsManager,
+) -> Result<(), Violation> {
     world.check_invariants()?;
     collision.check_invariants(world)?;
     physics.check_invariants(world)

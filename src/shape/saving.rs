@@ -51,12 +51,23 @@ impl Shape {
 
 impl TilePart {
     pub(super) fn save(&self) -> records::TilePart {
-        let Self { ref shape, pose: Pose { position, angle }, one_way, surface_velocity } = *self;
+        let Self {
+            ref shape,
+            pose: Pose { position, angle },
+            one_way,
+            surface_velocity,
+        } = *self;
         let records::Shape::Convex(shape) = shape.save() else {
             unreachable!("a map takes only convex parts")
         };
         let one_way = (one_way != Vec2::ZERO).then_some(one_way);
-        records::TilePart { shape, position, angle, one_way, surface_velocity }
+        records::TilePart {
+            shape,
+            position,
+            angle,
+            one_way,
+            surface_velocity,
+        }
     }
 
     /// The map that takes it checks the rest.

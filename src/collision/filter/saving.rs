@@ -15,8 +15,22 @@ impl CollisionManager {
     pub(crate) fn save(&self) -> records::Table {
         let Tables { channels, profiles } = &*self.0;
         let save = |profile: &Profile| {
-            let Profile { ref name, channel: Channel(channel), masks: Masks { meets, blocks, layer: _ } } = *profile;
-            records::Profile { name: name.to_string(), channel, meets, blocks }
+            let Profile {
+                ref name,
+                channel: Channel(channel),
+                masks:
+                    Masks {
+                        meets,
+                        blocks,
+                        layer: _,
+                    },
+            } = *profile;
+            records::Profile {
+                name: name.to_string(),
+                channel,
+                meets,
+                blocks,
+            }
         };
         records::Table {
             channels: channels.iter().map(|name| name.to_string()).collect(),
@@ -24,14 +38,24 @@ impl CollisionManager {
         }
     }
 
-    pub(crate) fn load(records::Table { channels, profiles }: &records::Table) -> Result<Self, Error> {
+    pub(crate) fn load(
+        records::Table { channels, profiles }: &records::Table,
+    ) -> Result<Self, Error> {
         check_names("channel", channels.iter(), MAX_CHANNELS)?;
         check_names("profile", profiles.iter().map(|it| &it.name), MAX_PROFILES)?;
         let load = |record: &records::Profile| {
             check_place("a profile's channel", record.channel.into(), channels.len())?;
             let channel = Channel(record.channel);
-            let masks = Masks { layer: channel.bit(), meets: record.meets, blocks: record.blocks & record.meets };
-            Ok(Profile { name: record.name.as_str().into(), channel, masks })
+            let masks = Masks {
+                layer: channel.bit(),
+                meets: record.meets,
+                blocks: record.blocks & record.meets,
+            };
+            Ok(Profile {
+                name: record.name.as_str().into(),
+                channel,
+                masks,
+            })
         };
         Ok(Self(Arc::new(Tables {
             channels: channels.iter().map(|name| name.as_str().into()).collect(),
@@ -40,10 +64,18 @@ impl CollisionManager {
     }
 }
 
-fn check_names<'a>(kind: &str, mut names: impl ExactSizeIterator<Item = &'a String>, most: usize) -> Result<(), Error> {
+fn check_names<'a>(
+    kind: &str,
+    mut names: impl ExactSizeIterator<Item = &'a String>,
+    most: usize,
+) -> Result<(), Error> {
     if !(1..=most).contains(&names.len()) {
         let (count, expected) = (names.len(), format_args!("from 1 to {most}"));
-        return Err(Error::invalid("a table", format_args!("of {count} {kind}s"), expected));
+        return Err(Error::invalid(
+            "a table",
+            format_args!("of {count} {kind}s"),
+            expected,
+        ));
     }
     let mut taken = BTreeSet::new();
     names.try_for_each(|name| check_name(kind, name, !taken.insert(name)))

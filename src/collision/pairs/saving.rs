@@ -10,26 +10,65 @@ use crate::format::records::{self, PairMarks};
 use crate::format::{check_direction, check_finite, check_place, ensure, mirror};
 use crate::storage::RowIndex;
 use crate::tolerances::MAX_CACHED_CONTACTS;
-use crate::world::{Cells, ColliderIndex, ContactIndex, HitGeometry, ImpulseCache, Listing, ManifoldImpulse, NO_CELL, PairIndex, ProfileId, TilingIndex, World};
+use crate::world::{
+    Cells, ColliderIndex, ContactIndex, HitGeometry, ImpulseCache, Listing, ManifoldImpulse,
+    NO_CELL, PairIndex, ProfileId, TilingIndex, World,
+};
 
 mirror!(records::Phase, Phase { Enter, Stay, Exit });
-mirror!(records::ExitReason, ExitReason { Separated, Removed, Disabled, Filtered });
+mirror!(
+    records::ExitReason,
+    ExitReason {
+        Separated,
+        Removed,
+        Disabled,
+        Filtered
+    }
+);
 
 // Four flags are saved. No pair is `SEEN` between steps, and one that is `SPENT` is left out.
-const _: () = assert!(PairFlags::all().bits().count_ones() == 6, "save the new flag");
+const _: () = assert!(
+    PairFlags::all().bits().count_ones() == 6,
+    "save the new flag"
+);
 
 impl records::Contact {
     pub(crate) fn of((hit, cells): (HitGeometry, Cells)) -> Self {
-        let HitGeometry { point, normal, depth, speed } = hit;
+        let HitGeometry {
+            point,
+            normal,
+            depth,
+            speed,
+        } = hit;
         let cells = cells.map(|cell| (cell != NO_CELL).then_some(cell));
-        Self { point, normal, depth, speed, cells }
+        Self {
+            point,
+            normal,
+            depth,
+            speed,
+            cells,
+        }
     }
 
     pub(crate) fn get(&self) -> Result<(HitGeometry, Cells), Error> {
-        let Self { point, normal, depth, speed, cells } = *self;
+        let Self {
+            point,
+            normal,
+            depth,
+            speed,
+            cells,
+        } = *self;
         check_finite("a contact", [point.x, point.y, depth, speed])?;
         check_direction("a contact's normal", normal)?;
-        Ok((HitGeometry { point, normal, depth, speed }, cells.map(|cell| cell.unwrap_or(NO_CELL))))
+        Ok((
+            HitGeometry {
+                point,
+                normal,
+                depth,
+                speed,
+            },
+            cells.map(|cell| cell.unwrap_or(NO_CELL)),
+        ))
     }
 }
 
@@ -37,7 +76,16 @@ impl PairMap {
     /// The pairs that live or are owed an Exit, in the order of their colliders.
     pub fn listing(&self, colliders: &Listing<ColliderIndex>) -> Listing<PairIndex> {
         // The rest follows from the pairs.
-        let Self { rows, heads: _, neighbours: _, buckets: _, len: _, tilings: _, listed: _, cut_short: _ } = self;
+        let Self {
+            rows,
+            heads: _,
+            neighbours: _,
+            buckets: _,
+            len: _,
+            tilings: _,
+            listed: _,
+            cut_short: _,
+        } = self;
         Listing::new(rows.indices().filter(|&row| !rows[row].is_spent()), |row| {
             let [older, newer] = rows[row].colliders.map(|it| u64::from(colliders.place(it)));
             older << 33 | newer << 1 | u64::from(rows[row].ended.is_none())
@@ -46,7 +94,16 @@ impl PairMap {
 
     pub fn save(&self, row: PairIndex, listing: &Listing<ColliderIndex>) -> records::Pair {
         let pair = &self[row];
-        let Pair { colliders, profiles, tiling, ended, chained: _, cached: _, cached_count: _, flags: _ } = *pair;
+        let Pair {
+            colliders,
+            profiles,
+            tiling,
+            ended,
+            chained: _,
+            cached: _,
+            cached_count: _,
+            flags: _,
+        } = *pair;
         // An inset is only compared with those of the same step.
         let CachedContact { hit: _, inset: _ } = pair.cached;
         let mut marks = PairMarks::empty();
@@ -62,23 +119,51 @@ impl PairMap {
             marks: marks.bits(),
             ended: ended.map(records::ExitReason::of),
             first: records::Contact::of(self.first_cached(row)),
-            further: self.cached_contacts(row).skip(1).map(records::Contact::of).collect(),
+            further: self
+                .cached_contacts(row)
+                .skip(1)
+                .map(records::Contact::of)
+                .collect(),
         }
     }
 
-    pub fn save_impulses(&self, listing: &Listing<PairIndex>, impulses: &ImpulseCache, caches: &mut Caches) {
+    pub fn save_impulses(
+        &self,
+        listing: &Listing<PairIndex>,
+        impulses: &ImpulseCache,
+        caches: &mut Caches,
+    ) {
         for (&row, pair) in listing.rows.iter().zip(0..) {
             let places = 0..self[row].cached_count.into();
             (caches.impulses).extend(places.map(|place| impulses[self.slot(row, place)]));
-            for &ManifoldImpulse { feature, normal, friction, rolling } in impulses.manifolds(row) {
-                caches.manifolds.push(caches::Manifold { pair, feature, normal, friction, rolling });
+            for &ManifoldImpulse {
+                feature,
+                normal,
+                friction,
+                rolling,
+            } in impulses.manifolds(row)
+            {
+                caches.manifolds.push(caches::Manifold {
+                    pair,
+                    feature,
+                    normal,
+                    friction,
+                    rolling,
+                });
             }
         }
     }
 
-    pub fn load(pairs: &[records::Pair], world: &World, impulses: &mut ImpulseCache) -> Result<Self, Error> {
+    pub fn load(
+        pairs: &[records::Pair],
+        world: &World,
+        impulses: &mut ImpulseCache,
+    ) -> Result<Self, Error> {
         let mut map = Self::default();
-        world.colliders.indices().for_each(|it| map.add_collider(it));
+        world
+            .colliders
+            .indices()
+            .for_each(|it| map.add_collider(it));
         map.reserve(pairs.len());
         for pair in pairs {
             map.load_pair(pair, world, impulses)?;
@@ -86,22 +171,37 @@ impl PairMap {
         Ok(map)
     }
 
-    fn load_pair(&mut self, record: &records::Pair, world: &World, impulses: &mut ImpulseCache) -> Result<(), Error> {
+    fn load_pair(
+        &mut self,
+        record: &records::Pair,
+        world: &World,
+        impulses: &mut ImpulseCache,
+    ) -> Result<(), Error> {
         let [older, newer] = record.colliders;
         check_place("a pair's second collider", newer, world.colliders.len())?;
         check_place("a pair's first collider", older, newer as usize)?;
         let colliders = record.colliders.map(ColliderIndex);
         let is_new = record.ended.is_some() || self.find(colliders).is_none();
         ensure(is_new, "a pair", "listed twice", "listed once")?;
-        let marks = PairMarks::from_bits(record.marks).ok_or_else(|| Error::invalid("a pair's marks", record.marks, "known"))?;
+        let marks = PairMarks::from_bits(record.marks)
+            .ok_or_else(|| Error::invalid("a pair's marks", record.marks, "known"))?;
         let has_room = marks.contains(PairMarks::TOUCHING | PairMarks::TILED);
         let room = if has_room { MAX_CACHED_CONTACTS } else { 1 };
         let further = record.further.len();
         check_place("a pair's count of further contacts", further as u32, room)?;
 
         let profiles = record.profiles.map(|profile| profile.map(ProfileId));
-        let row = self.insert(impulses, colliders, profiles, marks.contains(PairMarks::TILED));
-        for (place, contact) in [&record.first].into_iter().chain(&record.further).enumerate() {
+        let row = self.insert(
+            impulses,
+            colliders,
+            profiles,
+            marks.contains(PairMarks::TILED),
+        );
+        for (place, contact) in [&record.first]
+            .into_iter()
+            .chain(&record.further)
+            .enumerate()
+        {
             let (hit, cells) = contact.get()?;
             self.set_cached(row, place, CachedContact { hit, inset: 0.0 }, cells);
         }
@@ -119,21 +219,43 @@ impl PairMap {
     }
 
     pub fn load_impulses(&self, caches: &Caches, impulses: &mut ImpulseCache) -> Result<(), Error> {
-        let slots = self.rows.indices().flat_map(|row| (0..self[row].cached_count.into()).map(move |place| self.slot(row, place)));
+        let slots = self.rows.indices().flat_map(|row| {
+            (0..self[row].cached_count.into()).map(move |place| self.slot(row, place))
+        });
         for (slot, impulse) in slots.zip(&caches.impulses) {
             impulses[slot] = impulse.map(usable);
         }
-        for &caches::Manifold { pair, feature, normal, friction, rolling } in &caches.manifolds {
+        for &caches::Manifold {
+            pair,
+            feature,
+            normal,
+            friction,
+            rolling,
+        } in &caches.manifolds
+        {
             let row = PairIndex::new(check_place("an impulse's pair", pair, self.rows.len())?);
             let [friction, rolling] = [friction, rolling].map(usable);
-            impulses.add_manifold(row, ManifoldImpulse { feature, normal: normal.map(usable), friction, rolling });
+            impulses.add_manifold(
+                row,
+                ManifoldImpulse {
+                    feature,
+                    normal: normal.map(usable),
+                    friction,
+                    rolling,
+                },
+            );
         }
         Ok(())
     }
 
     pub fn list_heard(&mut self, world: &World, hears_stay: impl Fn(ProfileId) -> bool) {
         for row in self.rows.indices() {
-            let Pair { colliders, profiles, ended, .. } = self[row];
+            let Pair {
+                colliders,
+                profiles,
+                ended,
+                ..
+            } = self[row];
             let runs = colliders.iter().any(|&it| !world.owner(it).is_frozen());
             if ended.is_none() && runs && profiles.into_iter().flatten().any(&hears_stay) {
                 self.list(row);
@@ -145,13 +267,27 @@ impl PairMap {
 impl EventQueue {
     pub fn save(&self, pairs: &Listing<PairIndex>) -> Vec<records::Event> {
         // Outside the solver, all are sorted.
-        let Self { queue, told, first_hits, cells: all_cells, sorted: _ } = self;
-        let save = |&QueuedEvent { pair, phase, first_hit, cells, order: _ }: &QueuedEvent| {
+        let Self {
+            queue,
+            told,
+            first_hits,
+            cells: all_cells,
+            sorted: _,
+        } = self;
+        let save = |&QueuedEvent {
+                        pair,
+                        phase,
+                        first_hit,
+                        cells,
+                        order: _,
+                    }: &QueuedEvent| {
             let cells = all_cells.at(cells).copied().unwrap_or([NO_CELL; 2]);
             records::Event {
                 pair: pairs.place(pair),
                 phase: records::Phase::of(phase),
-                contact: first_hits.at(first_hit).map(|&hit| records::Contact::of((hit, cells))),
+                contact: first_hits
+                    .at(first_hit)
+                    .map(|&hit| records::Contact::of((hit, cells))),
             }
         };
         queue[*told..].iter().map(save).collect()
@@ -165,12 +301,28 @@ impl EventQueue {
             let phase = event.phase.get();
             let is_late = std::mem::replace(&mut has_exit[pair.get()], phase == Phase::Exit);
             let is_early = phase == Phase::Exit && pairs[pair].ended.is_none();
-            ensure(!is_late && !is_early, "an Exit", "out of turn", "the last event of a pair that has ended")?;
-            let (first_hit, cells) = match event.contact.as_ref().map(records::Contact::get).transpose()? {
+            ensure(
+                !is_late && !is_early,
+                "an Exit",
+                "out of turn",
+                "the last event of a pair that has ended",
+            )?;
+            let (first_hit, cells) = match event
+                .contact
+                .as_ref()
+                .map(records::Contact::get)
+                .transpose()?
+            {
                 Some((hit, cells)) => (queue.first_hits.add(hit), queue.cells.add(cells)),
                 None => (ContactIndex::NONE, CellsIndex::NONE),
             };
-            queue.queue.push(QueuedEvent { order: 0, pair, phase, first_hit, cells });
+            queue.queue.push(QueuedEvent {
+                order: 0,
+                pair,
+                phase,
+                first_hit,
+                cells,
+            });
         }
         queue.sorted = events.len();
         let is_cut = |&row: &PairIndex| pairs[row].ended.is_some() && !has_exit[row.get()];

@@ -73,9 +73,14 @@ impl<G> Registry<G> {
     }
 }
 
-fn write<C: Serialize + DeserializeOwned + 'static>(component: &dyn Any) -> Result<Vec<u8>, String> {
-    let component: &C = component.downcast_ref().expect("its kind was found by its type");
-    let bytes = postcard::to_allocvec(component).map_err(|error| format!("cannot be written: {error}"))?;
+fn write<C: Serialize + DeserializeOwned + 'static>(
+    component: &dyn Any,
+) -> Result<Vec<u8>, String> {
+    let component: &C = component
+        .downcast_ref()
+        .expect("its kind was found by its type");
+    let bytes =
+        postcard::to_allocvec(component).map_err(|error| format!("cannot be written: {error}"))?;
     // Some of serde's attributes write what only a format with names can read. Now is the time to
     // say so, while the scene is still there.
     decode_whole::<C>(&bytes).map_err(|cause| format!("could not be read back: {cause}"))?;

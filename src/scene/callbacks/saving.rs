@@ -8,13 +8,23 @@ use crate::format::{check_count, check_place, damaged, ensure, records};
 use crate::world::{HitGeometry, NO_CELL, ProfileId, World};
 
 impl<G> Listeners<G> {
-    pub fn save(&self, registry: &Registry<G>, is_in_step: bool) -> Result<records::Components, String> {
+    pub fn save(
+        &self,
+        registry: &Registry<G>,
+        is_in_step: bool,
+    ) -> Result<records::Components, String> {
         let Self {
-            audiences, by_object, newest, telling,
+            audiences,
+            by_object,
+            newest,
+            telling,
             // These hold only handlers.
-            by_joint: _, by_profile: _,
+            by_joint: _,
+            by_profile: _,
             // These follow from the components and their objects.
-            updating: _, departed: _, stay_count: _,
+            updating: _,
+            departed: _,
+            stay_count: _,
         } = self;
         registry.check()?;
         let mut listeners: Vec<_> = (by_object.iter())
@@ -24,32 +34,66 @@ impl<G> Listeners<G> {
 
         let (mut names, mut components) = (Vec::new(), Vec::new());
         let mut name_places = vec![None; registry.kinds.len()];
-        for (object, Listener { serial, callback, collider: _ }) in listeners {
+        for (
+            object,
+            Listener {
+                serial,
+                callback,
+                collider: _,
+            },
+        ) in listeners
+        {
             let (type_id, component) = match callback {
                 Callback::Component(type_id, Some(component)) => (type_id, &**component),
                 Callback::Component(_, None) if is_in_step => {
-                    return Err(format!("a component of {object:?} is running, and would be lost: save from a handler, or after the step"));
+                    return Err(format!(
+                        "a component of {object:?} is running, and would be lost: save from a handler, or after the step"
+                    ));
                 }
                 _ => continue,
             };
-            let unknown = || format!("the component `{}` of {object:?} is not in the registry", component.type_name());
-            let place = (registry.kinds.iter()).position(|kind| kind.type_id == *type_id).ok_or_else(unknown)?;
+            let unknown = || {
+                format!(
+                    "the component `{}` of {object:?} is not in the registry",
+                    component.type_name()
+                )
+            };
+            let place = (registry.kinds.iter())
+                .position(|kind| kind.type_id == *type_id)
+                .ok_or_else(unknown)?;
             let kind = &registry.kinds[place];
             let name = *name_places[place].get_or_insert_with(|| {
                 names.push(kind.name.clone());
                 names.len() as u32 - 1
             });
-            let bytes = (kind.write)(component.as_any()).map_err(|cause| format!("the component `{}` of {object:?} {cause}", kind.type_name))?;
-            components.push(records::Component { object, name, order: *serial, bytes });
+            let bytes = (kind.write)(component.as_any()).map_err(|cause| {
+                format!("the component `{}` of {object:?} {cause}", kind.type_name)
+            })?;
+            components.push(records::Component {
+                object,
+                name,
+                order: *serial,
+                bytes,
+            });
         }
-        Ok(records::Components { names, components, newest: *newest, telling: telling.map(Telling::save) })
+        Ok(records::Components {
+            names,
+            components,
+            newest: *newest,
+            telling: telling.map(Telling::save),
+        })
     }
 
     /// The save's components, with this one's handlers on profiles.
     ///
     /// Both keep their serials, so they are called in the order that they would have been. Only
     /// where a handler has a component's serial does the component move up.
-    pub fn load(&self, record: &records::Components, registry: &Registry<G>, world: &mut World) -> Result<Self, String> {
+    pub fn load(
+        &self,
+        record: &records::Components,
+        registry: &Registry<G>,
+        world: &mut World,
+    ) -> Result<Self, String> {
         registry.check()?;
         let find = |name: &String| {
             let kind = registry.kinds.iter().find(|kind| kind.name == *name);
@@ -63,19 +107,43 @@ impl<G> Listeners<G> {
         let mut loaded = Self {
             by_profile: self.by_profile.clone(),
             stay_count: handlers.filter(|it| it.callback.hears_stay()).count(),
-            telling: record.telling.as_ref().map(Telling::load).transpose().map_err(damaged)?,
+            telling: record
+                .telling
+                .as_ref()
+                .map(Telling::load)
+                .transpose()
+                .map_err(damaged)?,
             ..Self::default()
         };
-        for &records::Component { object, name, order, ref bytes } in &record.components {
-            let kind = kinds[check_place("a component's name", name, kinds.len()).map_err(damaged)?];
-            let component = (kind.read)(bytes).map_err(|cause| format!("its component {:?} cannot be read as `{}`: {cause}", kind.name, kind.type_name))?;
+        for &records::Component {
+            object,
+            name,
+            order,
+            ref bytes,
+        } in &record.components
+        {
+            let kind =
+                kinds[check_place("a component's name", name, kinds.len()).map_err(damaged)?];
+            let component = (kind.read)(bytes).map_err(|cause| {
+                format!(
+                    "its component {:?} cannot be read as `{}`: {cause}",
+                    kind.name, kind.type_name
+                )
+            })?;
             let mut serial = order.max(loaded.newest + 1);
             while taken.binary_search(&serial).is_ok() {
                 serial += 1;
             }
             if let (Some(saved), Some(telling)) = (&record.telling, &mut loaded.telling) {
-                for (before, after) in [(saved.told, &mut telling.told), (saved.newest, &mut telling.newest)] {
-                    *after = if order <= before { serial.max(before) } else { *after };
+                for (before, after) in [
+                    (saved.told, &mut telling.told),
+                    (saved.newest, &mut telling.newest),
+                ] {
+                    *after = if order <= before {
+                        serial.max(before)
+                    } else {
+                        *after
+                    };
                 }
             }
             let owner = world.find_object(object).map(|row| &mut world.objects[row]);
@@ -100,14 +168,34 @@ fn check_orders(record: &records::Components) -> Result<(), Error> {
     check_count("the newest listener", record.newest)?;
     let orders = record.components.iter().map(|component| component.order);
     let is_sorted = orders.chain([record.newest]).is_sorted();
-    ensure(is_sorted, "the list of components", "out of order", "oldest first")
+    ensure(
+        is_sorted,
+        "the list of components",
+        "out of order",
+        "oldest first",
+    )
 }
 
 impl Telling {
     fn save(self) -> records::Telling {
-        let Self { announcement: Announcement { phase, hit, profiles }, side, told, newest } = self;
+        let Self {
+            announcement:
+                Announcement {
+                    phase,
+                    hit,
+                    profiles,
+                },
+            side,
+            told,
+            newest,
+        } = self;
         let sides = [(hit, profiles[0]), (hit.flipped(), profiles[1])];
-        let geometry = HitGeometry { point: hit.point, normal: hit.normal, depth: hit.depth, speed: hit.impact_speed };
+        let geometry = HitGeometry {
+            point: hit.point,
+            normal: hit.normal,
+            depth: hit.depth,
+            speed: hit.impact_speed,
+        };
         records::Telling {
             phase: records::Phase::of(phase),
             sides: sides.map(|(hit, profile)| records::Side {
@@ -117,7 +205,10 @@ impl Telling {
                 collider_tag: hit.collider_tag,
                 profile: profile.map(|it| it.0),
             }),
-            contact: records::Contact::of((geometry, sides.map(|(hit, _)| hit.cell.unwrap_or(NO_CELL)))),
+            contact: records::Contact::of((
+                geometry,
+                sides.map(|(hit, _)| hit.cell.unwrap_or(NO_CELL)),
+            )),
             exit_reason: hit.exit_reason.map(records::ExitReason::of),
             is_at_second_side: side == 1,
             told,
@@ -145,7 +236,11 @@ impl Telling {
             exit_reason: record.exit_reason.map(records::ExitReason::get),
         };
         Ok(Self {
-            announcement: Announcement { phase: record.phase.get(), hit, profiles: [own, other].map(|side| side.profile.map(ProfileId)) },
+            announcement: Announcement {
+                phase: record.phase.get(),
+                hit,
+                profiles: [own, other].map(|side| side.profile.map(ProfileId)),
+            },
             side: record.is_at_second_side.into(),
             told: record.told,
             newest: record.newest,

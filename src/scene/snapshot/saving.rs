@@ -33,12 +33,27 @@ impl<G> Scene<G> {
     /// over [`MAX_SAVE_BYTES`](crate::limits::MAX_SAVE_BYTES).
     pub fn save(&self, components: &Registry<G>) -> Result<Vec<u8>, Error> {
         let Self {
-            world, manager, collision, physics, queue, camera, bounds, clock, listeners, stepping,
+            world,
+            manager,
+            collision,
+            physics,
+            queue,
+            camera,
+            bounds,
+            clock,
+            listeners,
+            stepping,
             // These are no part of a snapshot.
-            context: _, events: _, broken_joints: _, errors: _, timings: _,
+            context: _,
+            events: _,
+            broken_joints: _,
+            errors: _,
+            timings: _,
         } = self;
         let refuse = |cause| Error::Unsavable { cause };
-        let components = listeners.save(components, !stepping.is_idle()).map_err(refuse)?;
+        let components = listeners
+            .save(components, !stepping.is_idle())
+            .map_err(refuse)?;
         let (mut caches, (saved_world, listings)) = (Caches::default(), world.save());
         let record = records::Scene {
             clock: clock.save(),
@@ -65,12 +80,25 @@ impl<G> Scene<G> {
     pub fn load(&mut self, bytes: &[u8], components: &Registry<G>) -> Result<(), Error> {
         let refuse = |cause| Error::BadSave { cause };
         let (record, caches) = format::decode(bytes).map_err(refuse)?;
-        let mut parts = Parts::load(&record, &caches).map_err(damaged).map_err(refuse)?;
+        let mut parts = Parts::load(&record, &caches)
+            .map_err(damaged)
+            .map_err(refuse)?;
         parts.check_invariants().map_err(damaged).map_err(refuse)?;
-        let listeners = (self.listeners.load(&record.components, components, &mut parts.world)).map_err(refuse)?;
+        let listeners = (self
+            .listeners
+            .load(&record.components, components, &mut parts.world))
+        .map_err(refuse)?;
         (parts.collision).list_pairs_heard(&parts.world, |it| listeners.profile_hears_stay(it));
 
-        let Parts { world, manager, collision, physics, queue, camera, clock } = parts;
+        let Parts {
+            world,
+            manager,
+            collision,
+            physics,
+            queue,
+            camera,
+            clock,
+        } = parts;
         // Restoring leaves this scene its working memory.
         self.collision.restore(&collision);
         self.physics.restore(&physics);
@@ -96,7 +124,8 @@ impl Parts {
     fn load(record: &records::Scene, caches: &Caches) -> Result<Self, Error> {
         let mut world = World::load(&record.world)?;
         let mut physics = PhysicsManager::load(&record.physics, caches, &mut world)?;
-        let (collision, queue) = SceneCollision::load(&record.pairs, caches, &world, &mut physics.impulses)?;
+        let (collision, queue) =
+            SceneCollision::load(&record.pairs, caches, &world, &mut physics.impulses)?;
         Ok(Self {
             world,
             manager: CollisionManager::load(&record.table)?,
@@ -115,8 +144,20 @@ impl Parts {
 
 impl Clock {
     fn save(self) -> records::Clock {
-        let Self { steps_a_second, max_catch_up, backlog, interpolates, step_count } = self;
-        records::Clock { steps_a_second, max_catch_up, backlog, interpolates, step_count }
+        let Self {
+            steps_a_second,
+            max_catch_up,
+            backlog,
+            interpolates,
+            step_count,
+        } = self;
+        records::Clock {
+            steps_a_second,
+            max_catch_up,
+            backlog,
+            interpolates,
+            step_count,
+        }
     }
 
     fn load(record: &records::Clock) -> Result<Self, Error> {
@@ -138,9 +179,23 @@ impl Clock {
 
 impl Camera {
     fn save(self) -> records::Camera {
-        let Self { center, size, zoom, margin, followed, limits } = self;
+        let Self {
+            center,
+            size,
+            zoom,
+            margin,
+            followed,
+            limits,
+        } = self;
         let limits = limits.map(|limits| [limits.min, limits.max]);
-        records::Camera { center, size, zoom, margin, followed, limits }
+        records::Camera {
+            center,
+            size,
+            zoom,
+            margin,
+            followed,
+            limits,
+        }
     }
 
     fn load(record: &records::Camera) -> Result<Self, Error> {

@@ -11,7 +11,17 @@ use crate::shape::{Tile, TilePart};
 
 impl TileMap {
     pub(in crate::shape) fn save(&self) -> records::TileMap {
-        let Self { cell_size, columns, rows, ref cells, ref palette, ref tags, tile_digest: _, tag_digest: _, overhang: _ } = *self;
+        let Self {
+            cell_size,
+            columns,
+            rows,
+            ref cells,
+            ref palette,
+            ref tags,
+            tile_digest: _,
+            tag_digest: _,
+            overhang: _,
+        } = *self;
         let count = (columns * rows) as usize;
         records::TileMap {
             cell_size,
@@ -58,7 +68,11 @@ impl TileMap {
 impl Entry {
     /// `None` for the first, which is the only empty one.
     fn save(&self) -> Option<records::Tile> {
-        let Self { tile, ref parts, hash: _ } = *self;
+        let Self {
+            tile,
+            ref parts,
+            hash: _,
+        } = *self;
         Some(match tile {
             Tile::Empty => return None,
             Tile::Solid => records::Tile::Solid,
@@ -91,7 +105,12 @@ fn for_each_filled<T: Copy + Default + PartialEq>(
     mut fill: impl FnMut(usize, T) -> Result<(), Error>,
 ) -> Result<(), Error> {
     let covers = blocks.len() == count.div_ceil(BLOCK_CELLS);
-    ensure(covers, "a tile map's count of blocks", blocks.len(), "what its size needs")?;
+    ensure(
+        covers,
+        "a tile map's count of blocks",
+        blocks.len(),
+        "what its size needs",
+    )?;
     for (block, start) in blocks.iter().zip((0..count).step_by(BLOCK_CELLS)) {
         let fits = [0, BLOCK_CELLS.min(count - start)].contains(&block.len());
         ensure(fits, "a block's count of cells", block.len(), "all or none")?;

@@ -10,21 +10,48 @@ use crate::math::Pose;
 use crate::shape::Shape;
 use crate::storage::RowIndex;
 use crate::world::collider::ColliderRow;
-use crate::world::{ColliderIndex, ColliderProperties, Combine, Filter, Masks, ObjectIndex, Placement, ProfileId, PropertiesIndex, SharedProperties, World};
+use crate::world::{
+    ColliderIndex, ColliderProperties, Combine, Filter, Masks, ObjectIndex, Placement, ProfileId,
+    PropertiesIndex, SharedProperties, World,
+};
 
-mirror!(records::Combine, Combine { Average, Min, Multiply, Max });
+mirror!(
+    records::Combine,
+    Combine {
+        Average,
+        Min,
+        Multiply,
+        Max
+    }
+);
 
-type Saved = (Vec<records::Shape>, Vec<records::Properties>, Vec<records::Collider>);
+type Saved = (
+    Vec<records::Shape>,
+    Vec<records::Properties>,
+    Vec<records::Collider>,
+);
 
 impl World {
     pub(super) fn save_colliders(&self, listings: &Listings) -> Saved {
         let (mut shapes, mut shape_places) = (Vec::new(), FxHashMap::default());
-        let (mut properties, mut property_places) = (Vec::new(), vec![None; self.shared_properties.len()]);
+        let (mut properties, mut property_places) =
+            (Vec::new(), vec![None; self.shared_properties.len()]);
         let save = |&collider: &ColliderIndex| {
-            let ColliderRow { ref shape, object, shared, serial: _ } = self.colliders[collider];
-            let Placement { offset, angle, next: _, previous: _ } = *self.placement(collider);
+            let ColliderRow {
+                ref shape,
+                object,
+                shared,
+                serial: _,
+            } = self.colliders[collider];
+            let Placement {
+                offset,
+                angle,
+                next: _,
+                previous: _,
+            } = *self.placement(collider);
             let next = shapes.len() as u32;
-            let place = (shape.shared_address()).map_or(next, |it| *shape_places.entry(it).or_insert(next));
+            let place =
+                (shape.shared_address()).map_or(next, |it| *shape_places.entry(it).or_insert(next));
             if place == next {
                 shapes.push(shape.save());
             }
@@ -53,20 +80,36 @@ impl World {
             .filter(|(collider, _)| collider.properties.is_some())
             .map(|(collider, place)| (collider.key.0, ColliderIndex(place)));
         self.collider_keys = rebuild_keys(live, record.upcoming_colliders.iter().map(|id| id.0))?;
-        let shapes: Vec<_> = record.shapes.iter().map(Shape::load).collect::<Result<_, _>>()?;
-        let properties: Vec<_> = record.properties.iter().map(load_properties).collect::<Result<_, _>>()?;
+        let shapes: Vec<_> = record
+            .shapes
+            .iter()
+            .map(Shape::load)
+            .collect::<Result<_, _>>()?;
+        let properties: Vec<_> = record
+            .properties
+            .iter()
+            .map(load_properties)
+            .collect::<Result<_, _>>()?;
         self.colliders.reserve(record.colliders.len());
         for saved in &record.colliders {
             let (object, shared) = match saved.properties {
                 Some(place) => {
-                    let (properties, masks) = properties[check_place("a collider's properties", place, properties.len())?];
-                    (self.object_at(saved.object)?, self.shared_properties.join(properties, || masks))
+                    let (properties, masks) = properties
+                        [check_place("a collider's properties", place, properties.len())?];
+                    (
+                        self.object_at(saved.object)?,
+                        self.shared_properties.join(properties, || masks),
+                    )
                 }
-                None => (ObjectIndex::new(check_place("an object", saved.object, self.objects.len())?), PropertiesIndex::NONE),
+                None => (
+                    ObjectIndex::new(check_place("an object", saved.object, self.objects.len())?),
+                    PropertiesIndex::NONE,
+                ),
             };
             self.serials += 1;
             let collider = self.colliders.insert(ColliderRow {
-                shape: shapes[check_place("a collider's shape", saved.shape, shapes.len())?].clone(),
+                shape: shapes[check_place("a collider's shape", saved.shape, shapes.len())?]
+                    .clone(),
                 serial: self.serials,
                 object,
                 shared,
@@ -91,15 +134,41 @@ impl World {
 
 impl SharedProperties {
     fn save(&self) -> records::Properties {
-        let Self { properties, masks: Masks { layer, meets, blocks }, members: _ } = *self;
-        let ColliderProperties { filter, is_trigger, is_enabled, restitution, friction, one_way, rolling_resistance, surface_velocity, friction_combine, restitution_combine } = properties;
+        let Self {
+            properties,
+            masks:
+                Masks {
+                    layer,
+                    meets,
+                    blocks,
+                },
+            members: _,
+        } = *self;
+        let ColliderProperties {
+            filter,
+            is_trigger,
+            is_enabled,
+            restitution,
+            friction,
+            one_way,
+            rolling_resistance,
+            surface_velocity,
+            friction_combine,
+            restitution_combine,
+        } = properties;
         records::Properties {
             filter: match filter {
                 Filter::Profile(profile) => records::Filter::Profile(profile.0),
                 Filter::Layers { layer, mask } => records::Filter::Layers { layer, mask },
             },
             masks: [layer, meets, blocks],
-            is_trigger, is_enabled, restitution, friction, one_way, rolling_resistance, surface_velocity,
+            is_trigger,
+            is_enabled,
+            restitution,
+            friction,
+            one_way,
+            rolling_resistance,
+            surface_velocity,
             friction_combine: friction_combine.map(records::Combine::of),
             restitution_combine: restitution_combine.map(records::Combine::of),
         }
@@ -125,5 +194,12 @@ fn load_properties(record: &records::Properties) -> Result<(ColliderProperties, 
     };
     properties.validate()?;
     let [layer, meets, blocks] = record.masks;
-    Ok((properties, Masks { layer, meets, blocks }))
+    Ok((
+        properties,
+        Masks {
+            layer,
+            meets,
+            blocks,
+        },
+    ))
 }

@@ -46,21 +46,54 @@ pub(crate) struct Listings {
 impl World {
     pub fn save(&self) -> (records::World, Listings) {
         let Self {
-            object_keys, collider_keys, objects, colliders, activity, ignored, links, retired_objects, retired_colliders,
+            object_keys,
+            collider_keys,
+            objects,
+            colliders,
+            activity,
+            ignored,
+            links,
+            retired_objects,
+            retired_colliders,
             // These are saved with each object or collider.
-            collider_ids: _, placements: _, collider_tags: _, shared_properties: _, turns: _,
+            collider_ids: _,
+            placements: _,
+            collider_tags: _,
+            shared_properties: _,
+            turns: _,
             // These follow from the rest.
-            shapeless: _, serials: _,
+            shapeless: _,
+            serials: _,
         } = self;
         // Joints make their own links.
-        let Links { rows: _, joined: _, pins: _, families: _, walk: _ } = links;
-        let IgnoredPairs { pairs: ignored, swept_to: _ } = ignored;
+        let Links {
+            rows: _,
+            joined: _,
+            pins: _,
+            families: _,
+            walk: _,
+        } = links;
+        let IgnoredPairs {
+            pairs: ignored,
+            swept_to: _,
+        } = ignored;
         let Activity {
-            view, followed, to_review, expired,
+            view,
+            followed,
+            to_review,
+            expired,
             // These follow from the objects and the view.
-            moving: _, woken: _, has_gaps: _, has_leavers: _, inner_view: _, thawed: _,
+            moving: _,
+            woken: _,
+            has_gaps: _,
+            has_leavers: _,
+            inner_view: _,
+            thawed: _,
             // These hold nothing between calls.
-            flood: _, groups_to_review: _, anchors_to_review: _, group: _,
+            flood: _,
+            groups_to_review: _,
+            anchors_to_review: _,
+            group: _,
         } = activity;
 
         let rows = self.live_objects().chain(retired_objects.iter().copied());
@@ -96,7 +129,9 @@ impl World {
 
     pub fn load(record: &records::World) -> Result<Self, Error> {
         let mut world = Self::default();
-        world.activity.set_view(record.view.map(Rect::checked).transpose()?);
+        world
+            .activity
+            .set_view(record.view.map(Rect::checked).transpose()?);
         world.activity.followed = record.followed;
         world.load_objects(record)?;
         world.load_colliders(record)?;
@@ -107,8 +142,14 @@ impl World {
         }
         for &[child, parent] in &record.attachments {
             let rows = [world.object_at(child)?, world.object_at(parent)?];
-            let is_free = child != parent && world.parent(rows[0]).is_none() && !world.are_family(rows);
-            ensure(is_free, "an attached object", child, "attached once, and not to its own child")?;
+            let is_free =
+                child != parent && world.parent(rows[0]).is_none() && !world.are_family(rows);
+            ensure(
+                is_free,
+                "an attached object",
+                child,
+                "attached once, and not to its own child",
+            )?;
             world.link_child(rows[0], rows[1]);
         }
         for &[a, b] in &record.ignored {
@@ -121,7 +162,12 @@ impl World {
     #[inline]
     pub fn object_at(&self, place: u32) -> Result<ObjectIndex, Error> {
         let object = ObjectIndex::new(check_place("an object", place, self.objects.len())?);
-        ensure(!self.objects[object].is_despawned(), "an object", place, "one that is not despawned")?;
+        ensure(
+            !self.objects[object].is_despawned(),
+            "an object",
+            place,
+            "one that is not despawned",
+        )?;
         Ok(object)
     }
 }

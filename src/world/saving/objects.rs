@@ -11,7 +11,14 @@ use crate::world::object::ObjectFlags;
 use crate::world::turns::Turn;
 use crate::world::{ObjectIndex, ObjectRow, Offscreen, World};
 
-mirror!(records::Offscreen, Offscreen { Freeze, Simulate, Despawn });
+mirror!(
+    records::Offscreen,
+    Offscreen {
+        Freeze,
+        Simulate,
+        Despawn
+    }
+);
 
 /// Turns add up, so an angle may pass the most that a game can set.
 const MAX_ANGLE: f64 = 1e30;
@@ -25,12 +32,27 @@ const MARKS: [(Marks, ObjectFlags); 5] = [
 ];
 
 // The other flags follow from an object's activity, targets, links, rigidbody and components.
-const _: () = assert!(ObjectFlags::all().bits().count_ones() == 16, "save the new flag");
+const _: () = assert!(
+    ObjectFlags::all().bits().count_ones() == 16,
+    "save the new flag"
+);
 
 impl World {
-    pub(super) fn save_objects(&self, objects: &Listing<ObjectIndex>, to_review: &[ObjectIndex], expired: &[ObjectId]) -> Vec<records::Object> {
-        let mut saved: Vec<_> = objects.rows.iter().map(|&it| self.save_object(it)).collect();
-        for &object in to_review.iter().filter(|&&it| !self.objects[it].is_despawned()) {
+    pub(super) fn save_objects(
+        &self,
+        objects: &Listing<ObjectIndex>,
+        to_review: &[ObjectIndex],
+        expired: &[ObjectId],
+    ) -> Vec<records::Object> {
+        let mut saved: Vec<_> = objects
+            .rows
+            .iter()
+            .map(|&it| self.save_object(it))
+            .collect();
+        for &object in to_review
+            .iter()
+            .filter(|&&it| !self.objects[it].is_despawned())
+        {
             saved[objects.place(object) as usize].marks |= Marks::UP_FOR_REVIEW.bits();
         }
         for object in expired.iter().filter_map(|&id| self.find_object(id)) {
@@ -41,10 +63,32 @@ impl World {
 
     fn save_object(&self, object: ObjectIndex) -> records::Object {
         let row = &self.objects[object];
-        let ObjectRow { position, travel, tag, id, flags, linger, offscreen, serial: _, turn: _, first_collider: _, body: _ } = *row;
+        let ObjectRow {
+            position,
+            travel,
+            tag,
+            id,
+            flags,
+            linger,
+            offscreen,
+            serial: _,
+            turn: _,
+            first_collider: _,
+            body: _,
+        } = *row;
         let turn = self.turn_of(object).map(|&turn| {
-            let Turn { angle, target, rotation: _, swept: _, swept_in: _ } = turn;
-            records::Turn { angle, swept: self.last_turn(object) as f32, target: row.is_turn_sent().then_some(target) }
+            let Turn {
+                angle,
+                target,
+                rotation: _,
+                swept: _,
+                swept_in: _,
+            } = turn;
+            records::Turn {
+                angle,
+                swept: self.last_turn(object) as f32,
+                target: row.is_turn_sent().then_some(target),
+            }
         });
         let marks = MARKS.iter().filter(|(_, flag)| flags.contains(*flag));
         records::Object {
@@ -72,11 +116,24 @@ impl World {
             .map(|(object, place)| (object.key.0, ObjectIndex(place)));
         self.object_keys = rebuild_keys(live, record.upcoming_objects.iter().map(|id| id.0))?;
         self.objects.reserve(record.objects.len());
-        record.objects.iter().try_for_each(|it| self.load_object(it))
+        record
+            .objects
+            .iter()
+            .try_for_each(|it| self.load_object(it))
     }
 
     fn load_object(&mut self, record: &records::Object) -> Result<(), Error> {
-        let records::Object { key, tag, position, travel, ref turn, offscreen, activity, linger, marks } = *record;
+        let records::Object {
+            key,
+            tag,
+            position,
+            travel,
+            ref turn,
+            offscreen,
+            activity,
+            linger,
+            marks,
+        } = *record;
         check_position("an object's position", position, 2.0)?;
         self.serials += 1;
         let mut row = ObjectRow::new(key, self.serials, Vec2::ZERO, tag, offscreen.get());
@@ -85,7 +142,8 @@ impl World {
         if let Some(turn) = turn {
             self.load_turn(object, turn)?;
         }
-        let marks = Marks::from_bits(marks).ok_or_else(|| Error::invalid("an object's marks", marks, "known"))?;
+        let marks = Marks::from_bits(marks)
+            .ok_or_else(|| Error::invalid("an object's marks", marks, "known"))?;
         let row = &mut self.objects[object];
         for (mark, flag) in MARKS {
             row.flags.set(flag, marks.contains(mark));
@@ -118,7 +176,11 @@ impl World {
     }
 
     fn load_turn(&mut self, object: ObjectIndex, record: &records::Turn) -> Result<(), Error> {
-        let records::Turn { angle, swept, target } = *record;
+        let records::Turn {
+            angle,
+            swept,
+            target,
+        } = *record;
         check_wide("an object's angle", angle, -MAX_ANGLE, MAX_ANGLE)?;
         check_wide("an object's last turn", swept.into(), -MAX_ANGLE, MAX_ANGLE)?;
         let turn = self.turn_mut(object);
