@@ -84,6 +84,9 @@ mod manual {
     struct Queries;
     #[doc = include_str!("../docs/recipes.md")]
     struct Recipes;
+    #[cfg(feature = "serde")]
+    #[doc = include_str!("../docs/saves.md")]
+    struct Saves;
     #[doc = include_str!("../docs/top-down.md")]
     struct TopDown;
 }

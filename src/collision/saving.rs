@@ -25,7 +25,7 @@ impl SceneCollision {
             search: _,
         } = *self;
         let listing = pairs.listing(&listings.colliders);
-        pairs.save_impulses(&listing, impulses, caches);
+        pairs.save_caches(&listing, impulses, caches);
         records::Pairs {
             pairs: (listing.rows.iter())
                 .map(|&row| pairs.save(row, &listings.colliders))
@@ -42,7 +42,7 @@ impl SceneCollision {
         impulses: &mut ImpulseCache,
     ) -> Result<(Self, EventQueue), Error> {
         let mut pairs = PairMap::load(&record.pairs, world, impulses)?;
-        pairs.load_impulses(caches, impulses)?;
+        pairs.load_caches(world, caches, impulses)?;
         let queue = EventQueue::load(&record.events, &mut pairs)?;
         let collision = Self {
             index: SpatialIndex::of(world),

@@ -1,4 +1,4 @@
-//! The last section of a save: what the solver remembers from one step to the next.
+//! The last section of a save: what the solver and its bookkeeping remember between steps.
 //!
 //! A scene is whole without it, and needs it only to go on bit for bit. So these types may change
 //! with the solver. Whoever changes them, or what their numbers mean, must raise [`LAYOUT`].
@@ -16,6 +16,10 @@ const MAX_IMPULSE: f32 = 1e30;
 /// A list that is too short leaves the rest as new.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Caches {
+    /// One for each object.
+    pub objects: Vec<Object>,
+    /// For each pair, whether the next step looks at it.
+    pub listed: Vec<bool>,
     /// One for each body.
     pub bodies: Vec<Body>,
     /// One for each joint.
@@ -25,6 +29,24 @@ pub struct Caches {
     pub manifolds: Vec<Manifold>,
     pub strides: Vec<Stride>,
     pub frame_steps: f64,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Object {
+    pub linger: u8,
+    pub is_woken: bool,
+    pub is_sighted: bool,
+    pub is_up_for_review: bool,
+}
+
+impl Object {
+    /// Has the next step decide everything anew.
+    pub const UNKNOWN: Self = Self {
+        linger: 0,
+        is_woken: true,
+        is_sighted: false,
+        is_up_for_review: true,
+    };
 }
 
 #[derive(Serialize, Deserialize)]

@@ -16,14 +16,19 @@ const LENGTH_AT: usize = 12;
 const VERSION_AT: usize = 16;
 const HEADER: usize = 20;
 
+/// Version 1 goes on with the place where its caches begin, and then the scene.
+const SCENE_AT: usize = HEADER + 4;
+
 /// Returns the cause of a failure.
 pub(crate) fn encode(scene: &Scene, caches: &Caches) -> Result<Vec<u8>, String> {
     let mut header = MAGIC.to_vec();
-    header.resize(HEADER, 0);
-    let mut bytes =
-        postcard::to_extend(&(scene, LAYOUT, caches), header).map_err(|error| error.to_string())?;
+    header.resize(SCENE_AT, 0);
+    let bytes = postcard::to_extend(scene, header).map_err(explain)?;
+    let caches_at = bytes.len();
+    let mut bytes = postcard::to_extend(&(LAYOUT, caches), bytes).map_err(explain)?;
     let length = bytes.len();
     check_length(length)?;
+    put(&mut bytes, HEADER, caches_at as u32);
     put(&mut bytes, VERSION_AT, VERSION);
     put(&mut bytes, LENGTH_AT, length as u32);
     let checksum = crc32fast::hash(&bytes[LENGTH_AT..]);
@@ -34,13 +39,19 @@ pub(crate) fn encode(scene: &Scene, caches: &Caches) -> Result<Vec<u8>, String> 
 /// Returns the cause of a refusal. Caches of another layout come back empty.
 pub(crate) fn decode(bytes: &[u8]) -> Result<(Scene, Caches), String> {
     check_header(bytes)?;
-    let ((scene, layout), rest): ((Scene, u32), _) =
-        postcard::take_from_bytes(&bytes[HEADER..]).map_err(|error| damaged(explain(error)))?;
-    let caches = match layout {
-        LAYOUT => decode_whole(rest).map_err(damaged)?,
+    decode_sections(bytes).map_err(damaged)
+}
+
+fn decode_sections(bytes: &[u8]) -> Result<(Scene, Caches), String> {
+    let caches_at = (bytes.len() >= SCENE_AT).then(|| number(bytes, HEADER) as usize);
+    let caches_at = caches_at
+        .filter(|at| (SCENE_AT..=bytes.len()).contains(at))
+        .ok_or("its sections do not fit its length")?;
+    let caches = match postcard::take_from_bytes(&bytes[caches_at..]).map_err(explain)? {
+        (LAYOUT, rest) => decode_whole(rest)?,
         _ => Caches::default(),
     };
-    Ok((scene, caches))
+    Ok((decode_whole(&bytes[SCENE_AT..caches_at])?, caches))
 }
 
 /// The cause of a refusal, for a save whose checksum is right and whose contents are not.

@@ -23,7 +23,7 @@ macro_rules! choices {
 choices! {
     Bounds { Camera, World }
     Offscreen { Freeze, Simulate, Despawn }
-    Activity { Still, Asleep, Woken, Moving, Despawned }
+    Activity { Still, Asleep, Awake, Despawned }
     Combine { Average, Min, Multiply, Max }
     BodyType { Static, Kinematic, Dynamic }
     JumpKeeps { All, AllButDescent, Nothing }
@@ -47,6 +47,7 @@ records! {
     pub struct Clock {
         pub steps_a_second: f64,
         pub max_catch_up: u32,
+        /// The time that `update` has yet to step, in steps.
         pub backlog: f64,
         pub interpolates: bool,
         pub step_count: u64,
@@ -78,6 +79,7 @@ records! {
         pub properties: Vec<Properties>,
         pub objects: Vec<Object>,
         pub colliders: Vec<Collider>,
+        /// The keys that will be given next, before any new slot is used.
         pub upcoming_objects: Vec<ObjectId>,
         pub upcoming_colliders: Vec<ColliderId>,
         /// A child and its parent.
@@ -151,18 +153,20 @@ records! {
         pub key: ObjectId,
         pub tag: u64,
         pub position: DVec2,
+        /// How far it went in the last step.
         pub travel: Vec2,
         pub turn: Option<Turn>,
         pub offscreen: Offscreen,
         pub activity: Activity,
-        pub linger: u8,
         /// The bits of [`Marks`].
         pub marks: u8,
     }
 
     pub struct Turn {
         pub angle: f64,
+        /// How far it turned in the last step.
         pub swept: f32,
+        /// Where `turn_to` has sent it.
         pub target: Option<f32>,
     }
 
@@ -186,9 +190,11 @@ records! {
         pub upcoming_bodies: Vec<RigidbodyId>,
         pub joints: Vec<Joint>,
         pub upcoming_joints: Vec<JointId>,
+        /// Where `move_to` has sent each object.
         pub targets: Vec<(u32, Vec2)>,
         pub forces: Vec<Force>,
         pub lasting_forces: Vec<LastingForce>,
+        /// These two have yet to be told.
         pub crushes: Vec<Crush>,
         pub breaks: Vec<Break>,
     }
@@ -234,6 +240,7 @@ records! {
         pub set_inertia: Option<f32>,
         pub set_center: Option<Vec2>,
         pub gravity: Option<Vec2>,
+        /// These three are of its solid colliders, at a density of 1.
         pub area: f64,
         pub centroid: DVec2,
         pub moment: f64,
@@ -244,6 +251,7 @@ records! {
         pub kind: JointKind,
         pub objects: [u32; 2],
         pub collides: bool,
+        /// Each in the frame of its object.
         pub anchors: [DVec2; 2],
         pub axis: DVec2,
         pub reference_angle: f64,
@@ -286,11 +294,13 @@ records! {
         pub objects: [ObjectId; 2],
         pub force: Vec2,
         pub torque: f32,
+        /// Whether it has been in `broken_joints` already.
         pub is_listed: bool,
     }
 
     pub struct Pairs {
         pub pairs: Vec<Pair>,
+        /// Those that have yet to be told.
         pub events: Vec<Event>,
         pub is_overcrowded: bool,
     }
@@ -364,22 +374,28 @@ pub const BLOCK_CELLS: usize = 1_024;
 bitflags::bitflags! {
     #[derive(Clone, Copy)]
     pub struct Marks: u8 {
+        /// Out of view.
         const FROZEN = 1;
+        /// Stopped at the edge of the world.
         const STRANDED = 2;
+        /// Spawned, teleported or reshaped since the last step.
         const PLACED = 4;
+        /// `move_and_slide` has begun its `travel`.
         const SLID = 8;
-        const SIGHTED = 16;
-        const UP_FOR_REVIEW = 32;
-        const EXPIRED = 64;
+        /// Out of view, and to be despawned for it.
+        const EXPIRED = 16;
     }
 
     #[derive(Clone, Copy)]
     pub struct PairMarks: u8 {
+        /// Its Enter has been told, so it is owed an Exit.
         const ANNOUNCED = 1;
-        const LISTED = 2;
-        const SOLID = 4;
-        const CRUSHED = 8;
-        const TOUCHING = 16;
-        const TILED = 32;
+        /// One side is pushed by the other.
+        const SOLID = 2;
+        const CRUSHED = 4;
+        /// It was in contact as the last step ended.
+        const TOUCHING = 8;
+        /// One side is a tile map.
+        const TILED = 16;
     }
 }

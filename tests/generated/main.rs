@@ -38,6 +38,8 @@ mod play;
 mod report;
 mod rules;
 mod runner;
+#[cfg(feature = "serde")]
+mod saves;
 mod vector;
 
 use families::{SPINNING, UPRIGHT};

@@ -32,7 +32,7 @@ impl State {
 
 pub struct Play<'a> {
     plan: &'a Plan,
-    scene: Scene,
+    pub scene: Scene,
     objects: Vec<ObjectId>,
 }
 

@@ -53,7 +53,7 @@ pub fn run(series: &Series, seeds: Range<u64>) {
     );
 }
 
-fn chosen(series: &Series, mut seeds: Range<u64>) -> Vec<u64> {
+pub fn chosen(series: &Series, mut seeds: Range<u64>) -> Vec<u64> {
     if let Ok(text) = env::var("JOSTLE_SEED") {
         let number = |part: &str| -> u64 {
             let parsed = part.trim().parse();

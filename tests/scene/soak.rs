@@ -1,5 +1,8 @@
 //! Random calls of every kind, from callbacks too, with the invariants checked throughout.
 
+#[cfg(feature = "serde")]
+mod saves;
+
 use std::collections::BTreeSet;
 
 use allocation_counter::measure;
@@ -17,6 +20,8 @@ use crate::rig::every_kind;
 struct Game {
     /// Whether it also joins, attaches and spins things.
     uses_links: bool,
+    /// A save holds no handlers on joints.
+    is_deaf_to_breaks: bool,
     rng: Rng,
     calls: usize,
     /// The latest objects, some of them dead.
@@ -27,7 +32,7 @@ struct Game {
     enters: usize,
 }
 
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 struct Meddler;
 
 impl Component<Game> for Meddler {
@@ -185,6 +190,7 @@ impl Game {
                 let kind = self.rng.choice(kinds).unwrap();
                 if let Ok(joint) =
                     scene.add_joint(object, other, kind.with_break_force(1e3 * value))
+                    && !self.is_deaf_to_breaks
                 {
                     scene.on_joint_break(joint, |scene, game, broken| {
                         assert!(scene.joint(broken.joint).is_none());
@@ -346,7 +352,7 @@ impl Game {
     }
 }
 
-fn soak(seed: u64, calls: usize, uses_links: bool) {
+fn start(seed: u64, uses_links: bool) -> (Scene<Game>, Game) {
     let (mut scene, mut game) = (
         Scene::new(),
         Game {
@@ -362,6 +368,11 @@ fn soak(seed: u64, calls: usize, uses_links: bool) {
             .create_profile(name, channel, Interaction::Block);
         game.kinds.push((channel, profile.unwrap()));
     }
+    (scene, game)
+}
+
+fn soak(seed: u64, calls: usize, uses_links: bool) {
+    let (mut scene, mut game) = start(seed, uses_links);
     // A step's working buffers keep the size of the busiest step so far. All else is in a clone.
     let mut sizes = [0; 10];
     let memory = measure(|| {

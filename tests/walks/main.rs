@@ -11,6 +11,8 @@
 mod level;
 mod player;
 mod rules;
+#[cfg(feature = "serde")]
+mod saves;
 
 use level::Level;
 use player::{Player, Record};

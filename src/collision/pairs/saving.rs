@@ -108,7 +108,7 @@ impl PairMap {
         let CachedContact { hit: _, inset: _ } = pair.cached;
         let mut marks = PairMarks::empty();
         marks.set(PairMarks::ANNOUNCED, pair.is_announced());
-        marks.set(PairMarks::LISTED, pair.is_listed() && ended.is_none());
+
         marks.set(PairMarks::SOLID, pair.is_solid());
         marks.set(PairMarks::CRUSHED, pair.is_crushed());
         marks.set(PairMarks::TOUCHING, pair.is_touching());
@@ -127,13 +127,16 @@ impl PairMap {
         }
     }
 
-    pub fn save_impulses(
+    pub fn save_caches(
         &self,
         listing: &Listing<PairIndex>,
         impulses: &ImpulseCache,
         caches: &mut Caches,
     ) {
         for (&row, pair) in listing.rows.iter().zip(0..) {
+            caches
+                .listed
+                .push(self[row].is_listed() && self[row].ended.is_none());
             let places = 0..self[row].cached_count.into();
             (caches.impulses).extend(places.map(|place| impulses[self.slot(row, place)]));
             for &ManifoldImpulse {
@@ -210,17 +213,27 @@ impl PairMap {
         pair.set_announced(marks.contains(PairMarks::ANNOUNCED));
         pair.set_solid(marks.contains(PairMarks::SOLID));
         pair.set_crushed(marks.contains(PairMarks::CRUSHED));
-        match record.ended {
-            Some(reason) => self.end(row, reason.get()),
-            None if marks.contains(PairMarks::LISTED) => self.list(row),
-            None => {}
+        if let Some(reason) = record.ended {
+            self.end(row, reason.get());
         }
         Ok(())
     }
 
-    pub fn load_impulses(&self, caches: &Caches, impulses: &mut ImpulseCache) -> Result<(), Error> {
-        let slots = self.rows.indices().flat_map(|row| {
-            (0..self[row].cached_count.into()).map(move |place| self.slot(row, place))
+    pub fn load_caches(
+        &mut self,
+        world: &World,
+        caches: &Caches,
+        impulses: &mut ImpulseCache,
+    ) -> Result<(), Error> {
+        for row in self.rows.indices() {
+            let is_listed = caches.listed.get(row.get()).copied();
+            if self[row].ended.is_none() && is_listed.unwrap_or_else(|| self.runs(row, world)) {
+                self.list(row);
+            }
+        }
+        let map = &*self;
+        let slots = map.rows.indices().flat_map(|row| {
+            (0..map[row].cached_count.into()).map(move |place| map.slot(row, place))
         });
         for (slot, impulse) in slots.zip(&caches.impulses) {
             impulses[slot] = impulse.map(usable);
@@ -251,16 +264,22 @@ impl PairMap {
     pub fn list_heard(&mut self, world: &World, hears_stay: impl Fn(ProfileId) -> bool) {
         for row in self.rows.indices() {
             let Pair {
-                colliders,
-                profiles,
-                ended,
-                ..
+                profiles, ended, ..
             } = self[row];
-            let runs = colliders.iter().any(|&it| !world.owner(it).is_frozen());
-            if ended.is_none() && runs && profiles.into_iter().flatten().any(&hears_stay) {
+            if ended.is_none()
+                && profiles.into_iter().flatten().any(&hears_stay)
+                && self.runs(row, world)
+            {
                 self.list(row);
             }
         }
+    }
+
+    fn runs(&self, row: PairIndex, world: &World) -> bool {
+        self[row]
+            .colliders
+            .iter()
+            .any(|&it| !world.owner(it).is_frozen())
     }
 }
 

@@ -54,7 +54,8 @@ impl<G> Scene<G> {
         let components = listeners
             .save(components, !stepping.is_idle())
             .map_err(refuse)?;
-        let (mut caches, (saved_world, listings)) = (Caches::default(), world.save());
+        let mut caches = Caches::default();
+        let (saved_world, listings) = world.save(&mut caches);
         let record = records::Scene {
             clock: clock.save(),
             camera: camera.map(Camera::save),
@@ -122,7 +123,7 @@ struct Parts {
 
 impl Parts {
     fn load(record: &records::Scene, caches: &Caches) -> Result<Self, Error> {
-        let mut world = World::load(&record.world)?;
+        let mut world = World::load(&record.world, caches)?;
         let mut physics = PhysicsManager::load(&record.physics, caches, &mut world)?;
         let (collision, queue) =
             SceneCollision::load(&record.pairs, caches, &world, &mut physics.impulses)?;

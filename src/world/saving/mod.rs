@@ -9,6 +9,7 @@ use super::indices::{ColliderIndex, ObjectIndex};
 use super::links::Links;
 use super::store::World;
 use crate::error::Error;
+use crate::format::caches::Caches;
 use crate::format::{check_place, ensure, records, upcoming_keys};
 use crate::ids::{ColliderId, ObjectId};
 use crate::math::Rect;
@@ -44,7 +45,7 @@ pub(crate) struct Listings {
 }
 
 impl World {
-    pub fn save(&self) -> (records::World, Listings) {
+    pub fn save(&self, caches: &mut Caches) -> (records::World, Listings) {
         let Self {
             object_keys,
             collider_keys,
@@ -115,7 +116,7 @@ impl World {
         let record = records::World {
             shapes,
             properties,
-            objects: self.save_objects(objects, to_review, expired),
+            objects: self.save_objects(objects, to_review, expired, caches),
             colliders,
             upcoming_objects: upcoming_keys(object_keys).map(ObjectId).collect(),
             upcoming_colliders: upcoming_keys(collider_keys).map(ColliderId).collect(),
@@ -127,13 +128,13 @@ impl World {
         (record, listings)
     }
 
-    pub fn load(record: &records::World) -> Result<Self, Error> {
+    pub fn load(record: &records::World, caches: &Caches) -> Result<Self, Error> {
         let mut world = Self::default();
         world
             .activity
             .set_view(record.view.map(Rect::checked).transpose()?);
         world.activity.followed = record.followed;
-        world.load_objects(record)?;
+        world.load_objects(record, caches)?;
         world.load_colliders(record)?;
         for object in world.objects.indices() {
             if !world.objects[object].is_despawned() {

@@ -2,6 +2,7 @@
 
 use super::Listing;
 use crate::error::Error;
+use crate::format::caches::{self, Caches};
 use crate::format::records::{self, Activity, Marks};
 use crate::format::{check_position, check_wide, ensure, mirror, rebuild_keys};
 use crate::ids::ObjectId;
@@ -23,15 +24,15 @@ mirror!(
 /// Turns add up, so an angle may pass the most that a game can set.
 const MAX_ANGLE: f64 = 1e30;
 
-const MARKS: [(Marks, ObjectFlags); 5] = [
+const MARKS: [(Marks, ObjectFlags); 4] = [
     (Marks::FROZEN, ObjectFlags::FROZEN),
     (Marks::STRANDED, ObjectFlags::STRANDED),
     (Marks::PLACED, ObjectFlags::PLACED),
     (Marks::SLID, ObjectFlags::SLID),
-    (Marks::SIGHTED, ObjectFlags::SIGHTED),
 ];
 
-// The other flags follow from an object's activity, targets, links, rigidbody and components.
+// Two more flags are caches. The rest follow from an object's activity, targets, links, rigidbody
+// and components.
 const _: () = assert!(
     ObjectFlags::all().bits().count_ones() == 16,
     "save the new flag"
@@ -43,17 +44,15 @@ impl World {
         objects: &Listing<ObjectIndex>,
         to_review: &[ObjectIndex],
         expired: &[ObjectId],
+        caches: &mut Caches,
     ) -> Vec<records::Object> {
-        let mut saved: Vec<_> = objects
-            .rows
-            .iter()
-            .map(|&it| self.save_object(it))
-            .collect();
+        let mut saved: Vec<_>;
+        (saved, caches.objects) = objects.rows.iter().map(|&it| self.save_object(it)).unzip();
         for &object in to_review
             .iter()
             .filter(|&&it| !self.objects[it].is_despawned())
         {
-            saved[objects.place(object) as usize].marks |= Marks::UP_FOR_REVIEW.bits();
+            caches.objects[objects.place(object) as usize].is_up_for_review = true;
         }
         for object in expired.iter().filter_map(|&id| self.find_object(id)) {
             saved[objects.place(object) as usize].marks |= Marks::EXPIRED.bits();
@@ -61,7 +60,7 @@ impl World {
         saved
     }
 
-    fn save_object(&self, object: ObjectIndex) -> records::Object {
+    fn save_object(&self, object: ObjectIndex) -> (records::Object, caches::Object) {
         let row = &self.objects[object];
         let ObjectRow {
             position,
@@ -91,7 +90,13 @@ impl World {
             }
         });
         let marks = MARKS.iter().filter(|(_, flag)| flags.contains(*flag));
-        records::Object {
+        let cache = caches::Object {
+            linger,
+            is_woken: row.is_woken(),
+            is_sighted: row.is_sighted(),
+            is_up_for_review: false,
+        };
+        let record = records::Object {
             key: id,
             tag,
             position,
@@ -100,29 +105,38 @@ impl World {
             offscreen: records::Offscreen::of(offscreen),
             activity: match () {
                 () if row.is_despawned() => Activity::Despawned,
-                () if row.is_woken() => Activity::Woken,
-                () if row.is_moving() => Activity::Moving,
+                () if row.is_moving() => Activity::Awake,
                 () if row.is_asleep() => Activity::Asleep,
                 () => Activity::Still,
             },
-            linger,
             marks: marks.map(|(mark, _)| mark.bits()).sum(),
-        }
+        };
+        (record, cache)
     }
 
-    pub(super) fn load_objects(&mut self, record: &records::World) -> Result<(), Error> {
+    pub(super) fn load_objects(
+        &mut self,
+        record: &records::World,
+        caches: &Caches,
+    ) -> Result<(), Error> {
         let live = (record.objects.iter().zip(0..))
             .filter(|(object, _)| object.activity != Activity::Despawned)
             .map(|(object, place)| (object.key.0, ObjectIndex(place)));
         self.object_keys = rebuild_keys(live, record.upcoming_objects.iter().map(|id| id.0))?;
         self.objects.reserve(record.objects.len());
-        record
+        let caches = caches
             .objects
             .iter()
-            .try_for_each(|it| self.load_object(it))
+            .copied()
+            .chain(std::iter::repeat(caches::Object::UNKNOWN));
+        (record.objects.iter().zip(caches)).try_for_each(|(it, cache)| self.load_object(it, cache))
     }
 
-    fn load_object(&mut self, record: &records::Object) -> Result<(), Error> {
+    fn load_object(
+        &mut self,
+        record: &records::Object,
+        cache: caches::Object,
+    ) -> Result<(), Error> {
         let records::Object {
             key,
             tag,
@@ -131,13 +145,13 @@ impl World {
             ref turn,
             offscreen,
             activity,
-            linger,
             marks,
         } = *record;
         check_position("an object's position", position, 2.0)?;
         self.serials += 1;
         let mut row = ObjectRow::new(key, self.serials, Vec2::ZERO, tag, offscreen.get());
-        (row.position, row.travel, row.linger) = (position, travel, linger);
+        (row.position, row.travel, row.linger) = (position, travel, cache.linger);
+        row.set_sighted(cache.is_sighted);
         let object = self.objects.insert(row);
         if let Some(turn) = turn {
             self.load_turn(object, turn)?;
@@ -151,11 +165,11 @@ impl World {
         match activity {
             Activity::Still => {}
             Activity::Asleep => row.set_asleep(true),
-            Activity::Woken => {
+            Activity::Awake if cache.is_woken => {
                 row.flags |= ObjectFlags::MOVING | ObjectFlags::WOKEN;
                 self.activity.woken.push(object);
             }
-            Activity::Moving => {
+            Activity::Awake => {
                 row.set_moving(true);
                 self.activity.moving.push(object);
             }
@@ -166,7 +180,7 @@ impl World {
                 return ensure(is_dead, "a despawned object's key", "live", "dead");
             }
         }
-        if marks.contains(Marks::UP_FOR_REVIEW) {
+        if cache.is_up_for_review {
             self.activity.to_review.push(object);
         }
         if marks.contains(Marks::EXPIRED) {
