@@ -6,6 +6,7 @@ mod breaking;
 mod chains;
 mod conveyors;
 mod events;
+mod extremes;
 mod gravity;
 mod hinges;
 mod impacts;
@@ -21,5 +22,6 @@ mod stacks;
 #[path = "../contacts/stage.rs"]
 mod stage;
 mod surfaces;
+mod turned_characters;
 mod turning;
 mod vehicles;
