@@ -97,7 +97,9 @@ impl State {
             .with_collider(Collider::capsule(132.0, 12.0))
             .with_rigidbody(Rigidbody::dynamic().spinning().with_mass(20.0));
         let paddle = self.scene.spawn(paddle)?;
-        let hinge = self.scene.add_joint(post, paddle, Joint::hinge([x, 30.0]))?;
+        let hinge = self
+            .scene
+            .add_joint(post, paddle, Joint::hinge([x, 30.0]))?;
         self.game.paddles.push(hinge);
         Ok(())
     }

@@ -12,6 +12,7 @@ mod history;
 pub mod input;
 pub mod paint;
 pub mod sandbox;
+pub mod saves;
 pub mod script;
 pub mod shell;
 mod shuttle;

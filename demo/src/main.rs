@@ -36,6 +36,9 @@ struct Arguments {
     /// Play input from a file of lines such as "10 mouse 400 200" and "11 tap MouseLeft"
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
+    /// The folder in which F5 saves each scene, and from which F9 loads it
+    #[arg(long, value_name = "FOLDER", default_value = ".")]
+    saves: PathBuf,
     #[command(flatten)]
     source: Source,
 }
@@ -63,6 +66,7 @@ fn run(arguments: Arguments) -> Result<()> {
         is_headless: arguments.headless,
         frames: arguments.steps.or(default_steps),
         screenshot: arguments.screenshot,
+        saves: arguments.saves,
     })?;
     for (name, value) in report {
         println!("{name}: {value}");

@@ -1,9 +1,10 @@
 //! The movement of lifts, platforms and presses.
 
 use jostle::{Component, ObjectId, Scene, Vec2};
+use serde::{Deserialize, Serialize};
 
 /// Sends its object away and back for ever, at a steady speed.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Shuttle {
     home: Vec2,
     travel: Vec2,

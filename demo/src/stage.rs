@@ -1,4 +1,6 @@
-//! What every scene shares: pausing, single steps, rewinding and the debug overlays.
+//! What every scene shares: pausing, single steps, rewinding, saving and the debug overlays.
+
+use std::path::Path;
 
 use anyhow::{Error, Result};
 use jostle::sdl::DebugDraw;
@@ -8,6 +10,7 @@ use sdl2::keyboard::Keycode;
 use crate::history::History;
 use crate::input::Input;
 use crate::paint::{Painter, palette};
+use crate::saves::{self, Resume};
 
 /// The part of the window that shows the scene, to the left of the panel.
 pub const STAGE_SIZE: Vec2 = Vec2::new(1024.0, 720.0);
@@ -19,7 +22,7 @@ pub type Keys = &'static [(&'static str, &'static str)];
 pub type Rows = Vec<(&'static str, String)>;
 
 /// A game's own state, which is the `G` of its scene. A clone is part of a snapshot.
-pub trait Game: Clone + 'static {
+pub trait Game: Resume {
     /// Its controls, for the panel.
     const KEYS: Keys;
 
@@ -37,6 +40,12 @@ pub trait Game: Clone + 'static {
 pub trait Stage {
     /// Plays one frame.
     fn update(&mut self, input: &Input, seconds: f32) -> Result<()>;
+
+    /// Writes the game to a file. If that fails, the file is as it was.
+    fn save(&self, path: &Path) -> Result<()>;
+
+    /// Goes on from such a file. If that fails, the game is as it was.
+    fn load(&mut self, path: &Path) -> Result<()>;
 
     /// Draws the game and the overlays.
     fn draw(&self, painter: &mut Painter);
@@ -57,6 +66,8 @@ pub struct Play<G> {
     pub scene: Scene<G>,
     /// Its own state.
     pub game: G,
+    /// The hash of the scene as it started.
+    origin: u64,
     history: History<G>,
     is_paused: bool,
     is_rewinding: bool,
@@ -68,6 +79,7 @@ impl<G: Game> Play<G> {
     /// Starts a game, running and with no overlays.
     pub fn new(scene: Scene<G>, game: G) -> Self {
         Self {
+            origin: scene.state_hash(),
             scene,
             game,
             history: History::default(),
@@ -98,6 +110,17 @@ impl<G: Game> Stage for Play<G> {
         } else if !self.is_paused {
             scene.update(seconds, game);
         }
+        Ok(())
+    }
+
+    fn save(&self, path: &Path) -> Result<()> {
+        saves::write(path, self.origin, &self.scene, &self.game)
+    }
+
+    fn load(&mut self, path: &Path) -> Result<()> {
+        saves::read(path, self.origin, &mut self.scene, &mut self.game)?;
+        // Its snapshots are not this game's past.
+        self.history = History::default();
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! Runs the built program, from a folder with none of its files in it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use jostle_demo::catalog::ENTRIES;
@@ -104,6 +104,65 @@ fn backspace_resets_and_escape_quits() {
         &run(&mut with_script("reset.txt", script, 9), true),
         "bodies: 0\n",
     );
+}
+
+/// Makes an empty folder, and saves a sandbox with one body there. Returns the file.
+fn save_one_body(folder: &str) -> PathBuf {
+    let path = Path::new(SCRATCH).join(folder);
+    _ = std::fs::remove_dir_all(&path);
+    std::fs::create_dir(&path).unwrap();
+    let script = "0 mouse 250 660\n0 tap MouseLeft\n2 tap F5";
+    run(&mut with_saves(folder, script), true);
+    path.join("sandbox.jostle")
+}
+
+fn with_saves(folder: &str, script: &str) -> Command {
+    let mut command = with_script(&format!("{folder}.txt"), script, 5);
+    command.args(["--saves", folder]);
+    command
+}
+
+#[test]
+fn f5_saves_and_f9_loads_in_a_later_run() {
+    save_one_body("good");
+    let text = run(&mut with_saves("good", "0 tap Space\n2 tap F9"), true);
+    expect(&text, "bodies: 1\n");
+}
+
+#[test]
+fn a_save_that_cannot_be_loaded_is_explained_and_the_game_goes_on() {
+    let file = save_one_body("bad");
+    let assert_refused = |cause| {
+        let text = run(&mut with_saves("bad", "0 tap Space\n2 tap F9"), true);
+        for part in ["cannot load", "sandbox.jostle", cause, "bodies: 1000\n"] {
+            expect(&text, part);
+        }
+    };
+    let mut bytes = std::fs::read(&file).unwrap();
+    std::fs::write(&file, &bytes[..100]).unwrap();
+    assert_refused("cut short");
+    bytes[100] ^= 1;
+    std::fs::write(&file, bytes).unwrap();
+    assert_refused("altered");
+    std::fs::remove_file(&file).unwrap();
+    assert_refused("os error 2");
+}
+
+/// A limit on the size of files stops the write part of the way, as a full disk does.
+#[cfg(unix)]
+#[test]
+fn a_write_that_fails_leaves_the_last_good_save() {
+    let file = save_one_body("full");
+    let good = std::fs::read(&file).unwrap();
+    let demo = with_saves("full", "0 tap Space\n2 tap F5");
+    let mut limited = Command::new("sh");
+    limited.current_dir(SCRATCH);
+    limited.args(["-c", r#"trap '' XFSZ; ulimit -f 8; exec "$0" "$@""#, DEMO]);
+    let text = run(limited.args(demo.get_args()), true);
+    expect(&text, "cannot save full/sandbox.jostle: File too large");
+    expect(&text, "bodies: 1000\n");
+    assert!(std::fs::read(&file).unwrap() == good);
+    assert_eq!(file.parent().unwrap().read_dir().unwrap().count(), 1);
 }
 
 fn in_level(name: &str, arguments: &str) -> Command {

@@ -368,7 +368,6 @@ pub fn telling() -> Vec<u8> {
         None,
     )
     .unwrap();
-    
 
     let saved = Arc::new(OnceLock::new());
     let slot = saved.clone();

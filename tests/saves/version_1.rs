@@ -150,7 +150,10 @@ fn a_scene_from_a_handler_tells_the_rest_of_its_step() {
         let mut heard = Heard::new();
         run(&mut scene, &mut heard, 1);
         // The hero had heard of the bell already.
-        assert_eq!(heard[..3], [("enter", COIN), ("enter", VICTIM), ("crush", VICTIM)]);
+        assert_eq!(
+            heard[..3],
+            [("enter", COIN), ("enter", VICTIM), ("crush", VICTIM)]
+        );
         let [broken] = scene.broken_joints() else {
             panic!("one joint broke")
         };

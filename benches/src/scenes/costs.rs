@@ -15,7 +15,7 @@ use crate::random::Random;
 use crate::report::{Check, Report, count, time};
 
 /// The median of each of the times that a round gives, and whether every round passed its check.
-fn medians<const N: usize>(
+pub(super) fn medians<const N: usize>(
     title: &str,
     options: &Options,
     mut round: impl FnMut() -> ([f64; N], bool),
@@ -26,7 +26,7 @@ fn medians<const N: usize>(
     (times, rounds.iter().all(|round| round.1))
 }
 
-fn mean_step(engine: &mut Jostle, steps: usize) -> f64 {
+pub(super) fn mean_step(engine: &mut Jostle, steps: usize) -> f64 {
     timed(|| (0..steps).map(|_| engine.step()).sum::<usize>()).0 / steps as f64
 }
 

@@ -10,6 +10,7 @@ pub mod level;
 pub mod pairs;
 pub mod pile;
 pub mod queries;
+pub mod saves;
 pub mod spin;
 pub mod swarm;
 pub mod triggers;
@@ -107,8 +108,10 @@ pub enum SceneName {
     SpawnQuery,
     /// One body far from all the others
     Stray,
-    /// Saving and restoring a scene
+    /// Cloning and restoring a scene
     Snapshot,
+    /// Saving a scene to bytes, and loading it
+    Saves,
 }
 
 impl SceneName {
@@ -194,6 +197,7 @@ impl SceneName {
             Self::SpawnQuery => costs::spawn_and_query,
             Self::Stray => costs::stray,
             Self::Snapshot => costs::snapshot,
+            Self::Saves => saves::run,
         };
         run(options, report);
     }

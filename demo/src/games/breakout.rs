@@ -4,10 +4,12 @@ use anyhow::Result;
 use jostle::{Collider, Hit, Object, ObjectId, Rect, Rigidbody, Scene, Vec2};
 use sdl2::mouse::MouseButton;
 use sdl2::pixels::Color;
+use serde::{Deserialize, Serialize};
 
 use super::Outcome;
 use crate::input::Input;
 use crate::paint::{Painter, palette};
+use crate::saves::Resume;
 use crate::stage::{Game, Keys, Play, Rows};
 
 const COURT: Rect = Rect::new(32.0, 32.0, 960.0, 760.0);
@@ -28,7 +30,7 @@ const ROWS: [Color; 6] = [
 ];
 
 /// The state of a game of breakout.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Breakout {
     /// How many bricks are left.
     pub bricks: u32,
@@ -37,6 +39,7 @@ pub struct Breakout {
     /// The ball, unless it waits to be served.
     pub ball: Option<ObjectId>,
     paddle: ObjectId,
+    pit: ObjectId,
 }
 
 impl Breakout {
@@ -55,10 +58,6 @@ impl Breakout {
         }
         scene.spawn(block(COURT.center() + above, COURT.size() + beside))?;
         let pit = scene.spawn(block(COURT.center() - above, COURT.size()))?;
-        scene.on_collision_enter(pit, |scene, game, hit| {
-            scene.despawn(hit.other_object);
-            (game.ball, game.lives) = (None, game.lives - 1);
-        });
 
         for row in 1..=ROWS.len() {
             for column in 0..COLUMNS {
@@ -66,11 +65,7 @@ impl Breakout {
                     116.0 + BRICK_SIZE.x * column as f32,
                     110.0 + BRICK_SIZE.y * row as f32,
                 );
-                let brick = scene.spawn(block(place, BRICK_SIZE).with_tag(row as u64))?;
-                scene.on_collision_enter(brick, |scene, game, hit| {
-                    scene.despawn(hit.object);
-                    game.bricks -= 1;
-                });
+                scene.spawn(block(place, BRICK_SIZE).with_tag(row as u64))?;
             }
         }
 
@@ -78,17 +73,32 @@ impl Breakout {
             Vec2::new(COURT.center().x, PADDLE_HEIGHT),
             PADDLE_SIZE,
         ))?;
-        scene.on_collision_enter(paddle, Self::return_ball);
         let bricks = COLUMNS * ROWS.len() as u32;
-        Ok(Play::new(
-            scene,
-            Self {
-                bricks,
-                lives: 3,
-                ball: None,
-                paddle,
-            },
-        ))
+        let game = Self {
+            bricks,
+            lives: 3,
+            ball: None,
+            paddle,
+            pit,
+        };
+        game.listen(&mut scene);
+        Ok(Play::new(scene, game))
+    }
+
+    fn listen(&self, scene: &mut Scene<Self>) {
+        scene.on_collision_enter(self.pit, |scene, game, hit| {
+            scene.despawn(hit.other_object);
+            (game.ball, game.lives) = (None, game.lives - 1);
+        });
+        scene.on_collision_enter(self.paddle, Self::return_ball);
+        for brick in scene.objects() {
+            if scene.tag(brick) != Some(0) {
+                scene.on_collision_enter(brick, |scene, game, hit| {
+                    scene.despawn(hit.object);
+                    game.bricks -= 1;
+                });
+            }
+        }
     }
 
     /// Whether the wall or the balls have run out.
@@ -162,5 +172,18 @@ impl Game for Breakout {
             ("lives", self.lives.to_string()),
             ("outcome", format!("{:?}", self.outcome())),
         ]
+    }
+}
+
+impl Resume for Breakout {
+    type Progress = Self;
+
+    fn progress(&self) -> Self {
+        self.clone()
+    }
+
+    fn resume(&mut self, scene: &mut Scene<Self>, progress: Self) {
+        *self = progress;
+        self.listen(scene);
     }
 }

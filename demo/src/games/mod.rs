@@ -14,10 +14,12 @@ pub use platformer::Platformer;
 pub use slingshot::Slingshot;
 pub use survivor::Survivor;
 
+use serde::{Deserialize, Serialize};
+
 use crate::paint::Painter;
 
 /// How a game stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Outcome {
     /// It is not over.
     Playing,

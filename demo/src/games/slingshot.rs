@@ -3,10 +3,12 @@
 use anyhow::Result;
 use jostle::{Collider, Hit, Joint, Object, ObjectId, Rect, Rigidbody, Scene, Vec2};
 use sdl2::mouse::MouseButton;
+use serde::{Deserialize, Serialize};
 
 use super::Outcome;
 use crate::input::Input;
 use crate::paint::{Painter, Sparks, drawn_pose, palette};
+use crate::saves::Resume;
 use crate::stage::{Game, Keys, Play, Rows, STAGE_SIZE};
 
 const GROUND: f32 = 650.0;
@@ -38,7 +40,7 @@ const IMP: u64 = 4;
 const OUT_OF_BOUNDS: u64 = 5;
 
 /// The state of a game of the slingshot.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Slingshot {
     /// The targets that are left.
     pub imps: Vec<ObjectId>,
@@ -62,12 +64,7 @@ impl Slingshot {
         for x in [-160.0, STAGE_SIZE.x + 160.0] {
             let beyond = Collider::rect(200.0, 4_000.0).trigger();
             let beyond = Object::at([x, 0.0]).with_collider(beyond);
-            let beyond = scene.spawn(beyond.with_tag(OUT_OF_BOUNDS))?;
-            scene.on_collision_enter(beyond, |scene, _, hit| {
-                if hit.other_tag != IMP && scene.rigidbody(hit.other_object).is_some() {
-                    scene.despawn(hit.other_object);
-                }
-            });
+            scene.spawn(beyond.with_tag(OUT_OF_BOUNDS))?;
         }
 
         let mut imps = Vec::new();
@@ -91,7 +88,35 @@ impl Slingshot {
             is_out_of_time: false,
             sparks: Sparks::default(),
         };
+        Self::listen(&mut scene);
         Ok(Play::new(scene, game))
+    }
+
+    fn listen(scene: &mut Scene<Self>) {
+        for object in scene.objects() {
+            match scene.tag(object) {
+                Some(IMP) => _ = scene.on_collision_enter(object, Self::strike_imp),
+                Some(OUT_OF_BOUNDS) => _ = scene.on_collision_enter(object, Self::leave),
+                _ => {}
+            }
+        }
+        for weld in scene.joints() {
+            scene.on_joint_break(weld, |scene, game, broken| {
+                game.broken += 1;
+                for half in broken.objects {
+                    if let Some(place) = scene.position(half) {
+                        scene.set_tag(half, SPLINTER);
+                        game.sparks.burst(scene, place, palette::ORANGE);
+                    }
+                }
+            });
+        }
+    }
+
+    fn leave(scene: &mut Scene<Self>, _: &mut Self, hit: Hit) {
+        if hit.other_tag != IMP && scene.rigidbody(hit.other_object).is_some() {
+            scene.despawn(hit.other_object);
+        }
     }
 
     /// Whether the imps or the stones have run out.
@@ -175,16 +200,7 @@ fn spawn_plank(scene: &mut Scene<Slingshot>, center: Vec2, axis: Vec2, length: f
         scene.spawn(half)
     };
     let (first, second) = (half(-1.0)?, half(1.0)?);
-    let weld = scene.add_joint(first, second, Joint::weld().with_break_force(WOOD_STRENGTH))?;
-    scene.on_joint_break(weld, |scene, game, broken| {
-        game.broken += 1;
-        for half in broken.objects {
-            if let Some(place) = scene.position(half) {
-                scene.set_tag(half, SPLINTER);
-                game.sparks.burst(scene, place, palette::ORANGE);
-            }
-        }
-    });
+    scene.add_joint(first, second, Joint::weld().with_break_force(WOOD_STRENGTH))?;
     Ok(())
 }
 
@@ -193,9 +209,7 @@ fn spawn_imp(scene: &mut Scene<Slingshot>, floor: Vec2) -> Result<ObjectId> {
         .with_tag(IMP)
         .with_collider(ball(IMP_RADIUS))
         .with_rigidbody(Rigidbody::dynamic().spinning().with_density(WOOD_DENSITY));
-    let imp = scene.spawn(imp)?;
-    scene.on_collision_enter(imp, Slingshot::strike_imp);
-    Ok(imp)
+    Ok(scene.spawn(imp)?)
 }
 
 impl Game for Slingshot {
@@ -255,5 +269,18 @@ impl Game for Slingshot {
             ("planks broken", self.broken.to_string()),
             ("outcome", format!("{:?}", self.outcome())),
         ]
+    }
+}
+
+impl Resume for Slingshot {
+    type Progress = Self;
+
+    fn progress(&self) -> Self {
+        self.clone()
+    }
+
+    fn resume(&mut self, scene: &mut Scene<Self>, progress: Self) {
+        *self = progress;
+        Self::listen(scene);
     }
 }

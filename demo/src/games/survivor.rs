@@ -7,12 +7,14 @@ use anyhow::Result;
 use fastrand::Rng;
 use jostle::{
     Bounds, Camera, Collider, Component, Error, Hit, Interaction, Object, ObjectId, ProfileId,
-    Rigidbody, Scene, Vec2,
+    Registry, Rigidbody, Scene, Vec2,
 };
+use serde::{Deserialize, Serialize};
 
 use super::Outcome;
 use crate::input::Input;
 use crate::paint::{Painter, palette};
+use crate::saves::{Resume, fields};
 use crate::stage::{Game, Keys, Play, Rows, STAGE_SIZE};
 
 const ENEMIES: usize = 2_000;
@@ -35,7 +37,7 @@ const BITE: f32 = 0.02;
 const HORIZON: f32 = 960.0;
 
 /// The state of a game of survivor.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Survivor {
     /// The player's object.
     pub player: ObjectId,
@@ -50,6 +52,7 @@ pub struct Survivor {
     bullet_profile: ProfileId,
     heading: Vec2,
     aim: Vec2,
+    #[serde(with = "fields::Rng")]
     random: Rng,
 }
 
@@ -84,7 +87,7 @@ impl Survivor {
                 .following(player),
         );
         scene.add_component(player, Rules)?;
-        scene.on_collision_stay(player, |_, game, _| {
+        scene.on_collision_stay(player_profile, |_, game, _| {
             game.health = (game.health - BITE).max(0.0)
         });
         scene.on_collision_enter(bullet_profile, Self::wound);
@@ -161,7 +164,7 @@ impl Survivor {
 }
 
 /// What happens in each step. It is a component so that it keeps time with the steps, not the frames.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Rules;
 
 impl Component<Survivor> for Rules {
@@ -254,5 +257,22 @@ fn disc(place: Vec2, radius: f32, profile: ProfileId, rigidbody: Rigidbody) -> O
 fn drive(scene: &mut Scene<Survivor>, object: ObjectId, way: Vec2, speed: f32) {
     if let Some(mut body) = scene.rigidbody_mut(object) {
         body.set_velocity(way.normalize_or_zero() * speed);
+    }
+}
+
+impl Resume for Survivor {
+    type Progress = Self;
+
+    fn components() -> Registry<Self> {
+        Registry::new().with::<Rules>("rules")
+    }
+
+    fn progress(&self) -> Self {
+        self.clone()
+    }
+
+    /// Its handlers are on profiles, and so are still there.
+    fn resume(&mut self, _: &mut Scene<Self>, progress: Self) {
+        *self = progress;
     }
 }

@@ -1,11 +1,25 @@
 //! The components that keep the exhibits moving.
 
-use jostle::{Component, Hit, Object, ObjectId, Scene, Vec2};
+use jostle::{Collider, Component, Hit, ObjectId, Registry, Rigidbody, Scene, Shape, Vec2};
+use serde::{Deserialize, Serialize};
 
 use super::Sandbox;
+use super::layout::body;
+use crate::shuttle::Shuttle;
+
+pub fn registry() -> Registry<Sandbox> {
+    Registry::new()
+        .with::<Walk>("walk")
+        .with::<FollowMouse>("follow mouse")
+        .with::<Herd>("herd")
+        .with::<Dispenser>("dispenser")
+        .with::<Tally>("tally")
+        .with::<Sink>("sink")
+        .with::<Shuttle>("shuttle")
+}
 
 /// Sets its body's horizontal speed in every step, as a player who holds a key does.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Walk(pub f32);
 
 impl Component<Sandbox> for Walk {
@@ -17,7 +31,7 @@ impl Component<Sandbox> for Walk {
 }
 
 /// Sweeps its object to the mouse.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct FollowMouse;
 
 impl Component<Sandbox> for FollowMouse {
@@ -33,7 +47,7 @@ impl Component<Sandbox> for FollowMouse {
 }
 
 /// Drives bodies towards the mouse at one speed.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Herd {
     pub members: Vec<ObjectId>,
     pub speed: f32,
@@ -50,19 +64,23 @@ impl Component<Sandbox> for Herd {
     }
 }
 
-/// Spawns copies of an object, one at once and then one every `period` seconds.
-#[derive(Clone)]
+/// Spawns dynamic bodies, one at once and then one every `period` seconds.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Dispenser {
-    product: Object,
+    shape: Shape,
+    place: Vec2,
+    velocity: Vec2,
     period: f32,
     wait: f32,
     pub made: u32,
 }
 
 impl Dispenser {
-    pub fn new(product: Object, period: f32) -> Self {
+    pub fn new(shape: Shape, place: [f32; 2], velocity: [f32; 2], period: f32) -> Self {
         Self {
-            product,
+            shape,
+            place: place.into(),
+            velocity: velocity.into(),
             period,
             wait: 0.0,
             made: 0,
@@ -75,7 +93,12 @@ impl Component<Sandbox> for Dispenser {
         self.wait -= dt;
         if self.wait < 0.0 {
             self.wait += self.period;
-            match scene.spawn(self.product.clone()) {
+            let rigidbody = Rigidbody::dynamic().with_velocity(self.velocity);
+            match scene.spawn(body(
+                self.place,
+                Collider::new(self.shape.clone()),
+                rigidbody,
+            )) {
                 Ok(_) => self.made += 1,
                 Err(error) => log::error!("cannot dispense: {error}"),
             }
@@ -84,11 +107,21 @@ impl Component<Sandbox> for Dispenser {
 }
 
 /// Counts its Enters.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Tally(pub u32);
 
 impl Component<Sandbox> for Tally {
     fn on_collision_enter(&mut self, _: &mut Scene<Sandbox>, _: &mut Sandbox, _: Hit) {
         self.0 += 1;
+    }
+}
+
+/// Despawns whatever touches it.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Sink;
+
+impl Component<Sandbox> for Sink {
+    fn on_collision_enter(&mut self, scene: &mut Scene<Sandbox>, _: &mut Sandbox, hit: Hit) {
+        scene.despawn(hit.other_object);
     }
 }

@@ -9,9 +9,11 @@ use jostle::{
 };
 use sdl2::keyboard::Keycode;
 use sdl2::mouse::MouseButton;
+use serde::{Deserialize, Serialize};
 
 use super::{BODY, toys};
 use crate::input::Input;
+use crate::saves::fields;
 
 /// Each profile's name, and its answer to everything but the level, which it blocks.
 const PROFILES: [(&str, Interaction); 3] = [
@@ -38,14 +40,16 @@ const POUR_RATE: f32 = 240.0;
 const SPOUT_WIDTH: f32 = 90.0;
 const POUR_VELOCITY: Vec2 = Vec2::new(0.0, 300.0);
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Brush {
     /// Whether the dynamic bodies that it spawns may turn.
     pub spins: bool,
-    /// The chosen one is first, here and in `body_types`.
+    /// The chosen one is first.
     profiles: Vec<ProfileId>,
-    body_types: [RigidbodyType; 3],
+    /// A place in [`BODY_TYPES`].
+    body_type: usize,
     held_seconds: f32,
+    #[serde(with = "fields::Rng")]
     random: Rng,
 }
 
@@ -61,7 +65,7 @@ impl Brush {
         Ok(Self {
             spins: true,
             profiles,
-            body_types: BODY_TYPES,
+            body_type: 0,
             held_seconds: 0.0,
             random: Rng::with_seed(1),
         })
@@ -74,7 +78,7 @@ impl Brush {
 
     pub fn describe(&self, manager: &CollisionManager) -> String {
         let profile = manager.profile_name(self.profiles[0]).unwrap_or_default();
-        format!("{profile}, {:?}", self.body_types[0])
+        format!("{profile}, {:?}", BODY_TYPES[self.body_type])
     }
 
     /// `pointer` is `None` while the mouse is busy with something else.
@@ -87,8 +91,8 @@ impl Brush {
     ) -> Result<()> {
         self.profiles
             .rotate_left(input.was_pressed(Keycode::Num1).into());
-        self.body_types
-            .rotate_left(input.was_pressed(Keycode::Num2).into());
+        self.body_type =
+            (self.body_type + usize::from(input.was_pressed(Keycode::Num2))) % BODY_TYPES.len();
         if input.was_pressed(Keycode::Space) {
             self.spawn_batch(scene)?;
         }
@@ -159,7 +163,7 @@ impl Brush {
             Collider::rect(size, size)
         };
         let moving = Rigidbody::dynamic().with_velocity(velocity);
-        let rigidbody = match self.body_types[0] {
+        let rigidbody = match BODY_TYPES[self.body_type] {
             RigidbodyType::Dynamic if self.spins => moving.spinning(),
             RigidbodyType::Dynamic => moving,
             // Nothing would ever stop a kinematic body, so it gets no velocity.

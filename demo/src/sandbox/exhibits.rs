@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 use fastrand::Rng;
-use jostle::{Collider, Object, ObjectId, ProfileId, Rect, Rigidbody, Scene, Vec2};
+use jostle::{Collider, Object, ObjectId, ProfileId, Rect, Rigidbody, Scene, Shape, Vec2};
 
-use super::behaviours::{Dispenser, FollowMouse, Herd, Tally, Walk};
-use super::layout::{Layout, block, body};
+use super::behaviours::{Dispenser, FollowMouse, Herd, Sink, Tally, Walk};
+use super::layout::{Layout, block};
 use super::{BODY, Sandbox};
 
 const ROOM: Rect = Rect::new(20.0, 20.0, 984.0, 680.0);
@@ -118,16 +118,13 @@ pub fn sweeps(layout: &mut Layout) -> Result<()> {
         places.filter(|&place| !cage.contains_point(place)).count() as f32
     });
 
-    let shot = Rigidbody::dynamic().with_velocity([6_000.0, 0.0]);
-    let shot = body([130.0, 580.0], Collider::circle(3.0), shot);
+    let shots = Dispenser::new(Shape::circle(3.0), [130.0, 580.0], [6_000.0, 0.0], 0.7);
     let gun = layout.wall(Rect::new(80.0, 570.0, 40.0, 20.0))?;
-    layout.scene.add_component(gun, Dispenser::new(shot, 0.7))?;
+    layout.scene.add_component(gun, shots)?;
     let wire = layout.fixture([480.0, 580.0], Collider::rect(2.0, 100.0).trigger())?;
     layout.scene.add_component(wire, Tally::default())?;
     let target = layout.wall(Rect::new(900.0, 530.0, 2.0, 100.0))?;
-    layout.scene.on_collision_enter(target, |scene, _, hit| {
-        scene.despawn(hit.other_object);
-    });
+    layout.scene.add_component(target, Sink)?;
     layout.sign(
         [512.0, 642.0],
         "100 px a step, through a 2 px trigger and into a 2 px wall",
@@ -228,8 +225,8 @@ pub fn crush(layout: &mut Layout) -> Result<()> {
     )?;
     let places = [(press, 260.0), (ram, 780.0), (ram, 840.0), (ram, 900.0)];
     for (machine, x) in places {
-        let product = body([x, 600.0], Collider::rect(40.0, 40.0), Rigidbody::dynamic());
-        let dispenser = Dispenser::new(product, 2.0 * STROKE_SECONDS);
+        let (shape, place) = (Shape::rect(40.0, 40.0), [x, 600.0]);
+        let dispenser = Dispenser::new(shape, place, [0.0, 0.0], 2.0 * STROKE_SECONDS);
         layout.scene.add_component(machine, dispenser)?;
     }
     let solid = layout.scene.manager().find_profile("Solid");

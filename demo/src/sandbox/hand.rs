@@ -4,6 +4,7 @@ use anyhow::Result;
 use jostle::{ColliderId, Joint, Object, ObjectId, QueryFilter, RigidbodyType, Scene, Vec2};
 use sdl2::keyboard::Keycode;
 use sdl2::mouse::MouseButton;
+use serde::{Deserialize, Serialize};
 
 use super::BODY;
 use crate::input::Input;
@@ -18,14 +19,14 @@ const STRENGTH: f32 = 100_000.0;
 const PULL: f32 = 20.0;
 const ERASER_RADIUS: f32 = 30.0;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Grip {
     body: ObjectId,
     /// Follows the mouse, and holds the other end of the spring.
     cursor: ObjectId,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Hand {
     grip: Option<Grip>,
 }

@@ -14,12 +14,14 @@ pub use layout::{Gauge, Layout};
 pub use playground::playground;
 
 use anyhow::Result;
-use jostle::{Bounds, ObjectId, Rigidbody, RigidbodyType, Scene, ShapeKind, Vec2};
+use jostle::{Bounds, ObjectId, Registry, Rigidbody, RigidbodyType, Scene, ShapeKind, Vec2};
 use sdl2::keyboard::Keycode;
 use sdl2::pixels::Color;
+use serde::{Deserialize, Serialize};
 
 use crate::input::Input;
 use crate::paint::{Painter, drawn_pose, palette, width_of};
+use crate::saves::Resume;
 use crate::stage::{Game, Keys, Play, Rows, STAGE_SIZE};
 use brush::Brush;
 use hand::Hand;
@@ -168,6 +170,34 @@ impl Game for Sandbox {
         let gauges = self.gauges.iter();
         rows.extend(gauges.map(|gauge| (gauge.name, gauge.show(scene, self))));
         rows
+    }
+}
+
+/// What playing changes in a [`Sandbox`].
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Progress(u32, Brush, Hand, Touches);
+
+impl Resume for Sandbox {
+    type Progress = Progress;
+
+    fn components() -> Registry<Self> {
+        behaviours::registry()
+    }
+
+    fn progress(&self) -> Progress {
+        let Self {
+            crushes,
+            brush,
+            hand,
+            touches,
+            ..
+        } = self.clone();
+        Progress(crushes, brush, hand, touches)
+    }
+
+    /// All its handlers are on profiles, and so are still there.
+    fn resume(&mut self, _: &mut Scene<Self>, progress: Progress) {
+        Progress(self.crushes, self.brush, self.hand, self.touches) = progress;
     }
 }
 

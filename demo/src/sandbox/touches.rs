@@ -3,9 +3,11 @@
 use jostle::{Hit, ObjectId, Phase, ProfileId, Rect, Scene};
 use rustc_hash::FxHashMap;
 use sdl2::pixels::Color;
+use serde::{Deserialize, Serialize};
 
 use super::Sandbox;
 use crate::paint::{Painter, palette, width_of};
+use crate::saves::fields;
 use crate::stage::STAGE_SIZE;
 
 /// How many steps an event's colour takes to fade.
@@ -20,16 +22,17 @@ const ASLEEP: Color = palette::BLUE;
 /// A slower Enter is only a pile settling, and flashes less brightly.
 const HARD_HIT: f32 = 120.0;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 struct Touch {
     /// Enters less Exits.
     contacts: u32,
+    #[serde(with = "fields::Color")]
     flash: Color,
     /// The step in which the flash will have faded.
     fades_at: u64,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Touches(FxHashMap<ObjectId, Touch>);
 
 impl Touches {

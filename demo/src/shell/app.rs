@@ -1,5 +1,7 @@
 //! Ties the input, the current scene, the menu and the panel together.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result};
 use sdl2::event::Event;
 use sdl2::keyboard::Keycode;
@@ -7,6 +9,7 @@ use sdl2::keyboard::Keycode;
 use super::frame_times::{FrameTimes, milliseconds};
 use super::menu::Menu;
 use super::panel;
+use super::save_keys::SaveKeys;
 use crate::catalog::ENTRIES;
 use crate::input::Input;
 use crate::paint::Painter;
@@ -22,13 +25,14 @@ pub struct App {
     level: Option<Source>,
     stage: Box<dyn Stage>,
     menu: Option<Menu>,
+    save_keys: SaveKeys,
     /// The stage's status at the last [`refresh`](Self::refresh).
     status: Rows,
     has_quit: bool,
 }
 
 impl App {
-    pub fn new(scene: usize, level: Option<Source>) -> Result<Self> {
+    pub fn new(scene: usize, level: Option<Source>, saves: PathBuf) -> Result<Self> {
         Ok(Self {
             frame_times: FrameTimes::default(),
             input: Input::default(),
@@ -36,6 +40,7 @@ impl App {
             stage: start(scene, level.as_ref())?,
             level,
             menu: None,
+            save_keys: SaveKeys::new(saves),
             status: Rows::new(),
             has_quit: false,
         })
@@ -51,6 +56,7 @@ impl App {
     }
 
     pub fn update(&mut self, seconds: f32) -> Result<()> {
+        let name = self.name();
         let input = &mut self.input;
         if input.was_pressed(Keycode::Escape) {
             self.has_quit |= self.menu.take().is_none();
@@ -65,6 +71,8 @@ impl App {
         } else if input.was_pressed(Keycode::Backspace) {
             self.stage = start(self.scene, self.level.as_ref())?;
         } else {
+            self.save_keys
+                .update(&mut *self.stage, name, input, seconds);
             self.stage.update(input, seconds)?;
         }
         input.end_frame();
@@ -78,6 +86,7 @@ impl App {
     pub fn draw(&self, painter: &mut Painter) {
         painter.clear();
         self.stage.draw(painter);
+        self.save_keys.draw(painter);
         if let Some(menu) = &self.menu {
             menu.draw(painter);
         }

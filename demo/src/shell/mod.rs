@@ -4,6 +4,7 @@ mod app;
 mod frame_times;
 mod menu;
 mod panel;
+mod save_keys;
 mod screenshot;
 
 use std::path::PathBuf;
@@ -43,6 +44,8 @@ pub struct Options {
     pub frames: Option<u64>,
     /// Where to save the last frame.
     pub screenshot: Option<PathBuf>,
+    /// The folder of saved games.
+    pub saves: PathBuf,
 }
 
 /// Runs the demo until it quits, and returns how things stood then.
@@ -55,7 +58,7 @@ pub fn run(options: Options) -> Result<Rows> {
     let events = sdl.event_pump().map_err(Error::msg)?;
     let creator = canvas.texture_creator();
     let mut painter = Painter::new(canvas, &creator);
-    let mut app = App::new(options.scene, options.level.clone())?;
+    let mut app = App::new(options.scene, options.level.clone(), options.saves.clone())?;
     play(&mut app, &mut painter, events, &options)?;
     if let Some(path) = &options.screenshot {
         // What was presented can no longer be read back.

@@ -16,8 +16,8 @@ const RIGHT: f32 = STAGE_SIZE.x + WIDTH - 14.0;
 const COMMON_KEYS: Keys = &[
     ("hold R", "rewind"),
     ("P, N", "pause, one step"),
-    ("Q", "quadtree"),
-    ("O", "outlines, joints"),
+    ("Q, O", "quadtree, outlines"),
+    ("F5, F9", "save, load"),
     ("Backspace", "reset"),
     ("Tab, Esc", "scenes, quit"),
 ];

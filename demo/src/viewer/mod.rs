@@ -16,6 +16,7 @@ pub use source::Source;
 
 use crate::input::Input;
 use crate::paint::{Painter, palette};
+use crate::saves::Resume;
 use crate::stage::{Game, Keys, Play, Rows, STAGE_SIZE};
 
 // Lengths are in cells, so that it plays alike at any size of tile.
@@ -184,5 +185,17 @@ impl Game for Viewer {
             ("position", format!("{:.0}, {:.0}", position.x, position.y)),
             ("grounded", scene.is_grounded(self.player).to_string()),
         ]
+    }
+}
+
+impl Resume for Viewer {
+    type Progress = bool;
+
+    fn progress(&self) -> bool {
+        self.has_gravity
+    }
+
+    fn resume(&mut self, _: &mut Scene<Self>, has_gravity: bool) {
+        self.has_gravity = has_gravity;
     }
 }

@@ -6,6 +6,7 @@ mod exhibits;
 mod pinball;
 mod platformer;
 mod sandbox;
+mod saves;
 mod slingshot;
 mod survivor;
 

@@ -7,10 +7,12 @@ use std::f32::consts::TAU;
 use anyhow::Result;
 use jostle::{Camera, Collider, Hit, Joint, JointId, Object, ObjectId, Rigidbody, Scene, Vec2};
 use sdl2::keyboard::Keycode;
+use serde::{Deserialize, Serialize};
 
 use super::Outcome;
 use crate::input::Input;
 use crate::paint::{Painter, drawn_pose, palette};
+use crate::saves::Resume;
 use crate::stage::{Game, Keys, Play, Rows, STAGE_SIZE};
 
 #[rustfmt::skip]
@@ -34,7 +36,7 @@ const IDLE_TORQUE: f32 = 5_000.0;
 const LEAN_TORQUE: f32 = 250_000.0;
 
 /// The state of a drive.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Car {
     /// The car's body.
     pub chassis: ObjectId,
@@ -189,5 +191,18 @@ impl Game for Car {
             ("time", format!("{seconds:.1} s")),
             ("outcome", format!("{:?}", self.outcome)),
         ]
+    }
+}
+
+impl Resume for Car {
+    type Progress = Self;
+
+    fn progress(&self) -> Self {
+        self.clone()
+    }
+
+    fn resume(&mut self, scene: &mut Scene<Self>, progress: Self) {
+        *self = progress;
+        scene.on_collision_enter(self.chassis, Self::touch);
     }
 }

@@ -6,10 +6,12 @@ use anyhow::Result;
 use jostle::{Collider, Hit, Object, ObjectId, Rect, Rigidbody, Scene, Vec2};
 use sdl2::keyboard::Keycode;
 use sdl2::pixels::Color;
+use serde::{Deserialize, Serialize};
 
 use super::Outcome;
 use crate::input::Input;
 use crate::paint::{Painter, Sparks, drawn_pose, palette};
+use crate::saves::Resume;
 use crate::stage::{Game, Keys, Play, Rows, STAGE_SIZE};
 use table::{BUMPER, Controls, DRAIN, FLIPPER, KICKER, LAMP, LAMPS, LANE, MILL, PLUNGER, RAIL};
 
@@ -26,7 +28,7 @@ const DRAW_FORCE: f32 = 1e6;
 const FLASH_STEPS: u64 = 8;
 
 /// The state of a game of pinball.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Pinball {
     /// The points so far.
     pub score: u32,
@@ -204,5 +206,20 @@ impl Game for Pinball {
             ("balls", self.balls.to_string()),
             ("outcome", format!("{:?}", self.outcome())),
         ]
+    }
+}
+
+impl Resume for Pinball {
+    type Progress = Self;
+
+    fn progress(&self) -> Self {
+        self.clone()
+    }
+
+    fn resume(&mut self, scene: &mut Scene<Self>, progress: Self) {
+        *self = progress;
+        if let Some(ball) = self.ball {
+            scene.on_collision_enter(ball, Self::touch);
+        }
     }
 }

@@ -4,6 +4,7 @@ use std::f32::consts::PI;
 
 use anyhow::Result;
 use jostle::{Collider, Joint, JointId, Object, ObjectId, Rect, Rigidbody, Scene, Vec2};
+use serde::{Deserialize, Serialize};
 
 pub const RAIL: u64 = 0;
 pub const BUMPER: u64 = 1;
@@ -33,7 +34,7 @@ const FLIPPER_LENGTH: f32 = 70.0;
 const FLIPPER_DROOP: f32 = 0.5;
 
 /// The joints that the player works.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Controls {
     /// The left hinge and the right.
     pub flippers: [JointId; 2],

@@ -11,13 +11,14 @@ use std::rc::Rc;
 use anyhow::{Context, Result};
 use jostle::tiled::{self, Level, MapObject};
 use jostle::{
-    Camera, Character, Collider, Hit, Object, ObjectId, Offscreen, Rigidbody, Scene, Vec2,
+    Camera, Character, Collider, Hit, Object, ObjectId, Offscreen, Registry, Rigidbody, Scene, Vec2,
 };
 use sdl2::keyboard::Keycode;
 
 use super::Outcome;
 use crate::input::Input;
 use crate::paint::Painter;
+use crate::saves::Resume;
 use crate::shuttle::Shuttle;
 use crate::stage::{Game, Keys, Play, Rows, STAGE_SIZE};
 use rope::Rope;
@@ -75,12 +76,9 @@ impl Platformer {
                 Character::default().with_corner_correction(6.0),
             ));
         let player = scene.spawn(player)?;
-        scene.on_collision_enter(player, Self::touch);
-        scene.on_crush(player, |scene, game, _| game.die(scene));
         let key = named("key")?.object;
         let rope = Rope::hang(&mut scene, named("rope")?, &[player, key])?;
         scene.ignore_pair(key, player, true);
-        scene.on_collision_enter(key, Self::touch_with_key);
         let camera = Camera::new(start, STAGE_SIZE)
             .with_zoom(1.1)
             .with_limits(level.bounds);
@@ -97,7 +95,16 @@ impl Platformer {
             facing: 1.0,
             rope,
         };
+        game.listen(&mut scene);
         Ok(Play::new(scene, game))
+    }
+
+    fn listen(&self, scene: &mut Scene<Self>) {
+        scene.on_collision_enter(self.player, Self::touch);
+        scene.on_crush(self.player, |scene, game, _| game.die(scene));
+        if scene.contains(self.key) {
+            scene.on_collision_enter(self.key, Self::touch_with_key);
+        }
     }
 
     /// Whether the player has reached the flag, or run out of lives.
@@ -287,5 +294,36 @@ impl Game for Platformer {
             ("lives", self.lives.to_string()),
             ("outcome", format!("{:?}", self.outcome())),
         ]
+    }
+}
+
+impl Resume for Platformer {
+    type Progress = (u32, u32, bool, Vec2, f32, Rope);
+
+    fn components() -> Registry<Self> {
+        Registry::new().with::<Shuttle>("shuttle")
+    }
+
+    fn progress(&self) -> Self::Progress {
+        (
+            self.coins,
+            self.lives,
+            self.has_finished,
+            self.checkpoint,
+            self.facing,
+            self.rope.clone(),
+        )
+    }
+
+    fn resume(&mut self, scene: &mut Scene<Self>, progress: Self::Progress) {
+        (
+            self.coins,
+            self.lives,
+            self.has_finished,
+            self.checkpoint,
+            self.facing,
+            self.rope,
+        ) = progress;
+        self.listen(scene);
     }
 }

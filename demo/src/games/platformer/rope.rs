@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 use jostle::tiled::MapObject;
 use jostle::{Collider, Joint, JointId, ObjectId, Rigidbody, Scene, Vec2};
+use serde::{Deserialize, Serialize};
 
 use crate::chain;
 
@@ -14,7 +15,7 @@ const REACH: f32 = 20.0;
 const PUMP: f32 = 420.0;
 const LEAP_SPEED: f32 = 400.0;
 
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Rope {
     pub links: Vec<ObjectId>,
     grip: Option<JointId>,
