@@ -40,7 +40,9 @@ fn a_scene_that_has_played_something_else_goes_on_as_the_saved_one() {
             second.step(&mut second_log);
             assert!(are_alike(&first.scene, &second.scene), "{name}");
         }
-        assert!(!first_log.is_empty() && first_log == second_log, "{name}");
+        assert!(first_log == second_log, "{name}");
+        // Colliders with layers have no profile for a handler to be on.
+        assert_eq!(first_log.is_empty(), name == "triggers");
     }
 }
 

@@ -42,7 +42,10 @@ fn joint_settings(scene: &Scene<Heard>) -> Vec<impl PartialEq + std::fmt::Debug>
 
 #[test]
 fn the_files_are_the_ones_that_were_first_saved() {
-    assert_eq!([BUILT, PLAYING, TELLING].map(crc32fast::hash), [0, 0, 0]);
+    assert_eq!(
+        [BUILT, PLAYING, TELLING].map(crc32fast::hash),
+        [575_949_221, 2_856_556_593, 1_859_057_274]
+    );
 }
 
 /// When a version 2 is written, compare what the getters give in place of the bytes.
@@ -159,18 +162,5 @@ fn a_scene_from_a_handler_tells_the_rest_of_its_step() {
         };
         assert_eq!(broken.objects[0], tagged(&scene, HOOK));
         assert!(scene.joint(broken.joint).is_none());
-    }
-}
-
-#[test]
-#[ignore] //LAB
-fn write() {
-    //LAB
-    for (n, b) in [
-        ("built", built().save(&components()).unwrap()),
-        ("playing", playing().save(&components()).unwrap()),
-        ("telling", telling()),
-    ] {
-        std::fs::write(format!("tests/saves/version_1/{n}.jostle"), b).unwrap();
     }
 }

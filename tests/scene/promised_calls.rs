@@ -1,4 +1,4 @@
-//! The calls for spin, joints and play. Their names and syntax may never change.
+//! The calls for spin, joints, play and saves. Their names and syntax may never change.
 #![allow(unused_variables)]
 
 use jostle::*;
@@ -81,6 +81,34 @@ fn play(scene: &mut Scene, hero: ObjectId, sword: ObjectId) -> Result<(), Error>
     scene.attach(sword, hero)?; // the child, then the parent; it keeps its present offset
     let was_attached: bool = scene.detach(sword);
     let floor: Option<Hit> = scene.ground(hero);
+    Ok(())
+}
+
+#[cfg(feature = "serde")]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+struct Health(u32);
+#[cfg(feature = "serde")]
+impl Component<()> for Health {}
+
+#[cfg(feature = "serde")]
+fn saves(scene: &mut Scene) -> Result<(), Error> {
+    let components = Registry::new().with::<Health>("health");
+    let bytes: Vec<u8> = scene.save(&components)?;
+    let mut other: Scene = Scene::new();
+    other.load(&bytes, &components)?;
+    Ok(())
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn the_calls_for_saves_run() -> Result<(), Error> {
+    let mut scene = Scene::new();
+    spin(&mut scene)?;
+    let plank = scene.objects().next().unwrap();
+    scene.add_component(plank, Health(3))?;
+    let before = scene.state_hash();
+    saves(&mut scene)?;
+    assert_eq!(scene.state_hash(), before);
     Ok(())
 }
 
