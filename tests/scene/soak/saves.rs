@@ -37,6 +37,7 @@ fn call_a_few(scene: &mut Scene<Game>, game: &mut Game) {
 #[track_caller]
 fn assert_go_on_alike(scenes: [&mut Scene<Game>; 2], game: &mut Game, seed: u64) {
     let ([first, second], mut twin) = (scenes, game.clone());
+    let saved_at = first.step_count();
     for _ in 0..10 {
         game.frame(first);
         twin.frame(second);
@@ -50,8 +51,14 @@ fn assert_go_on_alike(scenes: [&mut Scene<Game>; 2], game: &mut Game, seed: u64)
             });
             (poses, scene.draw_camera())
         };
-        assert!(
+        // Until a step has run, `events` is still that of the step before the save, and a load gives none.
+        let is_alike = if first.step_count() == saved_at {
+            first.state_hash() == second.state_hash() && second.events().is_empty()
+        } else {
             are_alike(first, second)
+        };
+        assert!(
+            is_alike
                 && (game.calls, &game.open, game.objects, drawn(first))
                     == (twin.calls, &twin.open, twin.objects, drawn(second)),
             "seed {seed} differs after step {}",
