@@ -6,8 +6,8 @@ use super::WARM_UP;
 use super::costs::{mean_step, medians, warm_swarm};
 use super::pile::{self, Pile};
 use super::swarm::Swarm;
+use crate::engines::Setup;
 use crate::engines::scene::Jostle;
-use crate::engines::{Engine, Setup};
 use crate::race::{Options, timed};
 use crate::report::{Check, Report, count, time};
 
