@@ -32,6 +32,7 @@ mod storage;
 pub mod tiled;
 mod tolerances;
 mod warnings;
+mod workers;
 mod world;
 
 pub use collision::{

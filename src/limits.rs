@@ -49,6 +49,9 @@ pub const MAX_EXCLUDED: usize = 8;
 /// The most steps that a second may be cut into.
 pub const MAX_STEP_RATE: f32 = 10_000.0;
 
+/// The most threads that a scene may use, with the feature `parallel`.
+pub const MAX_THREADS: usize = 256;
+
 /// The most errors that wait for [`Scene::take_errors`](crate::Scene::take_errors).
 pub const MAX_ERRORS: usize = 256;
 

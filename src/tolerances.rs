@@ -388,7 +388,7 @@ pub(crate) const JOINT_FREQUENCY: f64 = 7_680.0;
 pub(crate) const LEAST_JOINT_WEIGHT: f64 = 16.0;
 
 /// That spring stretches by at most this many pixels, or radians. Any more is closed with no speed.
-pub(crate) const JOINT_SLACK: f64 = 0.05;
+pub(crate) const JOINT_SLACK: f64 = 0.015;
 pub(crate) const JOINT_SLACK_ANGLE: f64 = 1e-3;
 
 /// Newton's method stops at a move of this many pixels or radians, or after this many rounds.

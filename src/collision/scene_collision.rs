@@ -10,6 +10,7 @@ use crate::error::Error;
 use crate::math::DVec2;
 use crate::quadtree::{QTNode, QuadTree};
 use crate::storage::{Both, restore_in_place};
+use crate::workers::Workers;
 use crate::world::{
     BodyIndex, ColliderIndex, Describe, ImpulseCache, InitialMotion, ObjectIndex, ObjectRow,
     ProxyIndex, StepContext, Turn, Violation, World,
@@ -153,6 +154,7 @@ impl SceneCollision {
         &mut self,
         world: &mut World,
         context: &mut StepContext,
+        workers: &Workers,
         describe: Describe<'_>,
     ) {
         BroadPhase {
@@ -161,7 +163,7 @@ impl SceneCollision {
             index: &mut self.index,
             search: &mut self.search,
         }
-        .find_candidates(&self.pairs, describe);
+        .find_candidates(&self.pairs, workers, describe);
         for place in 0..self.search.threatened.len() {
             let sleeper = self.search.threatened[place];
             self.editor(world).wake_if_asleep(sleeper);

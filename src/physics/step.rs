@@ -13,6 +13,7 @@ use crate::error::Error;
 use crate::ids::ColliderId;
 use crate::math::DVec2;
 use crate::storage::Rows;
+use crate::workers::Workers;
 use crate::world::{
     BodyIndex, CandidateIndex, ContactIndex, ImpulseCache, ObjectIndex, ProfileId, ProxyIndex,
     StepContext, World,
@@ -74,6 +75,7 @@ impl PhysicsManager {
         world: &mut World,
         context: &mut StepContext,
         collision: &mut SceneCollision,
+        workers: &Workers,
         seconds: f64,
     ) {
         loop {
@@ -94,7 +96,7 @@ impl PhysicsManager {
                 move |body, object, row| integrator.integrate_velocity(body, object, row),
                 &|world, object| turn_of(world, &self.rigidbodies[object], object, seconds),
             );
-            collision.find_candidates(world, context, &|object| {
+            collision.find_candidates(world, context, workers, &|object| {
                 self.rigidbodies[object].response()
             });
             if !self.joints.is_empty() {

@@ -5,6 +5,7 @@
 //! logarithmic number of times. A removed box is blanked where it lies.
 
 use super::node::{BUCKET, QTNode};
+use super::pairs::Share;
 use super::search::Search;
 use super::tree::QuadTree;
 use crate::math::{Rect, Vec2};
@@ -235,11 +236,11 @@ impl Forest {
             if near.len() > most {
                 near.values.truncate(before);
                 near.index.rects.truncate(before);
-                tree.collect_pairs_with(other.rects(), other.values(), out, limit);
+                tree.collect_pairs_with(other.rects(), other.values(), Share::WHOLE, out, limit);
             }
         }
         let first = out.len();
-        other.collect_pairs_with(near.rects(), near.values(), out, limit);
+        other.collect_pairs_with(near.rects(), near.values(), Share::WHOLE, out, limit);
         out[first..].iter_mut().for_each(|pair| pair.reverse());
         out.len() <= limit
     }

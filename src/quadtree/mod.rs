@@ -33,5 +33,6 @@ mod tree;
 
 pub(crate) use forest::Forest;
 pub use node::QTNode;
+pub(crate) use pairs::Share;
 pub(crate) use search::Search;
 pub use tree::QuadTree;

@@ -34,22 +34,40 @@ struct Part {
     extent: Rect,
 }
 
+/// One of several searches that together find each pair once.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Share {
+    pub place: usize,
+    pub of: usize,
+}
+
+impl Share {
+    pub const WHOLE: Self = Self { place: 0, of: 1 };
+
+    fn among(self, len: usize) -> Range<usize> {
+        len * self.place / self.of..len * (self.place + 1) / self.of
+    }
+}
+
 struct Walk<'a, S> {
     simd: S,
     index: &'a Index,
+    /// It takes the buckets that begin in these slots.
+    share: Range<usize>,
     sieve: Sieve<'a>,
 }
 
 impl Index {
     /// Gives the numbers of each overlapping pair once. Returns false if the sink stopped it.
-    pub fn pairs(&self, sink: &mut Sink) -> bool {
+    pub fn pairs(&self, share: Share, sink: &mut Sink) -> bool {
         let mut singles = self.tail();
         if singles.start <= FEW {
             singles.start = 0;
-        } else if !dispatch!(Level::new(), simd => Walk::new(simd, self, sink).pair_elements()) {
+        } else if !dispatch!(Level::new(), simd => Walk::new(simd, self, share, sink).pair_elements())
+        {
             return false;
         }
-        singles.all(|late| {
+        singles.skip(share.place).step_by(share.of).all(|late| {
             let mut others = self.overlapping(self.rects[late]);
             others.all(|other| other as usize >= late || sink(&[[other, late as u32]]))
         })
@@ -57,21 +75,32 @@ impl Index {
 
     /// Gives each probe's label with the number of each element that it overlaps. Returns false if
     /// the sink stopped it.
-    pub fn pairs_with(&self, rects: &[Rect], labels: &[u32], sink: &mut Sink) -> bool {
+    pub fn pairs_with(
+        &self,
+        rects: &[Rect],
+        labels: &[u32],
+        share: Share,
+        sink: &mut Sink,
+    ) -> bool {
         if rects.len() <= FEW || !self.tail().is_empty() || self.nodes.is_empty() {
-            return (rects.iter().zip(labels))
+            return (rects.iter().zip(labels).skip(share.place).step_by(share.of))
                 .all(|(&probe, &label)| self.overlapping(probe).all(|own| sink(&[[label, own]])));
         }
         let probes = Probes { rects, labels };
-        dispatch!(Level::new(), simd => Walk::new(simd, self, sink).pair_probes(&probes))
+        dispatch!(Level::new(), simd => Walk::new(simd, self, share, sink).pair_probes(&probes))
     }
 }
 
 impl<'a, S: Simd> Walk<'a, S> {
     #[inline(always)]
-    fn new(simd: S, index: &'a Index, sink: &'a mut Sink<'a>) -> Self {
-        let sieve = Sieve::new(sink);
-        Self { simd, index, sieve }
+    fn new(simd: S, index: &'a Index, share: Share, sink: &'a mut Sink<'a>) -> Self {
+        let (share, sieve) = (share.among(index.nodes[0].total()), Sieve::new(sink));
+        Self {
+            simd,
+            index,
+            share,
+            sieve,
+        }
     }
 
     fn pair_elements(&mut self) -> bool {
@@ -117,10 +146,15 @@ impl<'a, S: Simd> Walk<'a, S> {
         if self.sieve.stopped || part.node.total() == 0 {
             return;
         }
+        let is_own = self.share.contains(&part.node.slots().start);
         if wanted == Wanted::WithVisitors && visitors.len <= FEW {
-            with_simd!(self.simd, self.pair_singly(&part.node, visitors));
+            if is_own {
+                with_simd!(self.simd, self.pair_singly(&part.node, visitors));
+            }
         } else if part.node.total() <= BUCKET {
-            with_simd!(self.simd, self.pair_bucket(part, visitors, wanted));
+            if is_own {
+                with_simd!(self.simd, self.pair_bucket(part, visitors, wanted));
+            }
         } else if part.node.has_children() {
             self.pair_children(part, visitors, wanted);
         } else {
@@ -211,7 +245,11 @@ impl<'a, S: Simd> Walk<'a, S> {
         wanted: Wanted,
         batch: &mut Batch,
     ) {
-        if part.extent == Rect::EMPTY {
+        let slots = part.node.slots();
+        if part.extent == Rect::EMPTY
+            || slots.end <= self.share.start
+            || slots.start >= self.share.end
+        {
             return;
         }
         batch.len = 0;

@@ -3,6 +3,7 @@
 use super::index::{MAX_DEPTH, Rules};
 use super::node::BUCKET;
 use super::ordered::AlongRay;
+use super::pairs::Share;
 use super::region::with_edges;
 use super::tree::QuadTree;
 use crate::math::{Rect, Vec2};
@@ -107,8 +108,13 @@ impl QuadTree<u32> {
 
     /// Appends each overlapping pair of values. Returns false, and stops soon, once `out` is longer
     /// than `limit`.
-    pub(crate) fn collect_pairs(&self, out: &mut Vec<[u32; 2]>, limit: usize) -> bool {
-        self.index.pairs(&mut |pairs| {
+    pub(crate) fn collect_pairs(
+        &self,
+        share: Share,
+        out: &mut Vec<[u32; 2]>,
+        limit: usize,
+    ) -> bool {
+        self.index.pairs(share, &mut |pairs| {
             reserve_snugly(out, out.len() + pairs.len());
             out.extend(pairs.iter().map(|&[a, b]| [self.value(a), self.value(b)]));
             out.len() <= limit
@@ -120,13 +126,14 @@ impl QuadTree<u32> {
         &self,
         rects: &[Rect],
         values: &[u32],
+        share: Share,
         out: &mut Vec<[u32; 2]>,
         limit: usize,
     ) -> bool {
         if self.is_empty() || rects.is_empty() {
             return out.len() <= limit;
         }
-        self.index.pairs_with(rects, values, &mut |pairs| {
+        self.index.pairs_with(rects, values, share, &mut |pairs| {
             out.extend(pairs.iter().map(|&[probe, own]| [probe, self.value(own)]));
             out.len() <= limit
         })

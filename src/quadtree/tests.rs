@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::Share;
 use super::{Forest, QuadTree, Search};
 use crate::math::{Rect, Vec2};
 
@@ -135,7 +136,7 @@ fn a_scene_tree_agrees_with_brute_force() {
         assert_eq!((tree.rects(), tree.values()), (&rects[..], &values[..]));
 
         let mut pairs = Vec::new();
-        assert!(tree.collect_pairs(&mut pairs, usize::MAX));
+        assert!(tree.collect_pairs(Share::WHOLE, &mut pairs, usize::MAX));
         pairs.iter_mut().for_each(|pair| pair.sort_unstable());
         let mut expected = crossing_pairs(&rects, &values, &model);
         expected.retain(|[a, b]| a < b);
@@ -144,7 +145,7 @@ fn a_scene_tree_agrees_with_brute_force() {
         for probe_count in [1, 13, 1500] {
             let (rects, values) = probes(&mut dice, probe_count, side);
             let mut pairs = Vec::new();
-            assert!(tree.collect_pairs_with(&rects, &values, &mut pairs, usize::MAX));
+            assert!(tree.collect_pairs_with(&rects, &values, Share::WHOLE, &mut pairs, usize::MAX));
             assert_eq!(sorted(pairs), crossing_pairs(&rects, &values, &model));
         }
         for _ in 0..100 {
@@ -159,8 +160,14 @@ fn pairs_stop_soon_after_the_limit() {
     (0..100_000).for_each(|value| tree.push(value, Rect::new(5.0, 5.0, 8.0, 8.0)));
     tree.build();
     let (mut own, mut crossing) = (Vec::new(), Vec::new());
-    assert!(!tree.collect_pairs(&mut own, 10_000));
-    assert!(!tree.collect_pairs_with(tree.rects(), tree.values(), &mut crossing, 10_000));
+    assert!(!tree.collect_pairs(Share::WHOLE, &mut own, 10_000));
+    assert!(!tree.collect_pairs_with(
+        tree.rects(),
+        tree.values(),
+        Share::WHOLE,
+        &mut crossing,
+        10_000
+    ));
     for pairs in [own, crossing] {
         assert!((10_001..11_000).contains(&pairs.len()));
     }
@@ -242,8 +249,8 @@ fn the_order_of_results_is_pinned() {
     tree.build();
     let mut pairs = Vec::new();
     let (rects, values) = probes(&mut dice, 500, 700.0);
-    tree.collect_pairs(&mut pairs, usize::MAX);
-    tree.collect_pairs_with(&rects, &values, &mut pairs, usize::MAX);
+    tree.collect_pairs(Share::WHOLE, &mut pairs, usize::MAX);
+    tree.collect_pairs_with(&rects, &values, Share::WHOLE, &mut pairs, usize::MAX);
 
     let mut seen = pairs.into_flattened();
     for rect in rects {

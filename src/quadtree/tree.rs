@@ -4,6 +4,7 @@ use super::block::LANES;
 use super::index::{Index, MAX_DEPTH, MAX_ELEMENTS};
 use super::node::QTNode;
 use super::ordered::AlongRay;
+use super::pairs::Share;
 use super::region::with_edges;
 use crate::error::Error;
 use crate::limits::MAX_MAGNITUDE;
@@ -170,7 +171,7 @@ impl<T: Copy> QuadTree<T> {
     /// Calls `visit` once for each pair of elements that overlap. Those that only touch do not.
     pub fn for_each_pair(&self, mut visit: impl FnMut(T, T)) {
         let values = &self.values[..];
-        self.index.pairs(&mut |pairs| {
+        self.index.pairs(Share::WHOLE, &mut |pairs| {
             for &[a, b] in pairs {
                 visit(values[a as usize], values[b as usize]);
             }

@@ -22,6 +22,7 @@ use crate::collision::{CollisionManager, Editor, Event, EventQueue, Queries, Sce
 use crate::error::Error;
 use crate::ids::{ColliderId, ObjectId};
 use crate::physics::{JointBreak, PhysicsManager};
+use crate::workers::Workers;
 use crate::world::{ColliderIndex, ObjectIndex, StepContext, World};
 use callbacks::{Listeners, Stepping};
 use clock::Clock;
@@ -73,6 +74,7 @@ pub struct Scene<G = ()> {
     errors: ErrorLog,
     timings: Timings,
     stepping: Stepping,
+    workers: Workers,
 }
 
 impl<G> Scene<G> {
@@ -99,6 +101,7 @@ impl<G> Scene<G> {
             errors: ErrorLog::default(),
             timings: Timings::default(),
             stepping: Stepping::default(),
+            workers: Workers::default(),
         }
     }
 

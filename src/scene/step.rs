@@ -112,6 +112,7 @@ impl<G> Scene<G> {
             listeners,
             errors,
             timings,
+            workers,
             ..
         } = self;
         let seconds = clock.step_seconds();
@@ -121,7 +122,7 @@ impl<G> Scene<G> {
 
         collision.editor(world).refresh_filters(manager);
         physics.apply_forces(world, collision, seconds);
-        physics.gather(world, context, collision, seconds);
+        physics.gather(world, context, collision, workers, seconds);
         timings.broad_phase = watch.lap();
 
         collision

@@ -112,6 +112,8 @@ pub enum SceneName {
     Snapshot,
     /// Saving a scene to bytes, and loading it
     Saves,
+    /// The swarm on two threads, against one
+    Threads,
 }
 
 impl SceneName {
@@ -198,6 +200,7 @@ impl SceneName {
             Self::Stray => costs::stray,
             Self::Snapshot => costs::snapshot,
             Self::Saves => saves::run,
+            Self::Threads => costs::threads,
         };
         run(options, report);
     }

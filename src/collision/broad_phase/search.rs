@@ -1,15 +1,16 @@
 //! Finds the colliders that may meet in this step, and lists them in a fixed order.
 
 use super::BroadPhase;
-use super::index::{CROWDED, GENERAL, TREE_COUNT, reset};
+use super::index::{CROWDED, GENERAL, MovingTree, reset};
 use crate::collision::filter::LastFilter;
 use crate::collision::narrow_phase::measure_first;
 use crate::collision::pairs::PairMap;
 use crate::limits::{MAX_PAIRS, PAIRS_PER_COLLIDER};
 use crate::math::Rect;
-use crate::quadtree::{QuadTree, Search};
+use crate::quadtree::{QuadTree, Search, Share};
 use crate::storage::{Both, CountingSort, LEAD, RowIndex, reserve_snugly};
 use crate::tolerances::{CROWD, CROWD_AREA_RATIO, CROWD_SEARCH};
+use crate::workers::Workers;
 use crate::world::{
     ColliderIndex, Describe, Identity, ObjectIndex, ProxyDetail, ProxyExtra, ProxyIndex,
 };
@@ -17,10 +18,15 @@ use crate::world::{
 /// With this many proxies to each pair, comparing sorts the pairs sooner than counting does.
 const SPARSE: usize = 16;
 
+/// Fewer than this are paired sooner than a thread wakes.
+const PROXIES_PER_THREAD: usize = 4_096;
+
 /// The working memory of the broad phase. It holds nothing between steps.
 #[derive(Debug, Default)]
 pub(crate) struct PairSearch {
     pairs: Vec<[u32; 2]>,
+    /// What each thread has found.
+    shares: Vec<Vec<[u32; 2]>>,
     sorter: CountingSort<[u32; 2]>,
     probes: QuadTree<u32>,
     pub(super) filter: LastFilter,
@@ -38,15 +44,20 @@ pub(crate) struct PairSearch {
 
 impl BroadPhase<'_> {
     /// Pairs the moving bodies with all that they may meet, and lists the sleepers in their way.
-    pub fn find_candidates(&mut self, pair_map: &PairMap, describe: Describe<'_>) {
+    pub fn find_candidates(
+        &mut self,
+        pair_map: &PairMap,
+        workers: &Workers,
+        describe: Describe<'_>,
+    ) {
         self.search.threatened.clear();
         let count = self.context.proxies.len();
         self.search.limit = MAX_PAIRS + PAIRS_PER_COLLIDER * count;
         (self.search.overflowed, self.search.filter) = (false, LastFilter::default());
-        if !self.pair_moving() {
+        if !self.pair_moving(workers) {
             self.search.overflowed = true;
             self.set_crowds_aside();
-            self.pair_moving();
+            self.pair_moving(workers);
         }
         self.add_moving_candidates();
         self.add_still_candidates(pair_map, describe);
@@ -55,33 +66,38 @@ impl BroadPhase<'_> {
     }
 
     /// Returns whether all the pairs fitted.
-    fn pair_moving(&mut self) -> bool {
-        let PairSearch { pairs, limit, .. } = &mut self.search;
+    fn pair_moving(&mut self, workers: &Workers) -> bool {
+        let PairSearch {
+            pairs,
+            shares,
+            limit,
+            ..
+        } = &mut self.search;
         pairs.clear();
-        let trees = &mut self.index.moving;
-        for (index, moving) in trees.iter_mut().enumerate() {
+        for (index, moving) in self.index.moving.iter_mut().enumerate() {
             if index == GENERAL || !moving.is_empty() {
                 moving.tree.build();
             }
         }
-        let mut fitted = trees[GENERAL].tree.collect_pairs(pairs, *limit);
-        for second in 1..TREE_COUNT {
-            let (earlier, [later, ..]) = trees.split_at_mut(second) else {
-                continue;
-            };
-            for earlier in earlier {
-                if earlier.is_empty() || later.is_empty() || !earlier.masks.meet(&later.masks) {
-                    continue;
-                }
-                let (few, many) = if earlier.tree.len() < later.tree.len() {
-                    (&earlier.tree, &mut later.tree)
-                } else {
-                    (&later.tree, &mut earlier.tree)
-                };
-                fitted &= many.collect_pairs_with(few.rects(), few.values(), pairs, *limit);
+        let trees = &self.index.moving;
+        let of = workers
+            .count()
+            .min(self.context.proxies.len() / PROXIES_PER_THREAD);
+        if of > 1 {
+            shares.resize_with(of, Vec::new);
+            workers.share(shares, |place, pairs| {
+                pairs.clear();
+                collect_pairs(trees, Share { place, of }, pairs, *limit);
+            });
+            // Which pairs an overcrowded step keeps must not depend on the threads.
+            if shares.iter().map(Vec::len).sum::<usize>() <= *limit {
+                shares
+                    .iter()
+                    .for_each(|share| pairs.extend_from_slice(share));
+                return true;
             }
         }
-        fitted
+        collect_pairs(trees, Share::WHOLE, pairs, *limit)
     }
 
     /// Moves the colliders that are piled on each other to a tree that is not paired with itself.
@@ -256,4 +272,28 @@ impl BroadPhase<'_> {
             self.search.threatened.push(sleeper.object);
         }
     }
+}
+
+/// Lists the pairs within the general tree, and between any two. Returns whether they fitted.
+fn collect_pairs(
+    trees: &[MovingTree],
+    share: Share,
+    pairs: &mut Vec<[u32; 2]>,
+    limit: usize,
+) -> bool {
+    let mut fitted = trees[GENERAL].tree.collect_pairs(share, pairs, limit);
+    for (second, later) in trees.iter().enumerate() {
+        for earlier in &trees[..second] {
+            if earlier.is_empty() || later.is_empty() || !earlier.masks.meet(&later.masks) {
+                continue;
+            }
+            let (few, many) = if earlier.tree.len() < later.tree.len() {
+                (&earlier.tree, &later.tree)
+            } else {
+                (&later.tree, &earlier.tree)
+            };
+            fitted &= many.collect_pairs_with(few.rects(), few.values(), share, pairs, limit);
+        }
+    }
+    fitted
 }

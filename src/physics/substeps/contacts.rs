@@ -53,10 +53,11 @@ impl Substepper {
             return;
         }
         let (context, bodies) = (&*step.context, step.context.bodies_of(candidate));
+        let is_out_of_reach = bodies.iter().any(|&body| self.is_spoken_for(step, body));
         if bodies
             .iter()
             .any(|&body| context.bodies[body].since > self.pace.time as f32)
-            && !bodies.iter().any(|&body| self.is_spoken_for(step, body))
+            && !is_out_of_reach
         {
             // An impact has bent a path, which holds only from then on.
             return self.postponed.push(candidate);
@@ -66,9 +67,10 @@ impl Substepper {
         if is_crushing {
             step.scratch.pressed.push(context.pushed_body_of(candidate));
             step.context.candidates[candidate].set_substepped(true);
-        } else if context.inverse_masses(candidate, bodies) != [0.0; 2]
-            && !bodies.iter().any(|&body| self.is_spoken_for(step, body))
-        {
+        } else if is_out_of_reach {
+            // It is left to push-out, which must not trust what was foreseen of the old path.
+            step.context.candidates[candidate].invalidate();
+        } else if context.inverse_masses(candidate, bodies) != [0.0; 2] {
             if step.would_push_itself(bodies) {
                 return step.context.let_pass(candidate);
             }

@@ -14,6 +14,8 @@ mod queries;
 mod settings;
 mod slide;
 mod spin;
+#[cfg(feature = "parallel")]
+mod threads;
 
 pub use bodies::{RigidbodyKey, RigidbodyMut};
 pub use camera::{Bounds, Camera};

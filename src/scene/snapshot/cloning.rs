@@ -7,6 +7,7 @@ use crate::world::StepContext;
 impl<G> Clone for Scene<G> {
     fn clone(&self) -> Self {
         let mut copy = Self::with_manager(self.manager.clone());
+        copy.workers = self.workers.clone();
         copy.clone_from(self);
         copy
     }

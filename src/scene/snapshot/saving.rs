@@ -49,6 +49,7 @@ impl<G> Scene<G> {
             broken_joints: _,
             errors: _,
             timings: _,
+            workers: _,
         } = self;
         let refuse = |cause| Error::Unsavable { cause };
         let components = listeners
