@@ -93,7 +93,8 @@ impl Substepper {
         {
             let error =
                 (self.bundles).iterate(&mut self.velocities, Group::Apart, iteration % 2 == 1);
-            self.joints.solve(&mut self.velocities, Aim::Velocities);
+            self.joints
+                .solve(&mut self.velocities, Aim::Velocities, iteration);
             if error <= tolerance {
                 break;
             }

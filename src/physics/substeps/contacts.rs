@@ -78,10 +78,37 @@ impl Substepper {
             let first_side =
                 usize::from(!(row.pushes(0) && context.bodies[bodies[0]].is_movable()));
             let parts = self.parts_of(step, candidate, first_side);
+            self.is_late |= self.has_gone_through(step, candidate, parts);
             if !self.watch(step, candidate, first_side, parts) {
                 self.constrain(step, candidate, first_side, parts);
             }
         }
+    }
+
+    /// Whether a latecomer's straight path has taken it into the other shape, or right through.
+    #[inline(always)]
+    fn has_gone_through(
+        &mut self,
+        step: &Step<'_>,
+        candidate: CandidateIndex,
+        parts: [u32; 2],
+    ) -> bool {
+        let members = parts.both(|part| &self.members[self.parts[part].slot as usize]);
+        if !(members[0].is_latecomer | members[1].is_latecomer) {
+            return false;
+        }
+        let most = if members[1].is_movable() {
+            LATE_OVERLAP
+        } else {
+            NEARLY_TOUCHING
+        };
+        let geometry = step.context.geometry(candidate);
+        let (at, travel) = (geometry.at(0.0), geometry.motion() * self.pace.time);
+        let impact = geometry
+            .difference
+            .sweep(at, &geometry.difference.separation(at), travel);
+        impact.is_some_and(|impact| impact.normal.dot(travel) * (1.0 - impact.time) < -most)
+            || self.nearest_features(parts).deepest().gap < -most
     }
 
     pub(super) fn constrain(
@@ -214,12 +241,6 @@ impl Substepper {
             (start + allowance.push_out).min(-0.5 * RESTING_OVERLAP)
         } as f32;
         self.pace.note_overlap(-start);
-        let most = if members[1].is_movable() {
-            LATE_OVERLAP
-        } else {
-            NEARLY_TOUCHING
-        };
-        self.is_late |= start < -most && members.iter().any(|member| member.is_latecomer);
         self.contacts.push(IslandContact {
             candidate,
             parts,

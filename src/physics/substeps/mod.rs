@@ -173,7 +173,6 @@ impl Substepper {
         self.joints.linearise(&self.members, &self.shifts);
         self.bounce(step);
         self.converge(Aim::Velocities);
-
         self.keep_pace();
     }
 
@@ -183,7 +182,7 @@ impl Substepper {
         let tolerance = (CONVERGED * self.pace.seconds * self.pace.length) as f32;
         let mut is_struck = false;
         for iteration in 0.. {
-            self.joints.solve(&mut self.velocities, aim);
+            self.joints.solve(&mut self.velocities, aim, iteration);
             // Going both ways keeps a wave from running round the list and growing.
             let is_backwards = (iteration % 2 == 1) == (aim == Aim::Positions);
             let error = self

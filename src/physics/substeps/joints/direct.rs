@@ -48,7 +48,7 @@ impl JointConstraint {
 }
 
 impl JointSolver {
-    pub(super) fn solve_directly(&mut self, aim: Aim) {
+    pub(super) fn solve_directly(&mut self, aim: Aim, is_damped: bool) {
         let length = self.length;
         let mut last = f64::MAX;
         for _ in 0..JOINT_ROUNDS {
@@ -72,7 +72,7 @@ impl JointSolver {
                 }
             }
             let has_switched = self.switch_rows(length);
-            let error = self.find_changes(length, aim == Aim::Positions);
+            let error = self.find_changes(length, is_damped);
             // A round that makes things worse has been misled by a sharp turn.
             if error > last && !has_switched {
                 break;

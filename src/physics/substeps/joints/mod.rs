@@ -268,16 +268,18 @@ impl JointSolver {
     }
 
     #[inline]
-    pub fn solve(&mut self, velocities: &mut [Twist], aim: Aim) {
+    pub fn solve(&mut self, velocities: &mut [Twist], aim: Aim, iteration: usize) {
         if !self.nodes.is_empty() {
             self.read_velocities(velocities);
             if self.has_mesh {
                 self.iterate_mesh(aim);
             }
             if self.has_direct {
-                self.solve_directly(aim);
+                // The damping stays in the matrix. Unless it also resists what contacts have done
+                // since the first iteration, they and the joints would drive each other ever faster.
+                self.solve_directly(aim, aim == Aim::Positions || iteration > 0);
                 if aim == Aim::Positions && self.has_overshot() {
-                    self.solve_directly(Aim::Velocities);
+                    self.solve_directly(Aim::Velocities, false);
                 }
             }
             if self.is_sound() {
