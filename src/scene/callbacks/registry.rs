@@ -32,8 +32,10 @@ pub(super) struct Kind<G> {
     pub type_id: TypeId,
     pub type_name: &'static str,
     pub write: fn(&dyn Any) -> Result<Vec<u8>, String>,
-    pub read: fn(&[u8]) -> Result<Box<dyn Stored<G>>, String>,
+    pub read: fn(&[u8]) -> Result<Boxed<G>, String>,
 }
+
+type Boxed<G> = Box<dyn Stored<G>>;
 
 impl<G> Registry<G> {
     /// One that knows no components, which is enough for a scene that has none.

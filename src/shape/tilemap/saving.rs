@@ -84,7 +84,7 @@ impl Entry {
 }
 
 fn blocks<T: Copy + Default + PartialEq>(cells: &Cells<T>, count: usize) -> Vec<Vec<T>> {
-    const _: () = assert!(super::cells::PAGE_CELLS % BLOCK_CELLS == 0);
+    const _: () = assert!(super::cells::PAGE_CELLS.is_multiple_of(BLOCK_CELLS));
     // The pages that were never written to are all one page, which need be read only once.
     let mut blank: &[T] = &[];
     let block = |start: usize| {
