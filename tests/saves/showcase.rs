@@ -238,7 +238,8 @@ fn add_characters(scene: &mut Scene<Heard>) -> Result<ObjectId, Error> {
 /// A bead hangs on each kind of joint.
 fn add_joints(scene: &mut Scene<Heard>) -> Result<JointId, Error> {
     let hook = scene.spawn(Object::at([400.0, 80.0]).with_tag(HOOK))?;
-    let kinds: [fn([f32; 2], [f32; 2]) -> Joint; 7] = [
+    type Between = fn([f32; 2], [f32; 2]) -> Joint;
+    let kinds: [Between; 7] = [
         |top, _| {
             Joint::hinge(top)
                 .with_limits(-0.5, 0.75)
