@@ -152,7 +152,8 @@ impl<G> Scene<G> {
     }
 
     fn owes_events(&self) -> bool {
-        self.collision.has_cut_pairs() || !self.queue.is_empty()
+        // In a loaded scene, the event that was being told is no longer in the queue.
+        self.collision.has_cut_pairs() || !self.queue.is_empty() || self.listeners.telling.is_some()
     }
 
     /// Frees the rows and listeners of what is gone, unless they may still be owed a call.

@@ -5,6 +5,7 @@ use jostle::*;
 use crate::common::scenes::{NAMES, Play};
 use crate::common::*;
 use crate::saves::{are_alike, reloaded};
+use crate::showcase::{self, Ear, Heard};
 
 fn save<G>(scene: &Scene<G>) -> Vec<u8> {
     scene.save(&Registry::new()).unwrap()
@@ -129,6 +130,34 @@ fn loading_in_a_handler_ends_the_step() {
     assert_eq!((scene.state_hash(), scene.step_count()), (hash, 3));
     run(&mut scene, &mut Log::new(), 1);
     assert_eq!((scene.events(), scene.step_count()), (&[][..], 4));
+}
+
+#[test]
+fn a_despawn_after_loading_does_not_lose_the_exit_that_was_being_told() {
+    let (mut scene, registry) = (Scene::<Heard>::new(), showcase::components());
+    let [first, second] = [1, 2].map(|tag| {
+        let body = Rigidbody::kinematic();
+        let object = Object::at([0.0, 0.0]).with_collider(Collider::circle(5.0).trigger());
+        scene
+            .spawn(object.with_tag(tag).with_rigidbody(body))
+            .unwrap()
+    });
+    scene.add_component(second, Ear).unwrap();
+    let (sender, saved) = std::sync::mpsc::channel();
+    scene.on_collision_exit(first, move |scene, _, _| {
+        sender.send(scene.save(&showcase::components())).unwrap();
+    });
+    scene.step(&mut Heard::new());
+    scene.teleport(first, [100.0, 0.0]);
+    scene.step(&mut Heard::new());
+
+    scene
+        .load(&saved.try_recv().unwrap().unwrap(), &registry)
+        .unwrap();
+    scene.despawn(second);
+    let mut heard = Heard::new();
+    scene.step(&mut heard);
+    assert_eq!(heard, [("exit", 2)]);
 }
 
 #[test]
