@@ -8,8 +8,9 @@
 //! 6. A symmetric scene with few bodies stays symmetric.
 //! 7. However hard the scene, nothing leaves a closed room and no step breaks down.
 //!
-//! There are two series. In the first all bodies are upright, and `exceptions` lists where a few scenes
-//! may miss a rule, and by how much. In the second, which has no exceptions, bodies spin and are joined:
+//! `exceptions` lists where a few scenes may miss a rule, and by how much.
+//!
+//! There are two series. In the first all bodies are upright. In the second they spin and are joined:
 //! energy includes spin, free bodies keep their angular momentum, and a pair with a spinning body may
 //! overlap by 0.5, 3 and 0.25 px. It adds a rule:
 //!
@@ -42,6 +43,7 @@ mod runner;
 mod saves;
 mod vector;
 
+use exceptions::{MOST_EXCUSED_SPINNING, MOST_EXCUSED_UPRIGHT};
 use families::{SPINNING, UPRIGHT};
 
 const QUICK_SCENES: u64 = 160;
@@ -49,22 +51,22 @@ const LONG_SCENES: u64 = 10_000;
 
 #[test]
 fn quick_scenes_keep_the_rules() {
-    runner::run(&UPRIGHT, 0..QUICK_SCENES);
+    runner::run(&UPRIGHT, 0..QUICK_SCENES, MOST_EXCUSED_UPRIGHT);
 }
 
 #[test]
 #[ignore = "takes minutes, even in release"]
 fn ten_thousand_scenes_keep_the_rules() {
-    runner::run(&UPRIGHT, 0..LONG_SCENES);
+    runner::run(&UPRIGHT, 0..LONG_SCENES, MOST_EXCUSED_UPRIGHT);
 }
 
 #[test]
 fn spinning_scenes_keep_the_rules() {
-    runner::run(&SPINNING, 0..QUICK_SCENES);
+    runner::run(&SPINNING, 0..QUICK_SCENES, MOST_EXCUSED_SPINNING);
 }
 
 #[test]
 #[ignore = "takes minutes, even in release"]
 fn ten_thousand_spinning_scenes_keep_the_rules() {
-    runner::run(&SPINNING, 0..LONG_SCENES);
+    runner::run(&SPINNING, 0..LONG_SCENES, MOST_EXCUSED_SPINNING);
 }

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::exceptions::{MOST_EXCUSED, is_excused};
+use crate::exceptions::is_excused;
 use crate::families::Series;
 use crate::picture;
 use crate::plan::Plan;
@@ -21,7 +21,7 @@ use crate::rules::{Breach, Judge};
 const MOST_PICTURES: usize = 200;
 
 /// Runs these seeds, or those that the environment asks for, and fails at the end if any did.
-pub fn run(series: &Series, seeds: Range<u64>) {
+pub fn run(series: &Series, seeds: Range<u64>, most_excused: f64) {
     let seeds = chosen(series, seeds);
     let (next, pictures) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let work = || {
@@ -45,7 +45,7 @@ pub fn run(series: &Series, seeds: Range<u64>) {
         .map(|outcome| outcome.seed)
         .collect();
     assert!(failed.is_empty(), "the seeds {failed:?} failed");
-    let (excused, most) = (missed().count(), (MOST_EXCUSED * seeds.len() as f64).ceil());
+    let (excused, most) = (missed().count(), (most_excused * seeds.len() as f64).ceil());
     assert!(
         excused as f64 <= most,
         "{excused} of {} scenes needed an exception",
