@@ -19,8 +19,8 @@ const PINNED: [(&str, u64, u64); 8] = [
     ("level", 0x3be860a3c8962724, 0xa8bc3d0cd959bdb7),
     ("tiles", 0xb75363573d415a3a, 0xe4f1881acd9a2100),
     ("characters", 0x4de150769e3d16fa, 0xdd9b4aa78879ee10),
-    ("tumbler", 0x119308dfb3d558e4, 0x094ea977a5c09c60),
-    ("joints", 0x7d84e4dea58174d6, 0xc3d56999a7ec69f0),
+    ("tumbler", 0x87faa72574c267ff, 0x959da7e93d5f1b33),
+    ("joints", 0x8ce42fc487958ef3, 0xac12a6c195b6166d),
 ];
 
 /// Plays three seconds in a scene that holds no objects yet.

@@ -30,7 +30,7 @@ fn most_with_spin(plan: &Plan, check: Check, is_many: bool, is_uneven: bool) -> 
         Check::Jump if is_many && is_uneven => 10.0,
         Check::PhantomSpeed if is_uneven || plan.is_driven() => 150.0,
         Check::MovingOverlap if is_uneven || plan.is_driven() => 12.0,
-        Check::SceneryOverlap if is_many => 0.5,
+        Check::StillOverlap if is_many => 0.5,
         // A body that is balanced on two others rolls off to the side that rounding favours.
         Check::Symmetry => f64::INFINITY,
         _ => 0.0,
