@@ -20,7 +20,7 @@ const PINNED: [(&str, u64, u64); 8] = [
     ("tiles", 0xb75363573d415a3a, 0xe4f1881acd9a2100),
     ("characters", 0x4de150769e3d16fa, 0xdd9b4aa78879ee10),
     ("tumbler", 0x87faa72574c267ff, 0x959da7e93d5f1b33),
-    ("joints", 0x8ce42fc487958ef3, 0xac12a6c195b6166d),
+    ("joints", 0x9658083143e4c5ae, 0xac12a6c195b6166d),
 ];
 
 /// Plays three seconds in a scene that holds no objects yet.

@@ -5,6 +5,14 @@ use super::rows::{ACROSS, ALONG, Direction, Law, Row};
 use super::{Aim, JointConstraint, JointSolver, Node};
 use crate::tolerances::{JOINT_OVERSHOOT, JOINT_PRECISION, JOINT_ROUNDS};
 
+/// What a solve began from, in case it overshoots.
+#[derive(Debug, Default)]
+pub(super) struct Start {
+    velocities: Vec<Vector>,
+    tensions: Vec<f64>,
+    impulses: Vec<(f64, bool)>,
+}
+
 impl Row {
     /// How far it is from what it asks for, as a rate. `next` is its value after the move.
     #[inline(always)]
@@ -114,6 +122,36 @@ impl JointSolver {
             }
         }
         work > JOINT_OVERSHOOT * energy
+    }
+
+    pub(super) fn note_start(&mut self) {
+        let Start {
+            velocities,
+            tensions,
+            impulses,
+        } = &mut self.start;
+        velocities.clear();
+        velocities.extend(self.nodes.iter().map(|node| node.velocity));
+        tensions.clear();
+        tensions.extend(self.constraints.iter().map(|joint| joint.tension));
+        impulses.clear();
+        impulses.extend(self.rows.iter().map(|row| (row.impulse, row.is_free)));
+    }
+
+    /// The damping has changed between rounds, so opposite impulses would not undo them.
+    pub(super) fn go_back_to_start(&mut self) {
+        for (node, &velocity) in self.nodes.iter_mut().zip(&self.start.velocities) {
+            node.velocity = velocity;
+        }
+        for (joint, &tension) in self.constraints.iter_mut().zip(&self.start.tensions) {
+            joint.tension = tension;
+            for index in joint.rows.clone() {
+                let (row, (impulse, is_free)) = (&mut self.rows[index], self.start.impulses[index]);
+                joint.count(row.coordinate, impulse - row.impulse);
+                (row.impulse, row.is_free) = (impulse, is_free);
+            }
+        }
+        self.is_factored = false;
     }
 
     /// Frees the rows that want an impulse within their bounds, and holds the others at one. Returns

@@ -96,6 +96,7 @@ pub(super) struct JointSolver {
     groups: Vec<arrange::Group>,
     /// By row: the impulse that it wanted before the changes.
     wanted: Vec<f64>,
+    start: direct::Start,
 }
 
 #[inline(always)]
@@ -275,10 +276,14 @@ impl JointSolver {
                 self.iterate_mesh(aim);
             }
             if self.has_direct {
+                if aim == Aim::Positions {
+                    self.note_start();
+                }
                 // The damping stays in the matrix. Unless it also resists what contacts have done
                 // since the first iteration, they and the joints would drive each other ever faster.
                 self.solve_directly(aim, aim == Aim::Positions || iteration > 0);
                 if aim == Aim::Positions && self.has_overshot() {
+                    self.go_back_to_start();
                     self.solve_directly(Aim::Velocities, false);
                 }
             }
