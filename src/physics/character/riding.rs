@@ -15,8 +15,6 @@ pub(crate) struct Footing {
     pub up: DVec2,
     /// How far its plan takes it up from that body.
     pub climb: f64,
-    /// It stands on a corner, or in a wedge.
-    pub is_steep: bool,
 }
 
 impl CharacterMove {
@@ -46,7 +44,6 @@ impl Step<'_> {
             point: ground.point,
             up: movement.up,
             climb: (movement.planned - movement.carried).dot(movement.up),
-            is_steep: ground.normal.dot(movement.up) < movement.ground_cosine,
         })
     }
 

@@ -142,7 +142,6 @@ impl Substepper {
             point,
             up,
             climb,
-            is_steep,
         }) = (step.movement_of(body)).and_then(|movement| step.footing_of(movement))
         else {
             return;
@@ -162,11 +161,12 @@ impl Substepper {
             count: 1,
             ..Manifold::default()
         };
+        let was_added = step.context.candidates[candidate].is_substepped();
         let index = self.add_lane(step, candidate, first_side, parts, &manifold);
         self.write_manifold(index, &manifold);
         self.contacts[index].is_footing = true;
-        // The plan does not follow a steep face, so the true contact must keep it out of that.
-        step.context.candidates[candidate].set_substepped(!is_steep);
+        // The true contact is still needed, for when it is pushed off its plan or walks into a face.
+        step.context.candidates[candidate].set_substepped(was_added);
         let weight = self.members[slot as usize].weight;
         let (bundle, lane) = self.bundles.at_mut(self.contacts[index].place);
         bundle.footings |= 1 << lane;
