@@ -112,6 +112,14 @@ fn the_calls_for_saves_run() -> Result<(), Error> {
     Ok(())
 }
 
+#[cfg(feature = "parallel")]
+#[test]
+fn the_call_for_threads_runs() {
+    let mut scene: Scene = Scene::new();
+    scene.set_threads(2);
+    assert_eq!(scene.threads(), 2);
+}
+
 #[test]
 fn the_calls_for_spin_joints_and_play_run() -> Result<(), Error> {
     let mut scene = Scene::new();
