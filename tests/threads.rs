@@ -6,7 +6,7 @@ use std::thread::{self, ThreadId};
 
 use common::*;
 use fastrand::Rng;
-use jostle::{Collider, Error, Event, Object, ProfileId, Scene};
+use jostle::{Collider, Error, Event, Object, Scene};
 
 /// Enough for eight threads to have a share each.
 const COUNT: usize = 36_000;
@@ -70,9 +70,9 @@ fn so_does_an_overcrowded_step() {
 fn callbacks_stay_on_the_callers_thread() {
     let (mut scene, mut heard) = (crowd::<Vec<ThreadId>>(2_500.0), Vec::new());
     scene.set_threads(4);
-    scene.on_collision_enter(ProfileId::DEFAULT, |_, heard, _| {
-        heard.push(thread::current().id())
-    });
+    for object in scene.objects().step_by(50).collect::<Vec<_>>() {
+        scene.on_collision_enter(object, |_, heard, _| heard.push(thread::current().id()));
+    }
     scene.step(&mut heard);
     heard.dedup();
     assert_eq!(heard, [thread::current().id()]);

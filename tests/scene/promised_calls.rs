@@ -1,4 +1,4 @@
-//! The calls for spin, joints, play and saves. Their names and syntax may never change.
+//! The calls for spin, joints, play, saves and threads. Their names and syntax may never change.
 #![allow(unused_variables)]
 
 use jostle::*;
