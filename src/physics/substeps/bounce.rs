@@ -117,7 +117,7 @@ impl Substepper {
                             allowed -= impulse * speed * f64::from(bundle.restitution[lane] - 1.0).max(0.0);
                         }
                     }
-                    }
+                }
             }
         });
         if 2.0 * linear + square > allowed && square > 0.0 {

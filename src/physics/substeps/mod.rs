@@ -11,6 +11,7 @@ mod conservation;
 mod contacts;
 mod distant;
 mod joints;
+mod lanes;
 mod measure;
 mod members;
 mod outcome;
