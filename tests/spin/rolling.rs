@@ -106,6 +106,23 @@ fn a_smooth_box_slides_over_seams_and_never_tips() {
 }
 
 #[test]
+fn a_bouncy_box_does_not_bounce_off_a_seam_at_any_speed() {
+    for ground in seamed_floors() {
+        each_way(G, |stage| {
+            stage.spawn_all(ground.clone());
+            let smooth = square([20.0, -8.0], 16.0).spinning().rough(0.0);
+            let [smooth] = stage.spawn([smooth.bouncy(0.5)]);
+            for step in 0..400_u16 {
+                let speed = 100.0 + 1.7 * f32::from(step);
+                stage.set_velocity(smooth, [speed, 0.0]);
+                stage.step();
+                assert_close(stage.velocity(smooth).x, speed, 1e-3 * speed, "speed");
+            }
+        });
+    }
+}
+
+#[test]
 fn a_disc_that_rolls_up_the_gentlest_slope_turns_back_awake() {
     each_way(G, |stage| {
         let angle = -0.2_f32.to_radians();

@@ -36,9 +36,9 @@ impl Substepper {
         let is_crossed = gap + travel.dot(manifold.normal) < -GRAZE;
         let is_wall = !self.members[self.parts[parts[1]].slot as usize].is_movable();
         if is_wall {
-            if (is_crossed || is_bearing || gap < NEARLY_TOUCHING)
-                && !self.is_face_of_second(parts, &manifold)
-            {
+            // A bounce comes before the plane is crossed, so a seam must be hidden by then.
+            let is_near = gap + travel.dot(manifold.normal).min(0.0) < NEARLY_TOUCHING;
+            if (is_near || is_bearing) && !self.is_face_of_second(parts, &manifold) {
                 let widening = travel.length() + REMEASURE;
                 match self.hiding_face(step, candidate, parts) {
                     Some(normal) => {
