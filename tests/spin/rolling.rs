@@ -123,6 +123,25 @@ fn a_bouncy_box_does_not_bounce_off_a_seam_at_any_speed() {
 }
 
 #[test]
+fn a_bouncy_body_does_not_bounce_off_a_corner_that_it_misses() {
+    let teeth = (1..200_u8)
+        .map(|tooth| block([0.0, 4.0].map(|x| x + 16.0 * f32::from(tooth)), [0.0, 16.0]));
+    for body in [square([0.0, -6.2], 12.0), ball([0.0, -6.2], 6.0)] {
+        each_way(0.0, |stage| {
+            stage.spawn_all(teeth.clone().collect::<Vec<_>>());
+            let [body] = stage.spawn([body.clone().spinning().bouncy(0.5)]);
+            for step in 0..400_u16 {
+                let speed = 100.0 + 1.7 * f32::from(step);
+                stage.set_velocity(body, [speed, 0.0]);
+                stage.step();
+                assert_close(stage.velocity(body).x, speed, 1e-3 * speed, "speed");
+                assert_close(stage.position(body).y, -6.2, 0.05, "height");
+            }
+        });
+    }
+}
+
+#[test]
 fn a_disc_that_rolls_up_the_gentlest_slope_turns_back_awake() {
     each_way(G, |stage| {
         let angle = -0.2_f32.to_radians();
