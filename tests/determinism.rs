@@ -19,7 +19,7 @@ const PINNED: [(&str, u64, u64); 8] = [
     ("level", 0x3be860a3c8962724, 0xa8bc3d0cd959bdb7),
     ("tiles", 0xb75363573d415a3a, 0xe4f1881acd9a2100),
     ("characters", 0x4de150769e3d16fa, 0xdd9b4aa78879ee10),
-    ("tumbler", 0xc361a177a61b39c4, 0x7937b3396c60340f),
+    ("tumbler", 0x3be17c109ff5ee55, 0xfc22aca9b6013381),
     ("joints", 0x9658083143e4c5ae, 0xac12a6c195b6166d),
 ];
 

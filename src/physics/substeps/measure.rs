@@ -33,12 +33,13 @@ impl Substepper {
     ) -> Manifold {
         let mut manifold = self.nearest_features(parts);
         let (gap, travel) = (manifold.deepest().gap, self.travel(parts, &manifold));
-        // A bounce falls due as a plane is reached, so seams and near misses must be known by then.
         let next_gap = gap + travel.dot(manifold.normal);
-        let is_crossed = next_gap < if gap > KEEP_TOUCH { KEEP_TOUCH } else { -GRAZE };
+        // A bounce falls due as a plane is reached, so seams and near misses must be known by then.
+        let may_bounce = gap > KEEP_TOUCH && step.context.candidates[candidate].is_bouncy();
+        let is_crossed = next_gap < if may_bounce { KEEP_TOUCH } else { -GRAZE };
         let is_wall = !self.members[self.parts[parts[1]].slot as usize].is_movable();
         if is_wall {
-            let is_near = gap.min(next_gap) < NEARLY_TOUCHING;
+            let is_near = is_crossed || gap < NEARLY_TOUCHING;
             if (is_near || is_bearing) && !self.is_face_of_second(parts, &manifold) {
                 let widening = travel.length() + REMEASURE;
                 match self.hiding_face(step, candidate, parts) {
