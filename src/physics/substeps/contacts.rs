@@ -75,6 +75,7 @@ impl Substepper {
                 usize::from(!(row.pushes(0) && context.bodies[bodies[0]].is_movable()));
             let parts = self.parts_of(step, candidate, first_side);
             self.is_late |= self.has_gone_through(step, candidate, parts);
+            step.context.candidates[candidate].set_substepped(true);
             if !self.watch(step, candidate, first_side, parts) {
                 self.constrain(step, candidate, first_side, parts);
             }
@@ -129,8 +130,8 @@ impl Substepper {
     }
 
     /// Keeps a character on foot at its height above the turning body that it stands on, wherever
-    /// its plan takes it. The true contact would let go of it on the way up a slope, and push it down
-    /// one.
+    /// its plan takes it. The true contact, which is added too, would let go of it on the way up a
+    /// slope.
     pub(super) fn add_footing(&mut self, step: &mut Step<'_>, slot: u32) {
         let body = self.members[slot as usize].body;
         let Some(Footing {
@@ -157,12 +158,9 @@ impl Substepper {
             count: 1,
             ..Manifold::default()
         };
-        let was_added = step.context.candidates[candidate].is_substepped();
         let index = self.add_lane(step, candidate, first_side, parts, &manifold);
         self.write_manifold(index, &manifold);
         self.contacts[index].is_footing = true;
-        // The true contact is still needed, for when it is pushed off its plan or walks into a face.
-        step.context.candidates[candidate].set_substepped(was_added);
         let weight = self.members[slot as usize].weight;
         let (bundle, lane) = self.bundles.at_mut(self.contacts[index].place);
         bundle.footings |= 1 << lane;
@@ -196,14 +194,13 @@ impl Substepper {
     #[inline(always)]
     fn add_lane(
         &mut self,
-        step: &mut Step<'_>,
+        step: &Step<'_>,
         candidate: CandidateIndex,
         first_side: usize,
         parts: [u32; 2],
         manifold: &Manifold,
     ) -> usize {
-        let row = &mut step.context.candidates[candidate];
-        row.set_substepped(true);
+        let row = &step.context.candidates[candidate];
         let (slots, gap) = (
             parts.both(|part| self.parts[part].slot),
             manifold.deepest().gap,

@@ -43,7 +43,7 @@ impl Substepper {
     #[inline(always)]
     pub(super) fn watch(
         &mut self,
-        step: &mut Step<'_>,
+        step: &Step<'_>,
         candidate: CandidateIndex,
         first_side: usize,
         parts: [u32; 2],
@@ -59,7 +59,8 @@ impl Substepper {
             reach: (first.reach + first.radius) + (second.reach + second.radius),
         };
         let apart = pair.offset + pair.relative(&self.shifts);
-        if comes_within(apart, Vec2::ZERO, pair.reach + DISTANT)
+        let near = pair.reach + DISTANT;
+        if apart.length_squared() <= near * near
             || step.context.candidates[candidate].contact != ContactIndex::NONE
             || (members.iter()).any(|member| step.context.bodies[member.body].is_character())
         {
@@ -70,7 +71,6 @@ impl Substepper {
             self.pace
                 .note_approach((-velocity.dot(apart) / apart.length()).into());
         }
-        step.context.candidates[candidate].set_substepped(true);
         self.distant.push(pair);
         true
     }

@@ -174,6 +174,11 @@ impl Substepper {
         }
     }
 
+    fn end_path(&mut self, step: &mut Step<'_>, slot: usize) {
+        self.bend_path(slot);
+        self.write_bends(step);
+    }
+
     pub(super) fn write_bodies(&mut self, step: &mut Step<'_>) {
         self.write_bends(step);
         for slot in 1..self.members.len() {
@@ -181,20 +186,16 @@ impl Substepper {
             if !member.is_movable() {
                 continue;
             }
-            // What nothing has pushed keeps its velocity, and its path if the substeps took it the same way.
-            let is_character = step.context.bodies[member.body].is_character();
-            if member.is_pushed || !(member.is_falling || is_character) && member.weight != [0.0; 2]
-            {
-                let motion = step.context.bodies[member.body].motion;
-                self.bend_path(slot);
-                self.write_bends(step);
-                if !member.is_pushed {
-                    step.scratch.deferred.leave_with(member.body, motion);
-                }
-            }
+            let row = &step.context.bodies[member.body];
             if !member.is_pushed {
+                // It keeps its velocity, and its path too if the substeps took it the same way.
+                if !(member.is_falling || row.is_character()) && member.weight != [0.0; 2] {
+                    step.scratch.deferred.leave_with(member.body, row.motion);
+                    self.end_path(step, slot);
+                }
                 continue;
             }
+            self.end_path(step, slot);
             let mut motion = linear(&velocity);
             let row = &mut step.context.bodies[member.body];
             if !(member.is_borne || row.is_character()) {
