@@ -429,6 +429,12 @@ pub(crate) const NEEDED_WORK: f64 = 200_000.0;
 pub(crate) const FIRM_WORK: f64 = 64_000.0;
 pub(crate) const FIRM_SAG: f64 = 0.05;
 
+/// Bodies churn if their mean speed is above this many pixels a second. They get this much work for
+/// that, and beyond it may sag by this many pixels.
+pub(crate) const CHURNING_SPEED: f64 = 60.0;
+pub(crate) const CHURNING_WORK: f64 = 8_000.0;
+pub(crate) const LOOSE_SAG: f64 = 0.4;
+
 /// Work that any island may do, since it costs no more than setting one up. A small island spends it
 /// on iterations, and on substeps in which an approach, a sag and a turn are within these pixels
 /// and radians.

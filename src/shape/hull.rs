@@ -1,5 +1,6 @@
 use smallvec::SmallVec;
 
+use super::ring::greatest;
 use crate::limits::{MAX_POLYGON_POINTS, MIN_SIZE};
 use crate::math::{DVec2, Rect, Rotation, Vec2};
 
@@ -275,21 +276,26 @@ impl<'a> Convex<'a> {
 
     /// The span, along `direction.perp()`, of the part within `depth` of the shape's far side.
     pub(super) fn far_side(self, direction: DVec2, depth: f64) -> (f64, f64) {
-        let limit = self.support(direction) - self.radius - depth;
-        self.ring(&mut Default::default())
-            .iter()
-            .filter(|corner| corner.dot(direction) >= limit)
-            .map(|corner| corner.dot(direction.perp()))
-            .fold((f64::MAX, f64::MIN), |(low, high), at| {
-                (low.min(at), high.max(at))
-            })
+        let (limit, mut spare) = (
+            self.support(direction) - self.radius - depth,
+            Default::default(),
+        );
+        // The greatest of each, so that they are found together.
+        let mut span = DVec2::splat(f64::MIN);
+        for corner in self.ring(&mut spare) {
+            let at = corner.dot(direction.perp());
+            let left_out = if corner.dot(direction) >= limit {
+                0.0
+            } else {
+                f64::MAX
+            };
+            span = span.max(DVec2::new(-at - left_out, at - left_out));
+        }
+        (-span.x, span.y)
     }
 }
 
 #[inline(never)]
 fn furthest(corners: &[DVec2], direction: DVec2) -> f64 {
-    corners
-        .iter()
-        .map(|corner| corner.dot(direction))
-        .fold(f64::MIN, f64::max)
+    greatest(corners.iter().map(|corner| corner.dot(direction)))
 }

@@ -4,6 +4,7 @@
 //! shapes touch yet.
 
 use super::Convex;
+use super::ring::{after, greatest, place_of_greatest};
 use crate::math::{DVec2, Rotation};
 use crate::tolerances::{GRAZE, KEEP_TOUCH, ON_OUTLINE, REFERENCE_BIAS};
 
@@ -86,11 +87,6 @@ struct Face {
     span: [f64; 2],
 }
 
-#[inline(always)]
-fn after(index: usize, count: usize) -> usize {
-    if index + 1 == count { 0 } else { index + 1 }
-}
-
 impl Core<'_> {
     #[inline(always)]
     fn edge(&self, index: usize) -> [DVec2; 2] {
@@ -118,7 +114,7 @@ impl Core<'_> {
             .corners
             .iter()
             .map(|corner| corner.point.dot(direction));
-        heights.fold(f64::MIN, |a, b| if a > b { a } else { b }) + self.origin.dot(direction)
+        greatest(heights) + self.origin.dot(direction)
     }
 
     /// How far the whole shape does.
@@ -136,48 +132,48 @@ impl Core<'_> {
     /// The edge that faces most nearly against a normal.
     #[inline(always)]
     fn edge_against(&self, normal: DVec2) -> [DVec2; 2] {
-        let (mut best, mut least) = (0, f64::MAX);
-        for (index, corner) in self.corners.iter().enumerate() {
-            let facing = corner.normal.dot(normal);
-            (best, least) = if facing < least {
-                (index, facing)
-            } else {
-                (best, least)
-            };
-        }
-        self.edge(best)
+        let facings = (self.corners.iter()).map(|corner| -corner.normal.dot(normal));
+        self.edge(place_of_greatest(facings).0)
     }
 
     /// The face that the other's core is furthest outside of, and how far.
     #[inline(always)]
     fn separating_face(&self, other: &Self) -> (usize, f64) {
+        if self.corners.len() == 1 {
+            return (0, f64::MIN);
+        }
         let (count, offset) = (other.corners.len(), self.origin - other.origin);
         let is_few = self.corners.len() * count <= FEW_CORNERS;
-        let (mut best, mut widest, mut nearest) = (0, f64::MIN, 0);
-        for (index, corner) in self.corners.iter().enumerate() {
-            let height = |index: usize| other.corners[index].point.dot(corner.normal);
-            let lowest = if is_few {
-                (0..count)
-                    .map(height)
-                    .fold(f64::MAX, |a, b| if a < b { a } else { b })
-            } else {
-                if index == 0 {
-                    nearest = (1..count).fold(0, |a, b| if height(b) < height(a) { b } else { a });
-                }
-                // As the normals go round, so does the corner that is lowest along them.
-                while height(after(nearest, count)) < height(nearest) {
-                    nearest = after(nearest, count);
-                }
-                height(nearest)
-            };
-            let gap = lowest - (corner.point + offset).dot(corner.normal);
-            (best, widest) = if gap > widest {
-                (index, gap)
-            } else {
-                (best, widest)
-            };
+        let mut nearest = 0;
+        let gaps = self.corners.iter().enumerate().map(
+            #[inline(always)]
+            |(index, corner)| {
+                let depth = |index: usize| -other.corners[index].point.dot(corner.normal);
+                let deepest = if is_few {
+                    greatest((0..count).map(depth))
+                } else {
+                    if index == 0 {
+                        nearest = place_of_greatest((0..count).map(depth)).0;
+                    }
+                    // As the normals go round, so does the corner that is deepest along them.
+                    while depth(after(nearest, count)) > depth(nearest) {
+                        nearest = after(nearest, count);
+                    }
+                    depth(nearest)
+                };
+                -deepest - (corner.point + offset).dot(corner.normal)
+            },
+        );
+        place_of_greatest(gaps)
+    }
+
+    /// The same core, in a form from which the compiler can tell its count of corners.
+    #[inline(always)]
+    fn with_count(&self, count: usize) -> Self {
+        Self {
+            corners: &self.corners[..count],
+            ..*self
         }
-        (best, widest)
     }
 }
 
@@ -185,15 +181,22 @@ impl Manifold {
     /// Of the features that are nearest each other, or that overlap least.
     #[inline]
     pub fn between(first: &Core<'_>, second: &Core<'_>) -> Self {
-        let best_face = |own: &Core<'_>, other: &Core<'_>| match own.corners.len() {
-            1 => (0, f64::MIN),
-            _ => own.separating_face(other),
-        };
+        // Boxes and circles get copies of their own, with no loops.
+        match (first.corners.len(), second.corners.len()) {
+            (4, 4) => Self::of_cores(&first.with_count(4), &second.with_count(4)),
+            (4, 1) => Self::of_cores(&first.with_count(4), &second.with_count(1)),
+            (1, 4) => Self::of_cores(&first.with_count(1), &second.with_count(4)),
+            _ => Self::of_cores(first, second),
+        }
+    }
+
+    #[inline(always)]
+    fn of_cores(first: &Core<'_>, second: &Core<'_>) -> Self {
         if first.corners.len() + second.corners.len() == 2 {
             let centers = [first.edge(0)[0], second.edge(0)[0]];
             return Self::of_corners(centers, [first.radius, second.radius], -DVec2::Y);
         }
-        let (own, other) = (best_face(first, second), best_face(second, first));
+        let (own, other) = (first.separating_face(second), second.separating_face(first));
         if own.1 > other.1 + REFERENCE_BIAS {
             Self::against_face(second, first, own).flipped()
         } else {

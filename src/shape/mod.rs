@@ -10,6 +10,7 @@ mod manifold;
 mod mass;
 mod outline;
 mod polygon;
+mod ring;
 #[cfg(feature = "serde")]
 mod saving;
 mod tile;

@@ -1,6 +1,9 @@
+use std::hint::select_unpredictable;
+
 use smallvec::SmallVec;
 
 use super::difference::ray_circle;
+use super::ring::{after, place_of_greatest};
 use super::{Impact, MinkowskiDifference, Separation};
 use crate::limits::MAX_POLYGON_POINTS;
 use crate::math::DVec2;
@@ -33,6 +36,19 @@ impl Edge {
     }
 }
 
+/// The corner that is highest on screen, and then leftmost. A `sign` of -1 gives the opposite one.
+#[inline(always)]
+fn topmost(ring: &[DVec2], sign: f64) -> usize {
+    let (mut best, mut top) = (0, ring[0] * sign);
+    for (index, corner) in ring.iter().enumerate().skip(1) {
+        let corner = *corner * sign;
+        let is_higher = (corner.y < top.y) | (corner.y == top.y) & (corner.x < top.x);
+        best = select_unpredictable(is_higher, index, best);
+        top = ring[best] * sign;
+    }
+    best
+}
+
 impl Outline {
     /// Lends the outline, since it is too large to return cheaply.
     #[inline(never)]
@@ -51,49 +67,36 @@ impl Outline {
 
     /// The edges of a sum of convex polygons are those of both, in order of direction.
     fn merge(&mut self, other: &[DVec2], own: &[DVec2]) {
-        let topmost = |ring: &[DVec2], sign: f64| {
-            let key = |index: usize| (sign * ring[index].y, sign * ring[index].x);
-            (1..ring.len()).fold(
-                0,
-                |best, index| if key(index) < key(best) { index } else { best },
-            )
-        };
-        let (other_start, own_start) = (topmost(other, 1.0), topmost(own, -1.0));
-        let other_at = |step: usize| other[(other_start + step) % other.len()];
-        let own_at = |step: usize| -own[(own_start + step) % own.len()];
+        let (mut i, mut j) = (topmost(other, 1.0), topmost(own, -1.0));
         let edge_count = |ring: &[DVec2]| if ring.len() > 1 { ring.len() } else { 0 };
-
-        let (mut i, mut j) = (0, 0);
-        while i < edge_count(other) || j < edge_count(own) {
-            let start = other_at(i) + own_at(j);
-            let turn = match (i < edge_count(other), j < edge_count(own)) {
-                (true, true) => (other_at(i + 1) - other_at(i)).cross(own_at(j + 1) - own_at(j)),
-                (true, false) => 1.0,
-                _ => -1.0,
-            };
-            i += usize::from(turn >= 0.0);
-            j += usize::from(turn <= 0.0 || turn.is_nan());
-            let edge = other_at(i) + own_at(j) - start;
-            let length = edge.length();
+        let (mut other_left, mut own_left) = (edge_count(other), edge_count(own));
+        let mut start = other[i] - own[j];
+        while other_left + own_left > 0 {
+            let (next_i, next_j) = (after(i, other.len()), after(j, own.len()));
+            let turn = (other[next_i] - other[i]).cross(own[j] - own[next_j]);
+            // Which ring comes next is as good as random, so it must not be a branch.
+            let takes_other = (other_left > 0) & ((own_left == 0) | (turn >= 0.0));
+            let takes_own = !takes_other | (own_left > 0) & (turn <= 0.0);
+            i = select_unpredictable(takes_other, next_i, i);
+            j = select_unpredictable(takes_own, next_j, j);
+            other_left -= usize::from(takes_other);
+            own_left -= usize::from(takes_own);
+            let end = other[i] - own[j];
+            let length = (end - start).length();
             if length > 0.0 {
                 self.edges.push(Edge {
                     start,
-                    normal: -edge.perp() / length,
+                    normal: -(end - start).perp() / length,
                     length,
                 });
             }
+            start = end;
         }
     }
 
     pub fn separation(&self, at: DVec2) -> Separation {
-        let highest = self.edges.iter().reduce(|best, edge| {
-            if edge.height(at) > best.height(at) {
-                edge
-            } else {
-                best
-            }
-        });
-        let Some(face) = highest else {
+        let heights = self.edges.iter().map(|edge| edge.height(at));
+        let Some(face) = self.edges.get(place_of_greatest(heights).0) else {
             return Separation {
                 gap: at.length() - self.radius,
                 normal: at.normalize_or_zero(),

@@ -3,14 +3,50 @@
 //! A collider that lies wholly behind the plane of a face that a body touches is part of the same
 //! surface. It takes that face's normal, which still keeps the body out of it.
 
+use smallvec::SmallVec;
+
 use super::NarrowPhase;
 use crate::math::DVec2;
 use crate::storage::Both;
 use crate::tolerances::{EMBEDDED, KEEP_TOUCH, MOVABLE_EMBEDDING, TOUCH};
-use crate::world::{BodyIndex, CandidateIndex, Contact, toward};
+use crate::world::{
+    BodyIndex, CandidateIndex, Contact, ContactIndex, ProxyIndex, StepContext, toward,
+};
 
 fn is_face(contact: &Contact) -> bool {
     contact.inset >= 0.0 && contact.is_closed() & !contact.is_seam()
+}
+
+/// A face that a proxy touches.
+#[derive(Clone, Copy)]
+struct Face {
+    row: ContactIndex,
+    proxy: ProxyIndex,
+    normal: DVec2,
+    inset: f32,
+    /// How much overlap it excuses in its neighbours.
+    embedding: f64,
+}
+
+#[inline(always)]
+fn faces_of(context: &StepContext, body: BodyIndex) -> impl Iterator<Item = Face> {
+    let contacts = context.contacts_pushing(body);
+    contacts
+        .filter(|(contact, _)| is_face(contact))
+        .map(|(contact, side)| {
+            let candidate = &context.candidates[contact.candidate];
+            let mut embedding = -f64::from(contact.gap.min(0.0));
+            if context.bodies[contact.bodies[1 - side]].is_movable() {
+                embedding = embedding.min(MOVABLE_EMBEDDING);
+            }
+            Face {
+                row: candidate.contact,
+                proxy: candidate.proxies[side],
+                normal: toward(side, contact.normal),
+                inset: contact.inset,
+                embedding,
+            }
+        })
 }
 
 impl NarrowPhase<'_> {
@@ -44,16 +80,25 @@ impl NarrowPhase<'_> {
 
     /// Covers all the candidate pairs of one body, near or far.
     pub(super) fn hide_seams_of(&mut self, body: BodyIndex, at_end: bool) {
+        let faces: SmallVec<[Face; 16]> = faces_of(self.context, body).collect();
         let mut entry = self.context.bodies[body].first_candidate;
         while let Some((candidate, side)) = self.context.advance(&mut entry) {
-            self.hide_seam(candidate, side, at_end);
+            let contacts = &self.context.contacts;
+            let unhidden = (faces.iter().copied()).filter(|face| !contacts[face.row].is_seam());
+            if let Some(cover) = self.covering_face(candidate, side, at_end, unhidden) {
+                self.take_normal(candidate, side, cover);
+            }
         }
     }
 
     fn hide_seam(&mut self, candidate: CandidateIndex, side: usize, at_end: bool) -> bool {
-        let Some((normal, gap)) = self.covering_face(candidate, side, at_end) else {
-            return false;
-        };
+        let faces = faces_of(self.context, self.context.bodies_of(candidate)[side]);
+        self.covering_face(candidate, side, at_end, faces)
+            .map(|cover| self.take_normal(candidate, side, cover))
+            .is_some()
+    }
+
+    fn take_normal(&mut self, candidate: CandidateIndex, side: usize, (normal, gap): (DVec2, f64)) {
         let contact = self.contact_of(candidate);
         let contact = &mut self.context.contacts[contact];
         if contact.gap > KEEP_TOUCH as f32 {
@@ -61,17 +106,17 @@ impl NarrowPhase<'_> {
         }
         (contact.normal, contact.gap) = (toward(side, normal), gap as f32);
         contact.set_seam(true);
-        true
     }
 
     /// The normal of a face that hides a candidate pair from the body on `side`, and the gap along
     /// it.
-    #[inline]
+    #[inline(always)]
     fn covering_face(
         &self,
         candidate: CandidateIndex,
         side: usize,
         at_end: bool,
+        faces: impl Iterator<Item = Face>,
     ) -> Option<(DVec2, f64)> {
         let (context, row) = (&*self.context, &self.context.candidates[candidate]);
         let own = context.contacts.at(row.contact);
@@ -79,37 +124,22 @@ impl NarrowPhase<'_> {
             return None;
         }
         let own_inset = own.map_or(f32::MIN, |own| own.inset);
-        let proxy = row.proxies[side];
-        context
-            .contacts_pushing(context.proxies[proxy].body)
-            .find_map(|(face, face_side)| {
-                if !is_face(face)
-                    || face.inset <= own_inset
-                    || context.candidates[face.candidate].proxies[face_side] != proxy
-                {
-                    return None;
+        // One that is far off and not in the way needs no help.
+        let highest = if own.is_some() { KEEP_TOUCH } else { -TOUCH };
+        let geometry = context.geometry_from(candidate, side);
+        let at = if at_end {
+            geometry.end()
+        } else {
+            geometry.at(0.0)
+        };
+        for face in faces {
+            if (face.inset > own_inset) & (face.proxy == row.proxies[side]) {
+                let gap = geometry.difference.gap_along(at, face.normal);
+                if (gap >= -face.embedding - KEEP_TOUCH) & (gap <= highest) {
+                    return Some((face.normal, gap));
                 }
-                let (normal, geometry) = (
-                    toward(face_side, face.normal),
-                    context.geometry_from(candidate, side),
-                );
-                let gap = geometry.difference.gap_along(
-                    if at_end {
-                        geometry.end()
-                    } else {
-                        geometry.at(0.0)
-                    },
-                    normal,
-                );
-                let mut embedding = -f64::from(face.gap.min(0.0));
-                if context.bodies[face.bodies[1 - face_side]].is_movable() {
-                    embedding = embedding.min(MOVABLE_EMBEDDING);
-                }
-                // One that is far off and not in the way needs no help.
-                let highest = if own.is_some() { KEEP_TOUCH } else { -TOUCH };
-                (-embedding - KEEP_TOUCH..=highest)
-                    .contains(&gap)
-                    .then_some((normal, gap))
-            })
+            }
+        }
+        None
     }
 }

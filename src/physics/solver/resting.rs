@@ -3,6 +3,7 @@
 use super::constraint::{Demand, within_friction};
 use super::crush::is_press;
 use crate::math::DVec2;
+use crate::physics::island::Island;
 use crate::physics::step::Step;
 use crate::storage::Both;
 use crate::tolerances::{
@@ -165,10 +166,9 @@ impl Step<'_> {
         } else {
             EXACT_WORK
         };
-        if island
-            .solver
-            .converge_within(EXACT_SPEED * self.seconds, work)
-            > CONVERGED * self.seconds
+        let tolerance = EXACT_SPEED * self.seconds;
+        if !stays_still(island, context, tolerance)
+            && island.solver.converge_within(tolerance, work) > CONVERGED * self.seconds
         {
             for place in 0..island.bodies().len() {
                 self.defer_unborne(self.scratch.island.bodies()[place]);
@@ -184,6 +184,19 @@ impl Step<'_> {
             take_change(context, body, change, &mut self.scratch.moved);
         }
     }
+}
+
+/// Whether the last step's impulses hold a cluster still. It then has no symmetry to lose, and so no
+/// need of more digits.
+#[inline]
+fn stays_still(island: &mut Island, context: &StepContext, tolerance: f64) -> bool {
+    let is_held = |(body, change)| changed(context.bodies[body].motion, change) == DVec2::ZERO;
+    island.solver.is_cluster()
+        && island.changes().all(is_held)
+        && island
+            .solver
+            .iterate(tolerance, 1, |constraint| constraint.gap)
+            < tolerance
 }
 
 /// Adds to a body's motion what its impulses do, and lists it if it may need a requery.

@@ -4,9 +4,10 @@
 
 use super::Substepper;
 use crate::tolerances::{
-    BLOW_WORK, FEWEST_SUBSTEPS, FINE_GIVE, FINE_SAG, FINE_TURN, FIRM_SAG, FIRM_WORK, GIVE,
-    MOST_FINE_SUBSTEPS, MOST_SUBSTEPS, NEEDED_WORK, REMEASURE, REMEASURE_BY_BUNDLE, SPARE_WORK,
-    SUBSTEP_ITERATIONS, SUBSTEP_SWING, SUBSTEP_TURN, SUBSTEPS_FOR_OVERLAP,
+    BLOW_WORK, CHURNING_SPEED, CHURNING_WORK, FEWEST_SUBSTEPS, FINE_GIVE, FINE_SAG, FINE_TURN,
+    FIRM_SAG, FIRM_WORK, GIVE, LOOSE_SAG, MOST_FINE_SUBSTEPS, MOST_SUBSTEPS, NEEDED_WORK,
+    REMEASURE, REMEASURE_BY_BUNDLE, SPARE_WORK, SUBSTEP_ITERATIONS, SUBSTEP_SWING, SUBSTEP_TURN,
+    SUBSTEPS_FOR_OVERLAP,
 };
 
 #[derive(Debug, Default)]
@@ -25,9 +26,11 @@ pub(super) struct Pace {
     /// The fastest approach that is to be stopped, and the fastest turn of an outline or a joint.
     approach: f64,
     spin: f64,
-    /// The greatest acceleration that a contact bears, and the mean.
+    /// The greatest acceleration that a contact bears.
     load: f64,
     overlap: f64,
+    /// The mean speed of the bodies as the step began.
+    bustle: f64,
 }
 
 impl Pace {
@@ -88,23 +91,40 @@ impl Pace {
             .max((self.load / GIVE).sqrt())
             .max(self.overlap * SUBSTEPS_FOR_OVERLAP)
             .max(self.spin / SUBSTEP_TURN);
-        let firm = (self.load / FIRM_SAG).sqrt();
+        // Nothing stands in a pile that churns, so its sag does not show.
+        let churns = !has_joints && self.bustle > CHURNING_SPEED * self.seconds;
+        let for_sag = |sag: f64| (self.load / sag).sqrt();
+        let firm =
+            for_sag(FIRM_SAG).min(affordable(if churns { CHURNING_WORK } else { FIRM_WORK }));
+        let loose = for_sag(LOOSE_SAG).min(affordable(FIRM_WORK));
         let fine = (self.approach / FINE_GIVE)
-            .max((self.load / FINE_SAG).sqrt())
+            .max(for_sag(FINE_SAG))
             .max(self.spin / FINE_TURN);
         (needed
             .min(affordable(NEEDED_WORK))
-            .max(firm.min(affordable(FIRM_WORK)))
+            .max(firm)
+            .max(loose)
             .min(MOST_SUBSTEPS))
-        .max(fine.min(affordable(SPARE_WORK)).min(MOST_FINE_SUBSTEPS))
+        .max(
+            fine.min(affordable(0.5 * SPARE_WORK))
+                .min(MOST_FINE_SUBSTEPS),
+        )
         .max(FEWEST_SUBSTEPS[usize::from(has_joints)])
     }
 }
 
 impl Substepper {
+    fn mean_speed(&self) -> f64 {
+        let speeds = (self.velocities.iter()).map(|velocity| velocity[0].abs() + velocity[1].abs());
+        f64::from(speeds.sum::<f32>()) / self.velocities.len() as f64
+    }
+
     /// Shortens the substeps if what has been noted asks for it. They never lengthen, since that
     /// would give the springs energy.
     pub(super) fn keep_pace(&mut self) {
+        if self.pace.time == 0.0 {
+            self.pace.bustle = self.mean_speed();
+        }
         self.pace.note_spin(self.joints.fastest_turn());
         self.pace
             .note_spin(SUBSTEP_TURN / SUBSTEP_SWING * self.joints.fastest_swing().sqrt());

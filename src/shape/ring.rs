@@ -1,0 +1,24 @@
+//! Walks round a ring of corners. What is greatest there is as good as random, so none branches on it.
+
+use std::hint::select_unpredictable;
+
+#[inline(always)]
+pub(super) fn after(index: usize, count: usize) -> usize {
+    select_unpredictable(index + 1 == count, 0, index + 1)
+}
+
+#[inline(always)]
+pub(super) fn greatest(values: impl Iterator<Item = f64>) -> f64 {
+    values.fold(f64::MIN, |a, b| if a > b { a } else { b })
+}
+
+/// The first of the greatest, and its place.
+#[inline(always)]
+pub(super) fn place_of_greatest(values: impl Iterator<Item = f64>) -> (usize, f64) {
+    let (mut best, mut most) = (0, f64::MIN);
+    for (index, value) in values.enumerate() {
+        best = select_unpredictable(value > most, index, best);
+        most = if most > value { most } else { value };
+    }
+    (best, most)
+}
