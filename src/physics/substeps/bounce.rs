@@ -24,13 +24,7 @@ pub(super) struct Blows {
 
 impl Substepper {
     pub(super) fn bounce(&mut self, step: &mut Step<'_>) {
-        if !self
-            .bundles
-            .groups
-            .iter()
-            .flatten()
-            .any(|bundle| bundle.is_lively)
-        {
+        if !self.bundles.is_lively {
             return;
         }
         let rounds = (BOUNCE_ROUND_WORK / self.size().max(1)).clamp(1, BOUNCE_ROUNDS);

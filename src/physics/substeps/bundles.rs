@@ -1,11 +1,9 @@
-//! Packs an island's contact constraints into bundles, and iterates over them.
+//! An island's bundles of contact constraints, and the iterations over them.
 
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 
 use super::bundle::{Bundle, LANES, Twist};
-
-/// How many bundles of a group are being filled at a time. A body is in each at most once.
-const OPEN: usize = 32;
+use super::packing::Packing;
 
 /// The groups are solved in this order, so what cannot yield has the last word.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,63 +25,28 @@ pub(super) struct Place {
 
 #[derive(Debug, Default)]
 pub(super) struct Bundles {
-    pub groups: [Vec<Bundle>; 4],
-    open: [[Option<u32>; OPEN]; 4],
-    /// By slot and group: a bit for each open bundle that the body is in.
-    taken: Vec<[u32; 4]>,
+    pub groups: [Packing<Bundle>; 4],
     /// The bundles with a lane that has changed since they were prepared.
     changed: Vec<(Group, u32)>,
-    pub len: usize,
+    /// Whether any lane may bounce.
+    pub is_lively: bool,
 }
 
 impl Bundles {
     pub fn clear(&mut self) {
-        self.groups.iter_mut().for_each(Vec::clear);
-        (self.open, self.len) = Default::default();
-        self.taken.clear();
+        self.groups.iter_mut().for_each(Packing::clear);
         self.changed.clear();
+        self.is_lively = false;
     }
 
-    /// Finds a lane for a constraint. Any number of lanes may share a body that `yields` to none.
-    #[inline]
+    /// See [`Packing::add`].
+    #[inline(always)]
     pub fn add(&mut self, group: Group, slots: [u32; 2], yields: [bool; 2]) -> Place {
-        let (kind, last) = (group as usize, slots[0].max(slots[1]) as usize);
-        if self.taken.len() <= last {
-            self.taken.resize(2 * last, [0; 4]);
-        }
-        let taken = self.taken[slots[0] as usize][kind] | self.taken[slots[1] as usize][kind];
-        let open = (taken.trailing_ones() as usize).min(OPEN - 1);
-        if taken == u32::MAX {
-            self.close(kind, open);
-        }
-        let bundles = &mut self.groups[kind];
-        let index = *self.open[kind][open].get_or_insert_with(|| {
-            bundles.push(Bundle::default());
-            bundles.len() as u32 - 1
-        });
-        let bundle = &mut bundles[index as usize];
-        let lane = bundle.len as usize;
-        for side in 0..2 {
-            bundle.slots[side][lane] = slots[side];
-            self.taken[slots[side] as usize][kind] |= u32::from(yields[side]) << open;
-        }
-        (bundle.len, self.len) = (bundle.len + 1, self.len + 1);
-        if lane + 1 == LANES {
-            self.close(kind, open);
-        }
+        let (bundle, lane) = self.groups[group as usize].add(slots, yields);
         Place {
             group,
             lane: lane as u8,
-            bundle: index,
-        }
-    }
-
-    #[inline]
-    fn close(&mut self, kind: usize, open: usize) {
-        if let Some(index) = self.open[kind][open].take() {
-            for &slot in self.groups[kind][index as usize].slots.as_flattened() {
-                self.taken[slot as usize][kind] &= !(1 << open);
-            }
+            bundle,
         }
     }
 
@@ -108,7 +71,7 @@ impl Bundles {
     }
 
     pub fn count(&self) -> usize {
-        self.groups.iter().map(Vec::len).sum()
+        self.groups.iter().map(|group| group.len()).sum()
     }
 
     /// Readies the bundles that have changed. See [`Bundle::allow_closing`].

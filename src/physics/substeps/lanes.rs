@@ -77,7 +77,7 @@ impl Substepper {
                 - own * f64::from(members[0].is_falling)) as f32;
             let weights = members.both(|member| Vec2::from(member.weight).length());
             bundle.least_load[lane] = LEAST_LOAD * weights[0].max(weights[1]);
-            bundle.is_lively = true;
+            self.bundles.is_lively = true;
         }
     }
 

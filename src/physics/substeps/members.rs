@@ -6,8 +6,8 @@ use crate::limits::{MAX_ANGULAR_SPEED, MAX_SPEED};
 use crate::math::{DVec2, Rotation};
 use crate::physics::step::Step;
 use crate::storage::RowIndex;
-use crate::tolerances::{KEEP_TOUCH, NEARLY_TOUCHING, PATH_ROOM};
-use crate::world::{BodyIndex, CandidateIndex, LinkKind, ObjectIndex, StepContext, Turn};
+use crate::tolerances::{FIRM_WORK, KEEP_TOUCH, NEARLY_TOUCHING, PATH_ROOM};
+use crate::world::{BodyIndex, CandidateIndex, ObjectIndex, StepContext, Turn};
 
 /// The last island that a body was in, and its slot there.
 #[derive(Clone, Copy, Debug, Default)]
@@ -40,6 +40,8 @@ pub(super) struct Member {
     pub is_latecomer: bool,
     /// The corners of the shifts at which it is paired with everything.
     region: [[f32; 2]; 2],
+    /// It is movable, and its linkage has been added.
+    pub is_joined: bool,
     /// A contact or a joint has pushed it, and does so as the step ends.
     pub is_pushed: bool,
     pub is_borne: bool,
@@ -205,6 +207,7 @@ impl Substepper {
             can_found,
             is_latecomer: can_found && time > 0.0 && self.rewinds > 0,
             region: [low.narrow().into(), high.narrow().into()],
+            is_joined: false,
             is_pushed: false,
             is_borne: false,
         };
@@ -231,8 +234,8 @@ impl Substepper {
             while let Some((candidate, _)) = step.context.advance(&mut entry) {
                 self.add_contact(step, candidate);
             }
-            if step.context.bodies[body].is_articulated() {
-                self.add_joints_of(step, slot);
+            if !step.joints.is_empty() && !self.members[slot as usize].is_joined {
+                self.add_linkage(step, slot);
             }
         }
         let mut has_latecomer = false;
@@ -242,35 +245,47 @@ impl Substepper {
         if self.joints.len() > known_joints {
             // Its joints have held nothing so far.
             self.is_late |= has_latecomer;
+            let substeps = FIRM_WORK / self.size() as f64;
             self.joints
-                .arrange(&self.members, &self.shifts, &self.velocities);
+                .arrange(&self.members, &self.shifts, &self.velocities, substeps);
         }
+
         let (rate, reach) = self.closing();
         self.bundles.prepare(rate, reach);
     }
 
-    fn add_joints_of(&mut self, step: &Step<'_>, slot: u32) {
-        let object = step.context.bodies[self.members[slot as usize].body].object;
-        for link in step.world.links(object) {
-            let LinkKind::Joint(joint) = link.kind else {
-                continue;
-            };
-            let other = self.slot_of_object(step, link.other);
-            // A body that was visited first has added it already.
-            if other > slot || !self.members[other as usize].is_movable() {
-                let is_first = step.joints[joint].objects[0] == object;
-                let slots = if is_first {
-                    [slot, other]
-                } else {
-                    [other, slot]
-                };
-                self.joints.add(step, joint, slots, &self.members);
-                for slot in slots {
-                    let member = &mut self.members[slot as usize];
-                    member.is_pushed = !(member.body == BodyIndex::NONE
-                        || step.context.bodies[member.body].is_asleep());
+    /// Takes in all that a member is joined to, however far round.
+    fn add_linkage(&mut self, step: &Step<'_>, first: u32) {
+        let object_in = |member: &Member| step.context.bodies[member.body].object;
+        let links = step.world.links(object_in(&self.members[first as usize]));
+        if links.iter().all(|link| link.joint().is_none()) {
+            return;
+        }
+        self.joints.begin_linkage(step.seconds);
+        self.linked.clear();
+        self.linked.push(first);
+        self.members[first as usize].is_joined = true;
+        let mut place = 0;
+        while let Some(&slot) = self.linked.get(place) {
+            place += 1;
+            let object = object_in(&self.members[slot as usize]);
+            for link in step.world.links(object) {
+                let Some(joint) = link.joint() else { continue };
+                let other = self.slot_of_object(step, link.other);
+                let member = &mut self.members[other as usize];
+                let is_movable = member.is_movable();
+                if is_movable && !std::mem::replace(&mut member.is_joined, true) {
+                    self.linked.push(other);
+                }
+                // Each joint is added once: from its first body, if that is visited at all.
+                if step.joints[joint].objects[0] == object {
+                    self.joints.add(step, joint, [slot, other], &self.members);
+                } else if !is_movable {
+                    self.joints.add(step, joint, [other, slot], &self.members);
                 }
             }
+            let member = &mut self.members[slot as usize];
+            member.is_pushed |= !step.context.bodies[member.body].is_asleep();
         }
     }
 

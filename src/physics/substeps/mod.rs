@@ -16,6 +16,7 @@ mod measure;
 mod members;
 mod outcome;
 mod pace;
+mod packing;
 mod parting;
 mod parts;
 mod survey;
@@ -70,6 +71,7 @@ pub(crate) struct Substepper {
     borne: Vec<(ContactIndex, ManifoldImpulse)>,
     /// Lists that a stage needs for a moment.
     due: Vec<(u32, bool)>,
+    linked: Vec<u32>,
     spare_velocities: Vec<Twist>,
     blows: bounce::Blows,
 }
@@ -105,6 +107,7 @@ impl Substepper {
         self.note_pushed();
         self.take_back_work();
         self.note_impulses(step);
+        self.joints.note_burdens();
         self.joints.write_back(step);
         self.part(step);
         self.write_contacts(step);
@@ -171,7 +174,8 @@ impl Substepper {
         self.displace(self.pace.length);
         self.pace.advance();
         self.survey(step);
-        self.joints.linearise(&self.members, &self.shifts);
+        self.joints
+            .linearise(&self.members, &self.shifts, &self.velocities);
         self.bounce(step);
         self.converge(Aim::Velocities);
         self.keep_pace();

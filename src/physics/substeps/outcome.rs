@@ -70,8 +70,8 @@ impl Substepper {
                     .push((row, impulse.seen_from(contact.first_side.into())));
             }
         }
-        for slot in self.joints.slots() {
-            self.members[slot].is_borne = true;
+        for member in &mut self.members {
+            member.is_borne |= member.is_joined;
         }
         if !is_anchored {
             self.members

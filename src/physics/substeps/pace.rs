@@ -3,6 +3,7 @@
 //! It takes as many as keep its contacts within [`GIVE`]. A small one can afford to be finer.
 
 use super::Substepper;
+use super::joints::JointSolver;
 use crate::tolerances::{
     BLOW_WORK, CHURNING_SPEED, CHURNING_WORK, FEWEST_SUBSTEPS, FINE_GIVE, FINE_SAG, FINE_TURN,
     FIRM_SAG, FIRM_WORK, GIVE, LOOSE_SAG, MOST_FINE_SUBSTEPS, MOST_SUBSTEPS, NEEDED_WORK,
@@ -85,7 +86,8 @@ impl Pace {
     }
 
     /// How many substeps a whole step should have.
-    fn count(&self, size: usize, has_joints: bool) -> f64 {
+    fn count(&self, size: usize, joints: &JointSolver) -> f64 {
+        let has_joints = joints.len() > 0;
         let affordable = |work: f64| work / size.max(1) as f64;
         let needed = (self.approach / GIVE)
             .max((self.load / GIVE).sqrt())
@@ -94,8 +96,9 @@ impl Pace {
         // Nothing stands in a pile that churns, so its sag does not show.
         let churns = !has_joints && self.bustle > CHURNING_SPEED * self.seconds;
         let for_sag = |sag: f64| (self.load / sag).sqrt();
-        let firm =
-            for_sag(FIRM_SAG).min(affordable(if churns { CHURNING_WORK } else { FIRM_WORK }));
+        let firm = for_sag(FIRM_SAG)
+            .max(joints.substeps_for_mesh())
+            .min(affordable(if churns { CHURNING_WORK } else { FIRM_WORK }));
         let loose = for_sag(LOOSE_SAG).min(affordable(FIRM_WORK));
         let fine = (self.approach / FINE_GIVE)
             .max(for_sag(FINE_SAG))
@@ -128,7 +131,7 @@ impl Substepper {
         self.pace.note_spin(self.joints.fastest_turn());
         self.pace
             .note_spin(SUBSTEP_TURN / SUBSTEP_SWING * self.joints.fastest_swing().sqrt());
-        let count = self.pace.count(self.size(), self.joints.len() > 0);
+        let count = self.pace.count(self.size(), &self.joints);
         let left = (count * (1.0 - self.pace.time)).round() as usize;
         if left > self.pace.left {
             let length = (1.0 - self.pace.time) / left as f64;

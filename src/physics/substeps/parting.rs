@@ -7,7 +7,7 @@ use fearless_simd::{Level, dispatch};
 use super::Substepper;
 use super::bundle::Twist;
 use super::bundles::Group;
-use super::joints::Closing;
+
 use super::members::finite;
 use crate::physics::step::Step;
 use crate::tolerances::{
@@ -19,17 +19,13 @@ impl Substepper {
     pub(super) fn part(&mut self, step: &mut Step<'_>) {
         self.spare_velocities.clone_from(&self.velocities);
         let budget = (PARTING_WORK / self.size().max(1)).max(PARTING_ITERATIONS);
-        let (mut spent, mut may_close) = (0, true);
+        let mut spent = 0;
         let before = self.is_adrift().then(|| self.bulk());
         for round in 0..PARTING_ROUNDS {
             self.velocities.fill(Twist::default());
-            let closing = if may_close {
-                self.joints
-                    .close(&self.members, &self.shifts, &mut self.velocities)
-            } else {
-                Closing::Stuck
-            };
-            may_close = closing != Closing::Stuck;
+            let is_closing = self
+                .joints
+                .close(&self.members, &self.shifts, &mut self.velocities);
             let depth = f64::from(self.ask_to_part());
             let enough = match round {
                 0 => LEAST_PUSH_OUT,
@@ -38,7 +34,7 @@ impl Substepper {
             };
             // Between bodies, joints have the last word.
             let is_late = round >= 3 && (spent >= budget || self.joints.len() > 0);
-            if closing != Closing::Moving && (depth <= enough || is_late) {
+            if !is_closing && (depth <= enough || is_late) {
                 break;
             }
 

@@ -27,7 +27,7 @@ impl Bundle {
         time: f32,
         tolerance: f32,
     ) -> Survey {
-        let sides @ [Twists(a), Twists(b)] = self.gather(simd, shifts);
+        let sides @ [Twists(a), Twists(b)] = Twists::gather_both(simd, shifts, &self.slots);
         let (parted, base) = (self.parting(simd, sides), load_both(simd, &self.base_gaps));
         let climbed = load(simd, &self.climb) * time;
         let (gaps, before) = (

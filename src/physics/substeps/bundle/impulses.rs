@@ -111,7 +111,7 @@ impl Bundle {
             [first * share, second * share],
             load(simd, &self.impulses.friction) * share,
         );
-        let mut sides = self.gather(simd, velocities);
+        let mut sides = Twists::gather_both(simd, velocities, &self.slots);
         self.push(simd, &mut sides, pushes);
         self.grip(simd, &mut sides, grip);
         self.impulses.normal = [pushes[0].to_array(), pushes[1].to_array()];
@@ -121,14 +121,14 @@ impl Bundle {
             self.twist(simd, &mut sides, torque);
             self.impulses.rolling = torque.to_array();
         }
-        self.scatter(simd, sides, velocities);
+        Twists::scatter_both(simd, sides, velocities, &self.slots);
     }
 
     /// Corrects the impulses so that no point closes faster than its room allows. Returns the changes
     /// of speed that this made.
     #[inline(always)]
     pub fn solve<S: Simd>(&mut self, simd: S, velocities: &mut [Twist]) -> f32x8<S> {
-        let mut sides = self.gather(simd, velocities);
+        let mut sides = Twists::gather_both(simd, velocities, &self.slots);
         let (parting, room) = (self.parting(simd, sides), load_both(simd, &self.room));
         let (spare, old) = (
             [parting[0] + room[0], parting[1] + room[1]],
@@ -172,7 +172,7 @@ impl Bundle {
         self.grip(simd, &mut sides, grip - old);
         self.impulses.friction = grip.to_array();
         let change = pushes[0].abs().max(pushes[1].abs()).max((grip - old).abs());
-        self.scatter(simd, sides, velocities);
+        Twists::scatter_both(simd, sides, velocities, &self.slots);
         let masses = load_both(simd, &self.inverse_masses);
         change * (masses[0] + masses[1])
     }

@@ -7,6 +7,8 @@ mod impulses;
 
 use fearless_simd::{f32x4, f32x8, prelude::*};
 
+use super::packing::{Packed, Slots};
+
 pub(super) const LANES: usize = 8;
 
 /// The room of a constraint that does not hold at the moment. Infinity would spoil sums.
@@ -29,7 +31,7 @@ pub(super) struct Impulses {
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(32))]
 pub(super) struct Bundle {
-    pub slots: [[u32; LANES]; 2],
+    pub slots: Slots,
     /// It points at the first side.
     pub normal: [Lanes; 2],
     /// The moment arm of the normal, by side and then by point.
@@ -82,20 +84,19 @@ pub(super) struct Bundle {
     /// Those that are never measured again.
     pub footings: u32,
     pub resists_rolling: bool,
-    pub is_lively: bool,
 }
 
 /// A twist in each lane.
 #[derive(Clone, Copy)]
-struct Twists<S: Simd>([f32x8<S>; 3]);
+pub(super) struct Twists<S: Simd>(pub [f32x8<S>; 3]);
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, lanes: &Lanes) -> f32x8<S> {
+pub(super) fn load<S: Simd>(simd: S, lanes: &Lanes) -> f32x8<S> {
     f32x8::load_array_ref(simd, lanes)
 }
 
 #[inline(always)]
-fn load_both<S: Simd>(simd: S, lanes: &[Lanes; 2]) -> [f32x8<S>; 2] {
+pub(super) fn load_both<S: Simd>(simd: S, lanes: &[Lanes; 2]) -> [f32x8<S>; 2] {
     [load(simd, &lanes[0]), load(simd, &lanes[1])]
 }
 
@@ -125,23 +126,30 @@ impl<S: Simd> Twists<S> {
             twists[slot as usize].copy_from_slice(&halves[lane / 4][lane % 4 * 4..][..4]);
         }
     }
-}
 
-impl Bundle {
     #[inline(always)]
-    fn gather<S: Simd>(&self, simd: S, twists: &[Twist]) -> [Twists<S>; 2] {
+    pub fn gather_both(simd: S, twists: &[Twist], slots: &Slots) -> [Self; 2] {
         [
-            Twists::gather(simd, twists, &self.slots[0]),
-            Twists::gather(simd, twists, &self.slots[1]),
+            Self::gather(simd, twists, &slots[0]),
+            Self::gather(simd, twists, &slots[1]),
         ]
     }
 
     #[inline(always)]
-    fn scatter<S: Simd>(&self, simd: S, sides: [Twists<S>; 2], twists: &mut [Twist]) {
-        sides[0].scatter(simd, twists, &self.slots[0]);
-        sides[1].scatter(simd, twists, &self.slots[1]);
+    pub fn scatter_both(simd: S, sides: [Self; 2], twists: &mut [Twist], slots: &Slots) {
+        sides[0].scatter(simd, twists, &slots[0]);
+        sides[1].scatter(simd, twists, &slots[1]);
     }
+}
 
+impl Packed for Bundle {
+    #[inline(always)]
+    fn seating(&mut self) -> (&mut Slots, &mut u32) {
+        (&mut self.slots, &mut self.len)
+    }
+}
+
+impl Bundle {
     /// How fast each point parts.
     #[inline(always)]
     fn parting<S: Simd>(&self, simd: S, [Twists(a), Twists(b)]: [Twists<S>; 2]) -> [f32x8<S>; 2] {
@@ -180,7 +188,7 @@ impl Bundle {
     /// How fast each point parts, and how fast the surfaces slide.
     #[inline(always)]
     pub fn speeds<S: Simd>(&self, simd: S, velocities: &[Twist]) -> [Lanes; 3] {
-        let sides = self.gather(simd, velocities);
+        let sides = Twists::gather_both(simd, velocities, &self.slots);
         let parting = self.parting(simd, sides);
         [
             parting[0].to_array(),

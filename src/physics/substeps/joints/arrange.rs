@@ -1,33 +1,36 @@
-//! Takes joints into an island, and decides how each is solved and how stiff it is.
+//! Takes joints into a linkage, and decides how each is solved and how stiff it is.
 
-use super::rows::{ANGLE, BodyPose, Direction, Frame, Law, is_pin, list_rows};
-use super::{JointConstraint, JointSolver, Node};
+use super::linkage::{JointConstraint, Linkage, Node};
+use super::mesh::{Mesh, substeps_for};
+use super::rows::{ALONG, ANGLE, BodyPose, Direction, Frame, Law, is_pin, list_rows};
 use crate::math::{DVec2, Rotation};
 use crate::physics::joint::JointKind;
 use crate::physics::step::Step;
 use crate::physics::substeps::bundle::Twist;
 use crate::physics::substeps::members::Member;
-use crate::tolerances::{JOINT_FREQUENCY, JOINT_SLACK, JOINT_SLACK_ANGLE, LEAST_JOINT_WEIGHT};
+use crate::tolerances::{
+    EVEN_LINKAGE, JOINT_FREQUENCY, JOINT_SLACK, JOINT_SLACK_ANGLE, LEAST_JOINT_WEIGHT, MESH_SLACK,
+};
 use crate::world::JointIndex;
 
-/// Movable nodes that are joined to each other, as a union-find forest. The sums are its root's.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Group {
-    parent: usize,
-    mass: f64,
-    inertia: f64,
-}
-
-fn root_of(groups: &mut [Group], mut node: usize) -> usize {
-    while groups[node].parent != node {
-        groups[node].parent = groups[groups[node].parent].parent;
-        node = groups[node].parent;
+impl Linkage {
+    /// `length` is that of the substep under way.
+    pub fn begin(&mut self, length: f64, seconds: f64) {
+        self.nodes.clear();
+        self.constraints.clear();
+        self.rows.clear();
+        (self.length, self.is_stuck, self.is_in_mesh) = (length, false, false);
+        self.stiffness = (JOINT_FREQUENCY * seconds).powi(2);
     }
-    node
-}
 
-impl JointSolver {
-    pub fn add(&mut self, step: &Step<'_>, index: JointIndex, slots: [u32; 2], members: &[Member]) {
+    pub fn add(
+        &mut self,
+        step: &Step<'_>,
+        index: JointIndex,
+        slots: [u32; 2],
+        members: &[Member],
+        by_slot: &mut Vec<u32>,
+    ) {
         let joint = &step.joints[index];
         let rotations = joint.objects.map(|object| step.world.rotation(object));
         let angles = joint.objects.map(|object| step.world.angle(object));
@@ -45,9 +48,7 @@ impl JointSolver {
             direction,
             angle: angles[1] - angles[0] - joint.reference_angle,
         };
-        if self.constraints.is_empty() {
-            self.length = 1.0;
-        }
+
         let first = self.rows.len();
         list_rows(joint, step.seconds, &mut self.rows);
         for (row, &force) in self.rows[first..].iter_mut().zip(&joint.impulses) {
@@ -58,8 +59,8 @@ impl JointSolver {
                 force > row.bounds[0] && force < row.bounds[1],
             );
         }
-        self.stiffness = (JOINT_FREQUENCY * step.seconds).powi(2);
-        let nodes = slots.map(|slot| self.node_of(slot as usize, members));
+
+        let nodes = slots.map(|slot| self.node_of(slot as usize, members, by_slot));
         self.constraints.push(JointConstraint {
             joint: index,
             nodes,
@@ -75,17 +76,16 @@ impl JointSolver {
             angular: 0.0,
             damping: 0.0,
             damped: 0.0,
-            is_in_mesh: false,
         });
     }
 
-    fn node_of(&mut self, slot: usize, members: &[Member]) -> u32 {
-        if self.by_slot.len() <= slot {
-            self.by_slot.resize(2 * slot, 0);
+    fn node_of(&mut self, slot: usize, members: &[Member], by_slot: &mut Vec<u32>) -> u32 {
+        if by_slot.len() <= slot {
+            by_slot.resize(2 * slot, 0);
         }
         if self
             .nodes
-            .get(self.by_slot[slot] as usize)
+            .get(by_slot[slot] as usize)
             .is_none_or(|node| node.slot != slot)
         {
             let member = &members[slot];
@@ -94,7 +94,7 @@ impl JointSolver {
                 angle: 0.0,
                 rotation: Rotation::NONE,
             };
-            self.by_slot[slot] = self.nodes.len() as u32;
+            by_slot[slot] = self.nodes.len() as u32;
             self.nodes.push(Node {
                 slot,
                 inverse: [
@@ -110,90 +110,135 @@ impl JointSolver {
                 damped: 0.0,
             });
         }
-        self.by_slot[slot]
+        by_slot[slot]
     }
 
-    /// Comes after joints have been added.
-    pub fn arrange(&mut self, members: &[Member], shifts: &[Twist], velocities: &[Twist]) {
-        self.linearise(members, shifts);
-        self.read_velocities(velocities);
-
-        self.find_meshes();
-        self.weigh_groups();
+    /// Comes once its joints have been added and measured.
+    pub fn weigh(&mut self) {
+        self.weigh_joints();
         self.weigh_springs();
-        self.changes.resize(self.nodes.len(), [0.0; 3]);
-        self.wanted.resize(self.rows.len(), 0.0);
+    }
+
+    /// Readies it to be solved directly, and gives up the joints that cannot be.
+    pub fn arrange(&mut self, members: &[Member], velocities: &[Twist], mesh: &mut Mesh) {
+        self.read_velocities(velocities);
+        if !self.order_nodes() {
+            self.give_up_loops(members, mesh);
+            self.order_nodes();
+        }
+
         self.weigh_rows();
     }
 
-    fn begin_elimination(&mut self) {
+    /// Returns `false` if the joints cannot all be solved directly. The nodes that only hang from the
+    /// rest are then gone from the elimination.
+    pub fn order_nodes(&mut self) -> bool {
+        self.changes.resize(self.nodes.len(), [0.0; 3]);
+        self.wanted.resize(self.rows.len(), 0.0);
         let nodes = &self.nodes;
-        let edges = (self.constraints.iter()).filter(|joint| {
-            !joint.is_in_mesh && joint.sides(nodes).iter().all(|node| node.is_movable())
-        });
+        let edges = (self.constraints.iter())
+            .filter(|joint| joint.sides(nodes).iter().all(|node| node.is_movable()));
         self.elimination
             .begin(nodes.len(), edges.map(|joint| joint.nodes));
+        self.elimination.finish()
     }
 
-    /// If the joints cannot all be solved directly, those in loops are iterated. What hangs from them
-    /// is still solved directly.
-    fn find_meshes(&mut self) {
-        self.constraints
-            .iter_mut()
-            .for_each(|joint| joint.is_in_mesh = false);
-        self.begin_elimination();
-        self.has_mesh = !self.elimination.finish();
-        if self.has_mesh {
-            self.begin_elimination();
-            self.elimination.peel(1);
-            for joint in &mut self.constraints {
-                let is_loose = |&node: &u32| {
-                    self.nodes[node as usize].is_movable() && self.elimination.is_gone(node)
-                };
-                joint.is_in_mesh = !joint.nodes.iter().any(is_loose);
-            }
-            self.begin_elimination();
-            self.elimination.finish();
-        }
-        self.has_direct = self.constraints.iter().any(|joint| !joint.is_in_mesh);
-    }
-
-    /// A joint may have to bear all that it is joined to, so that sets its stiffness.
-    fn weigh_groups(&mut self) {
-        let (nodes, groups) = (&self.nodes, &mut self.groups);
-        groups.clear();
-        groups.extend((0..nodes.len()).map(|parent| Group {
-            parent,
-            mass: 0.0,
-            inertia: 0.0,
-        }));
-        for joint in &self.constraints {
-            if joint.sides(nodes).iter().all(|node| node.is_movable()) {
-                let [first, second] = joint.nodes.map(|node| root_of(groups, node as usize));
-                groups[first.max(second)].parent = first.min(second);
-            }
-        }
-        for (index, node) in nodes
+    /// Whether it is a loose figure whose bodies are few, alike in mass and lightly loaded, so that
+    /// iterating holds them.
+    pub fn holds_in_mesh(&self, substeps: f64) -> bool {
+        let lightest = self
+            .nodes
             .iter()
+            .map(|node| node.inverse[0])
+            .fold(0.0, f64::max);
+        !(self.is_anchored() || self.is_powered())
+            && self.constraints.iter().all(|joint| {
+                let loads = (self.rows[joint.rows.clone()].iter())
+                    .filter(|row| row.coordinate != ANGLE)
+                    .map(|row| {
+                        row.impulse.abs()
+                            * joint.response(&self.nodes, row.coordinate, row.coordinate)
+                    });
+                joint.scales[ALONG] * lightest <= EVEN_LINKAGE
+                    && substeps_for(loads.fold(0.0, f64::max) / self.length) <= substeps
+            })
+    }
+
+    /// It keeps its joints, to close those that a blow leaves too far open.
+    pub fn join_mesh(&mut self, members: &[Member], mesh: &mut Mesh) {
+        for joint in &mut self.constraints {
+            mesh.add(joint, &self.rows, &self.nodes, members);
+            let [first, second] = joint.sides(&self.nodes).map(|node| {
+                let gyration = (2.0 * node.inverse[0] / node.inverse[2]).sqrt();
+                gyration.max(members[node.slot].reach.into())
+            });
+            joint.slack = [MESH_SLACK; 3];
+            joint.slack[ANGLE] /= first.min(second).clamp(1.0, f64::MAX);
+        }
+        self.is_in_mesh = true;
+    }
+
+    /// What hangs from the loops is still solved directly.
+    fn give_up_loops(&mut self, members: &[Member], mesh: &mut Mesh) {
+        let (nodes, elimination) = (&self.nodes, &self.elimination);
+        self.constraints.retain(|joint| {
+            let hangs =
+                |&node: &u32| nodes[node as usize].is_movable() && elimination.is_in_tree(node);
+            let is_kept = joint.nodes.iter().any(hangs);
+            if !is_kept {
+                mesh.add(joint, &self.rows, nodes, members);
+            }
+            is_kept
+        });
+
+        // The nodes and rows that are left move to the front.
+        const UNUSED: u32 = u32::MAX;
+        self.places.clear();
+        self.places.resize(self.nodes.len(), UNUSED);
+        for node in self.constraints.iter().flat_map(|joint| joint.nodes) {
+            self.places[node as usize] = 0;
+        }
+        let (mut count, mut row_count) = (0, 0);
+        for (node, place) in self
+            .places
+            .iter_mut()
             .enumerate()
-            .filter(|(_, node)| node.is_movable())
+            .filter(|(_, place)| **place != UNUSED)
         {
-            let (root, mass) = (root_of(groups, index), 1.0 / node.inverse[0]);
-            let own = if node.inverse[2] > 0.0 {
-                1.0 / node.inverse[2]
-            } else {
-                mass
-            };
-            groups[root].mass += mass;
-            groups[root].inertia +=
-                own + mass * (node.pose.center - nodes[root].pose.center).length_squared();
+            (self.nodes[count], *place) = (self.nodes[node], count as u32);
+            count += 1;
         }
         for joint in &mut self.constraints {
-            let side = usize::from(!joint.sides(nodes)[0].is_movable());
-            let root = root_of(groups, joint.nodes[side] as usize);
-            let Group { mass, inertia, .. } = groups[root];
-            let inertia = inertia + mass * joint.frame.levers[side].length_squared();
-            joint.scales = [mass, mass, inertia];
+            joint.nodes = joint.nodes.map(|node| self.places[node as usize]);
+            self.rows.copy_within(joint.rows.clone(), row_count);
+            joint.rows = row_count..row_count + joint.rows.len();
+            row_count = joint.rows.end;
+        }
+        self.nodes.truncate(count);
+        self.rows.truncate(row_count);
+    }
+
+    /// A joint may have to bear the whole linkage, so that sets its stiffness.
+    fn weigh_joints(&mut self) {
+        let (mut mass, mut inertia, mut origin) = (0.0, 0.0, None);
+        for node in self.nodes.iter().filter(|node| node.is_movable()) {
+            let own = 1.0 / node.inverse[0];
+            let at = node.pose.center - *origin.get_or_insert(node.pose.center);
+            mass += own;
+            inertia += own * at.length_squared()
+                + if node.inverse[2] > 0.0 {
+                    1.0 / node.inverse[2]
+                } else {
+                    own
+                };
+        }
+        for joint in &mut self.constraints {
+            let side = usize::from(!joint.sides(&self.nodes)[0].is_movable());
+            joint.scales = [
+                mass,
+                mass,
+                inertia + mass * joint.frame.levers[side].length_squared(),
+            ];
             joint.slack = [JOINT_SLACK; 3];
             joint.slack[ANGLE] = JOINT_SLACK_ANGLE;
         }
@@ -286,9 +331,7 @@ impl JointSolver {
                         frequency, mass, ..
                     } => -mass * frequency * frequency * length * (value - row.target),
                 };
-                if !joint.is_in_mesh {
-                    row.impulse = 0.0;
-                }
+                row.impulse = 0.0;
             }
         }
     }

@@ -1,30 +1,33 @@
 //! Closes the joints that the game or a contact has pulled open, by moving their bodies.
 
-use super::JointSolver;
-use super::rows::{ANGLE, BodyPose, Law};
+use super::linkage::{JointConstraint, Linkage, Node};
+use super::rows::{ANGLE, BodyPose, Law, Row};
 use crate::physics::substeps::bundle::Twist;
 use crate::physics::substeps::members::Member;
-use crate::tolerances::{JOINT_ROUNDS, SUBSTEP_TURN};
+use crate::tolerances::{JOINT_ROUNDS, MESH_SLACK_KEPT, SUBSTEP_TURN};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Closing {
-    Closed,
-    /// A move has been written.
-    Moving,
-    /// Joints that contradict each other have shared out their error.
-    Stuck,
+impl JointConstraint {
+    /// The part of a row's error that bears its load in a mesh. If that were closed, it would open again.
+    fn sag(&self, row: &Row, value: f64, is_in_mesh: bool) -> f64 {
+        let most = if is_in_mesh {
+            MESH_SLACK_KEPT * self.slack[row.coordinate]
+        } else {
+            0.0
+        };
+        row.violation(value).clamp(-most, most)
+    }
 }
 
-impl JointSolver {
-    /// Writes a move that closes them further, if there is one.
-    pub fn close(&mut self, members: &[Member], shifts: &[Twist], moves: &mut [Twist]) -> Closing {
-        if self.nodes.is_empty() || !self.has_direct {
-            return Closing::Closed;
+impl Linkage {
+    /// Writes a move that closes them further. Returns `false` if there is none.
+    pub fn close(&mut self, members: &[Member], shifts: &[Twist], moves: &mut [Twist]) -> bool {
+        if self.is_stuck {
+            return false;
         }
         self.linearise(members, shifts);
         let before = self.opening(|node| &node.pose);
-        if before == 0.0 {
-            return Closing::Closed;
+        if before == 0.0 || self.is_in_mesh && !self.order_nodes() {
+            return false;
         }
         self.length = 1.0;
         self.weigh_rows();
@@ -54,11 +57,12 @@ impl JointSolver {
                     node.velocity = node.velocity.map(|part| part * share);
                 }
                 self.write_velocities(moves);
-                return Closing::Moving;
+                return true;
             }
             share *= 0.25;
         }
-        Closing::Stuck
+        self.is_stuck = true;
+        false
     }
 
     /// Leaves in the nodes' velocities the move that would close them, if they moved in straight lines.
@@ -75,7 +79,8 @@ impl JointSolver {
                     row.weight = 0.0;
                 }
                 (row.impulse, row.is_free) = (0.0, row.is_lock() || row.violation(value) != 0.0);
-                self.wanted[index] = -row.weight * (value - row.target);
+                let sag = joint.sag(row, value, self.is_in_mesh);
+                self.wanted[index] = -row.weight * (value - sag - row.target);
             }
         }
         for _ in 0..JOINT_ROUNDS {
@@ -89,9 +94,9 @@ impl JointSolver {
     }
 
     /// The weighted sum of the squares of the joints' errors, or zero if each is within its slack.
-    fn opening(&self, pose_of: impl Fn(&super::Node) -> &BodyPose) -> f64 {
+    fn opening(&self, pose_of: impl Fn(&Node) -> &BodyPose) -> f64 {
         let (mut sum, mut is_open) = (0.0, false);
-        for joint in self.constraints.iter().filter(|joint| !joint.is_in_mesh) {
+        for joint in &self.constraints {
             let sides = joint.sides(&self.nodes);
             let values = joint.frame.measure(sides.map(&pose_of)).0;
             let can_turn = sides.iter().any(|node| node.inverse[2] > 0.0);
@@ -100,8 +105,10 @@ impl JointSolver {
                 .filter(|row| row.law == Law::Hold)
             {
                 if can_turn || row.coordinate != ANGLE {
-                    let error = row.violation(values[row.coordinate]);
-                    sum += joint.scales[row.coordinate] * error * error;
+                    let value = values[row.coordinate];
+                    let error = row.violation(value);
+                    let excess = error - joint.sag(row, value, self.is_in_mesh);
+                    sum += joint.scales[row.coordinate] * excess * excess;
                     is_open |= error.abs() > joint.slack[row.coordinate];
                 }
             }

@@ -1,8 +1,9 @@
-//! Solves all the joints that are in no mesh together, by Newton's method.
+//! Solves all the joints of a linkage together, by Newton's method.
 
+use super::Aim;
 use super::elimination::Vector;
+use super::linkage::{JointConstraint, Linkage, Node};
 use super::rows::{ACROSS, ALONG, Direction, Law, Row};
-use super::{Aim, JointConstraint, JointSolver, Node};
 use crate::tolerances::{JOINT_OVERSHOOT, JOINT_PRECISION, JOINT_ROUNDS};
 
 /// What a solve began from, in case it overshoots.
@@ -16,13 +17,7 @@ pub(super) struct Start {
 impl Row {
     /// How far it is from what it asks for, as a rate. `next` is its value after the move.
     #[inline(always)]
-    pub(super) fn residual(
-        &self,
-        aim: Aim,
-        [value, next]: [f64; 2],
-        rate: f64,
-        length: f64,
-    ) -> f64 {
+    fn residual(&self, aim: Aim, [value, next]: [f64; 2], rate: f64, length: f64) -> f64 {
         match (self.law, aim) {
             (Law::Hold, Aim::Positions) => (next - self.goal) / length,
             (Law::Hold, Aim::Velocities) if self.violation(value) == 0.0 => {
@@ -55,7 +50,7 @@ impl JointConstraint {
     }
 }
 
-impl JointSolver {
+impl Linkage {
     pub(super) fn solve_directly(&mut self, aim: Aim, is_damped: bool) {
         let length = self.length;
         let mut last = f64::MAX;
@@ -65,7 +60,7 @@ impl JointSolver {
                     node.next_pose = node.pose_after(node.velocity.map(|rate| rate * length));
                 }
             }
-            for joint in self.constraints.iter().filter(|joint| !joint.is_in_mesh) {
+            for joint in &self.constraints {
                 let sides = joint.sides(&self.nodes);
                 let next = match aim {
                     Aim::Positions => joint.frame.measure(sides.map(|node| &node.next_pose)).0,
@@ -107,7 +102,7 @@ impl JointSolver {
     /// would add energy, so the joints are better left to open for a moment.
     pub(super) fn has_overshot(&self) -> bool {
         let (mut work, mut energy) = (0.0, 0.0);
-        for joint in self.constraints.iter().filter(|joint| !joint.is_in_mesh) {
+        for joint in &self.constraints {
             let velocities = joint.sides(&self.nodes).map(|node| &node.velocity);
             for row in self.rows[joint.rows.clone()]
                 .iter()
@@ -158,7 +153,7 @@ impl JointSolver {
     /// whether any has changed.
     pub(super) fn switch_rows(&mut self, length: f64) -> bool {
         let mut has_switched = false;
-        for joint in self.constraints.iter().filter(|joint| !joint.is_in_mesh) {
+        for joint in &self.constraints {
             for (row, &wanted) in self.rows[joint.rows.clone()]
                 .iter_mut()
                 .zip(&self.wanted[joint.rows.clone()])
@@ -173,7 +168,7 @@ impl JointSolver {
 
     /// Whether the last changes have taken a row past a bound, or made one want to leave its bound.
     pub(super) fn may_switch(&self, length: f64) -> bool {
-        (self.constraints.iter().filter(|joint| !joint.is_in_mesh)).any(|joint| {
+        self.constraints.iter().any(|joint| {
             let mut rows = self.rows[joint.rows.clone()]
                 .iter()
                 .zip(&self.wanted[joint.rows.clone()]);
@@ -184,11 +179,7 @@ impl JointSolver {
     /// Returns whether any joint has come to bear much more than was allowed for.
     pub(super) fn note_tension(&mut self, length: f64) -> bool {
         let mut has_tightened = false;
-        for joint in self
-            .constraints
-            .iter_mut()
-            .filter(|joint| !joint.is_in_mesh)
-        {
+        for joint in &mut self.constraints {
             let tension = joint.pull(&self.rows) / length;
             if tension > 2.0 * joint.tension {
                 joint.tension = tension;
@@ -202,7 +193,7 @@ impl JointSolver {
     fn factor(&mut self, length: f64) {
         // A taut link swings too fast for a substep to follow. What is too much is taken implicitly.
         self.nodes.iter_mut().for_each(|node| node.damping = 0.0);
-        for joint in self.constraints.iter().filter(|joint| !joint.is_in_mesh) {
+        for joint in &self.constraints {
             for (node, lever) in joint.nodes.iter().zip(joint.frame.levers) {
                 self.nodes[*node as usize].damping +=
                     length * length * joint.tension * lever.length();
@@ -220,11 +211,7 @@ impl JointSolver {
             [mass, mass, inertia + node.damping]
         });
         self.elimination.load(masses);
-        for joint in self
-            .constraints
-            .iter_mut()
-            .filter(|joint| !joint.is_in_mesh)
-        {
+        for joint in &mut self.constraints {
             let mut weights = [0.0; 3];
             for row in self.rows[joint.rows.clone()]
                 .iter()
@@ -264,7 +251,7 @@ impl JointSolver {
                 },
             ];
         }
-        for joint in self.constraints.iter().filter(|joint| !joint.is_in_mesh) {
+        for joint in &self.constraints {
             let mut missing = [0.0; 3];
             if is_damped {
                 missing[ACROSS] = joint.damping_impulse(&self.nodes) - joint.damped;
@@ -297,11 +284,7 @@ impl JointSolver {
             node.velocity = std::array::from_fn(|axis| node.velocity[axis] + change[axis]);
             node.damped = -node.damping * node.velocity[2];
         }
-        for joint in self
-            .constraints
-            .iter_mut()
-            .filter(|joint| !joint.is_in_mesh)
-        {
+        for joint in &mut self.constraints {
             joint.damped = joint.damping_impulse(&self.nodes);
             let changes = joint.nodes.map(|node| &self.changes[node as usize]);
             for index in joint.rows.clone() {

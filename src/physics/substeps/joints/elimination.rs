@@ -82,6 +82,7 @@ pub(super) struct Elimination {
     /// By node: those that it is still joined to, or was when it went.
     neighbours: Vec<Vec<u32>>,
     is_gone: Vec<bool>,
+    is_in_tree: Vec<bool>,
     order: Vec<u32>,
     waiting: Vec<u32>,
     /// By node: where its blocks with its neighbours start. Their rows are the neighbours'.
@@ -113,7 +114,7 @@ impl Elimination {
     }
 
     /// Eliminates the nodes that have, or come to have, at most this many neighbours.
-    pub fn peel(&mut self, most: usize) {
+    fn peel(&mut self, most: usize) {
         self.waiting.extend((0..self.is_gone.len() as u32).rev());
         while let Some(node) = self.waiting.pop() {
             if self.is_gone[node as usize] || self.neighbours[node as usize].len() > most {
@@ -133,14 +134,17 @@ impl Elimination {
         }
     }
 
-    pub fn is_gone(&self, node: u32) -> bool {
-        self.is_gone[node as usize]
+    /// Whether a node went before any loop had to be cut.
+    pub fn is_in_tree(&self, node: u32) -> bool {
+        self.is_in_tree[node as usize]
     }
 
-    /// Orders the rest of the nodes. Returns `false` for a mesh.
+    /// Orders the nodes. Returns `false` for a mesh.
     pub fn finish(&mut self) -> bool {
         let count = self.is_gone.len();
-        for most in 1..=MAX_ELIMINATED_NEIGHBOURS {
+        self.peel(1);
+        self.is_in_tree.clone_from(&self.is_gone);
+        for most in 2..=MAX_ELIMINATED_NEIGHBOURS {
             if self.order.len() < count {
                 self.peel(most);
             }

@@ -1,79 +1,133 @@
-//! Iterates over the joints of a mesh, as over contacts. They give a little under load.
+//! The joints that are iterated as contacts are, and give a little under load: those that form too many
+//! loops to be solved directly, and those of a large pile of figures.
 
-use super::rows::Law;
-use super::{Aim, JointConstraint, JointSolver, Node};
+use fearless_simd::{Level, dispatch};
 
-use crate::tolerances::{MESH_DAMPING, MESH_PHASE};
+use super::linkage::{JointConstraint, Node};
+use super::mesh_bundle::MeshBundle;
+use super::rows::Row;
+use super::{Aim, Burden};
+use crate::math::DVec2;
+use crate::physics::substeps::bundle::Twist;
+use crate::physics::substeps::members::{Member, rotation_by};
+use crate::physics::substeps::packing::Packing;
+use crate::tolerances::{MESH_PHASE, MESH_SAG};
+use crate::world::JointIndex;
 
-impl JointConstraint {
-    #[inline(always)]
-    fn apply(&mut self, nodes: &mut [Node], coordinate: usize, impulse: f64) {
-        for (&node, row) in self.nodes.iter().zip(&self.jacobians[coordinate]) {
-            let node = &mut nodes[node as usize];
-            node.velocity = std::array::from_fn(|axis| {
-                node.velocity[axis] + node.inverse[axis] * row[axis] * impulse
-            });
-        }
-        self.count(coordinate, impulse);
-    }
+#[derive(Debug)]
+struct Seat {
+    joint: JointIndex,
+    bundle: u32,
+    lane: usize,
+    rows: std::ops::Range<usize>,
 }
 
-impl JointSolver {
-    pub(super) fn warm_start_mesh(&mut self, share: f64) {
-        for joint in self.constraints.iter_mut().filter(|joint| joint.is_in_mesh) {
-            for row in &mut self.rows[joint.rows.clone()] {
-                row.impulse *= share;
-                joint.apply(&mut self.nodes, row.coordinate, row.impulse);
+#[derive(Debug, Default)]
+pub(super) struct Mesh {
+    bundles: Packing<MeshBundle>,
+    seats: Vec<Seat>,
+    rows: Vec<Row>,
+
+    /// By slot: the cosine of its turn less 1, and the sine.
+    turns: Vec<Twist>,
+    pub fastest_turn: f32,
+    pub fastest_swing: f32,
+    /// The greatest acceleration that a joint bears.
+    pub load: f32,
+}
+
+/// How many substeps keep a joint that bears this acceleration within [`MESH_SAG`].
+pub(super) fn substeps_for(load: f64) -> f64 {
+    (load / MESH_SAG).sqrt() / f64::from(MESH_PHASE)
+}
+
+impl Mesh {
+    pub fn clear(&mut self) {
+        self.bundles.clear();
+        self.seats.clear();
+        self.rows.clear();
+        (self.load, self.fastest_turn, self.fastest_swing) = Default::default();
+    }
+
+    /// `rows` and `nodes` are those of its linkage.
+    pub fn add(
+        &mut self,
+        joint: &JointConstraint,
+        rows: &[Row],
+        nodes: &[Node],
+        members: &[Member],
+    ) {
+        let (rows, nodes) = (&rows[joint.rows.clone()], joint.sides(nodes));
+        let centers = nodes.map(|node| members[node.slot].center);
+        let (slots, yields) = (
+            nodes.map(|node| node.slot as u32),
+            nodes.map(Node::is_movable),
+        );
+        let (bundle, lane) = self.bundles.add(slots, yields);
+        self.bundles[bundle as usize].fill(lane, joint, rows, nodes, centers);
+        self.seats.push(Seat {
+            joint: joint.joint,
+            bundle,
+            lane,
+            rows: self.rows.len()..self.rows.len() + rows.len(),
+        });
+        self.rows.extend_from_slice(rows);
+    }
+
+    /// `length` is that of the substep that the impulses are for.
+    pub fn linearise(&mut self, shifts: &[Twist], velocities: &[Twist], length: f64) {
+        if self.seats.is_empty() {
+            return;
+        }
+
+        self.turns.clear();
+        self.turns.extend(shifts.iter().map(|shift| {
+            let turned = rotation_by(shift).apply(DVec2::X);
+            [(turned.x - 1.0) as f32, turned.y as f32, 0.0, 0.0]
+        }));
+        let mut most = [0.0_f32; 3];
+        dispatch!(Level::new(), simd => {
+            for bundle in &mut self.bundles {
+                bundle.linearise(simd, shifts, &self.turns);
+                let own = bundle.demands(simd, velocities);
+                most = [most[0].max(own[0]), most[1].max(own[1]), most[2].max(own[2])];
             }
+        });
+        let [turn, swing, load] = most;
+        (self.fastest_turn, self.fastest_swing, self.load) =
+            (turn, swing / length as f32, load / length as f32);
+    }
+
+    pub fn warm_start(&mut self, velocities: &mut [Twist], share: f32) {
+        if !self.seats.is_empty() {
+            dispatch!(Level::new(), simd => {
+                for bundle in &mut self.bundles {
+                    bundle.warm_start(simd, velocities, share);
+                }
+            });
         }
     }
 
-    pub(super) fn iterate_mesh(&mut self, aim: Aim) {
-        let (length, count) = (self.length, self.constraints.len());
-        for place in 0..count {
-            let joint = &mut self.constraints[if aim == Aim::Positions {
-                place
-            } else {
-                count - 1 - place
-            }];
-            if !joint.is_in_mesh {
-                continue;
-            }
-            for row in self.rows[joint.rows.clone()]
-                .iter_mut()
-                .filter(|row| row.weight > 0.0)
-            {
-                let rate = joint.rate(
-                    row.coordinate,
-                    joint.sides(&self.nodes).map(|node| &node.velocity),
-                );
-                let (value, response) = (
-                    joint.values[row.coordinate],
-                    joint.response(&self.nodes, row.coordinate, row.coordinate),
-                );
-                let residual = row.residual(Aim::Velocities, [value; 2], rate, length);
-                let change = match (row.law, aim) {
-                    (Law::Spring { .. }, Aim::Velocities) => continue,
-                    (Law::Spring { .. }, _) => {
-                        (row.push - row.weight * rate - row.impulse) / (1.0 + row.weight * response)
-                    }
-                    // As a damped spring. A rigid row that also closed its error would ring.
-                    (Law::Hold, Aim::Positions) if row.violation(value) != 0.0 => {
-                        let (phase, ratio) = (MESH_PHASE, MESH_DAMPING);
-                        let softness = 1.0 / (phase * (2.0 * ratio + phase));
-                        let bias = phase / (2.0 * ratio + phase) * row.violation(value) / length;
-                        -((residual + bias) / response + softness * row.impulse) / (1.0 + softness)
-                    }
-                    _ => -residual / response,
-                };
-                let impulse =
-                    (row.impulse + change).clamp(row.bounds[0] * length, row.bounds[1] * length);
-                joint.apply(
-                    &mut self.nodes,
-                    row.coordinate,
-                    impulse - std::mem::replace(&mut row.impulse, impulse),
-                );
-            }
+    /// Each aim goes its own way round the list, so that no wave can run round it and grow.
+    #[inline]
+    pub fn iterate(&mut self, velocities: &mut [Twist], aim: Aim, length: f32) {
+        let count = self.bundles.len();
+        if count > 0 {
+            dispatch!(Level::new(), simd => {
+                for place in 0..count {
+                    let place = if aim == Aim::Positions { place } else { count - 1 - place };
+                    self.bundles[place].solve(simd, velocities, aim, length);
+                }
+            });
+        }
+    }
+
+    pub fn list_burdens(&mut self, length: f64, burdens: &mut Vec<Burden>) {
+        for seat in &self.seats {
+            let rows = &mut self.rows[seat.rows.clone()];
+            let (linear, angular) =
+                self.bundles[seat.bundle as usize].read(seat.lane, rows, length);
+            burdens.push(Burden::new(seat.joint, linear, angular, rows, length));
         }
     }
 }

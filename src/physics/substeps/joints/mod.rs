@@ -1,30 +1,24 @@
-//! Solves an island's joints.
-//!
-//! What a joint holds is a spring so stiff that no game sees it give, solved implicitly and for all
-//! joints at once. Unlike exact constraints, such springs have an answer when joints contradict each
-//! other or a chain is pulled straight. They hold the anchors' real positions at the end of each
-//! substep, which neither gains energy nor loses it.
+//! Solves an island's joints: each linkage directly, and those in a mesh by iterating.
 
 mod arrange;
 mod closing;
 mod direct;
 mod elimination;
+mod linkage;
 mod mesh;
+mod mesh_bundle;
 mod rows;
 
-use std::ops::Range;
-
-pub(super) use closing::Closing;
-
-use elimination::{Elimination, Vector, dot};
-use rows::{ACROSS, ALONG, ANGLE, BodyPose, Direction, Frame, Jacobian, Law, Row};
+use linkage::Linkage;
+use mesh::Mesh;
+use rows::{Law, Row};
 
 use super::bundle::Twist;
 use super::members::Member;
-use crate::math::{DVec2, Rotation, Vec2};
+use crate::math::{DVec2, Vec2};
 use crate::physics::island::MOVING;
 use crate::physics::step::Step;
-use crate::tolerances::TOUCH;
+use crate::tolerances::DIRECT_JOINTS;
 use crate::world::JointIndex;
 
 /// What an iteration is to get right.
@@ -36,328 +30,204 @@ pub(super) enum Aim {
     Velocities,
 }
 
-/// A member that a joint holds.
+/// What a joint has borne in the step.
 #[derive(Clone, Copy, Debug)]
-struct Node {
-    slot: usize,
-    /// Of its mass, twice, and its inertia.
-    inverse: Vector,
-    velocity: Vector,
-    pose: BodyPose,
-    /// After the move that follows.
-    next_pose: BodyPose,
-    /// How its turning is damped where a substep could not follow its swing, and the impulse of that.
-    damping: f64,
-    damped: f64,
-}
-
-#[derive(Clone, Debug)]
-struct JointConstraint {
+struct Burden {
     joint: JointIndex,
-    nodes: [u32; 2],
-    frame: Frame,
-    is_pin: bool,
-    rows: Range<usize>,
-    /// By coordinate, as the bodies are now.
-    values: [f64; 3],
-    jacobians: [Jacobian; 3],
-    /// By coordinate: the mass of all that it is joined to, and how far it may give.
-    scales: [f64; 3],
-    slack: [f64; 3],
-    /// The force that it bore in the last substep.
-    tension: f64,
-    /// As in a node, for the swing of a line.
-    damping: f64,
-    damped: f64,
-    /// The sums over the step of its impulses on the second body.
+    /// The sums of its impulses on the second body.
     linear: DVec2,
     angular: f64,
-    /// It is in a mesh, and so is iterated.
-    is_in_mesh: bool,
+    /// By row, as the step ends.
+    forces: [f32; 6],
+    /// Whether its motor drives it.
+    is_running: bool,
+}
+
+impl Burden {
+    fn new(joint: JointIndex, linear: DVec2, angular: f64, rows: &[Row], length: f64) -> Self {
+        let force = |row: &Row| saturate(row.impulse / length);
+        Self {
+            joint,
+            linear,
+            angular,
+            forces: std::array::from_fn(|place| rows.get(place).map_or(0.0, force)),
+            is_running: (rows.iter())
+                .any(|row| row.law == Law::Motor && row.is_free && row.target != 0.0),
+        }
+    }
 }
 
 #[derive(Debug, Default)]
 pub(super) struct JointSolver {
-    nodes: Vec<Node>,
-    /// By slot. Stale unless that node points back to it.
-    by_slot: Vec<u32>,
-    constraints: Vec<JointConstraint>,
-    rows: Vec<Row>,
-    elimination: Elimination,
-    is_factored: bool,
-    has_mesh: bool,
-    has_direct: bool,
+    /// Those beyond `used` are kept for their buffers.
+    linkages: Vec<Linkage>,
+    used: usize,
+    /// How many of those have been arranged, and how many of these are solved directly. The rest are
+    /// in the mesh, and are only closed so.
+    arranged: usize,
+    direct: usize,
+    mesh: Mesh,
+    /// By slot. Stale unless that node of the newest linkage points back to it.
+    nodes_by_slot: Vec<u32>,
+    len: usize,
     /// Of the substep under way.
     length: f64,
-    /// Of what joints hold, for each unit of mass.
-    stiffness: f64,
-    /// By node.
-    changes: Vec<Vector>,
-    groups: Vec<arrange::Group>,
-    /// By row: the impulse that it wanted before the changes.
-    wanted: Vec<f64>,
-    start: direct::Start,
+    is_anchored: bool,
+    is_powered: bool,
+    burdens: Vec<Burden>,
 }
 
 #[inline(always)]
 fn saturate(value: f64) -> f32 {
+    if value.is_nan() {
+        return 0.0;
+    }
     (value as f32).clamp(f32::MIN, f32::MAX)
-}
-
-impl JointConstraint {
-    #[inline(always)]
-    fn sides<'a>(&self, nodes: &'a [Node]) -> [&'a Node; 2] {
-        [
-            &nodes[self.nodes[0] as usize],
-            &nodes[self.nodes[1] as usize],
-        ]
-    }
-
-    #[inline(always)]
-    fn rate(&self, coordinate: usize, [first, second]: [&Vector; 2]) -> f64 {
-        dot(&self.jacobians[coordinate][0], first) + dot(&self.jacobians[coordinate][1], second)
-    }
-
-    /// How a push along one coordinate changes the rate of another.
-    #[inline(always)]
-    fn response(&self, nodes: &[Node], pushed: usize, coordinate: usize) -> f64 {
-        let [first, second] = self.sides(nodes);
-        let change = |node: &Node, push: &Vector| {
-            std::array::from_fn(|axis| node.inverse[axis] * push[axis])
-        };
-        let row = &self.jacobians[pushed];
-        self.rate(
-            coordinate,
-            [&change(first, &row[0]), &change(second, &row[1])],
-        )
-    }
-
-    /// The size of its impulse, but for any torque.
-    #[inline(always)]
-    fn pull(&self, rows: &[Row]) -> f64 {
-        let mut pull = [0.0; 3];
-        rows[self.rows.clone()]
-            .iter()
-            .for_each(|row| pull[row.coordinate] += row.impulse);
-        DVec2::new(pull[0], pull[1]).length()
-    }
-
-    /// The square of the frequency at which its tension swings either body.
-    #[inline(always)]
-    fn swing(&self, nodes: &[Node]) -> f64 {
-        let sides = self.sides(nodes);
-        let turning = |side: usize| self.frame.levers[side].length() * sides[side].inverse[2];
-        let across = if self.frame.direction == Direction::Line {
-            self.response(nodes, ACROSS, ACROSS) / self.values[ALONG]
-        } else {
-            0.0
-        };
-        self.tension * turning(0).max(turning(1)).max(across)
-    }
-
-    #[inline(always)]
-    fn count(&mut self, coordinate: usize, impulse: f64) {
-        let [x, y, _] = self.jacobians[coordinate][1];
-        self.linear += DVec2::new(x, y) * impulse;
-        self.angular += if coordinate == ANGLE { impulse } else { 0.0 };
-    }
-}
-
-impl Node {
-    #[inline(always)]
-    fn is_movable(&self) -> bool {
-        self.inverse[0] > 0.0
-    }
-
-    #[inline(always)]
-    fn pose_after(&self, [x, y, turn]: Vector) -> BodyPose {
-        BodyPose {
-            center: self.pose.center + DVec2::new(x, y),
-            angle: self.pose.angle + turn,
-            rotation: self.pose.rotation.then(Rotation::by(turn)),
-        }
-    }
 }
 
 impl JointSolver {
     pub fn clear(&mut self) {
-        self.nodes.clear();
-        self.constraints.clear();
-        self.rows.clear();
+        (self.used, self.arranged, self.direct) = (0, 0, 0);
+        (self.len, self.length) = (0, 1.0);
+        (self.is_anchored, self.is_powered) = (false, false);
+        self.mesh.clear();
     }
 
     pub fn len(&self) -> usize {
-        self.constraints.len()
-    }
-
-    pub fn slots(&self) -> impl Iterator<Item = usize> {
-        self.nodes.iter().map(|node| node.slot)
+        self.len
     }
 
     pub fn is_anchored(&self) -> bool {
-        self.nodes.iter().any(|node| !node.is_movable())
+        self.is_anchored
     }
 
     /// Whether it has a spring, or a motor that is more than a brake.
     pub fn is_powered(&self) -> bool {
-        self.rows.iter().any(|row| match row.law {
-            Law::Hold => false,
-            Law::Motor => row.target != 0.0,
-            Law::Spring { .. } => true,
-        })
+        self.is_powered
+    }
+
+    fn direct_linkages(&mut self) -> &mut [Linkage] {
+        &mut self.linkages[..self.direct]
+    }
+
+    /// Starts a linkage, to which `add` then adds.
+    pub fn begin_linkage(&mut self, seconds: f64) {
+        if self.used == self.linkages.len() {
+            self.linkages.push(Linkage::default());
+        }
+        self.linkages[self.used].begin(self.length, seconds);
+        self.used += 1;
+    }
+
+    pub fn add(&mut self, step: &Step<'_>, joint: JointIndex, slots: [u32; 2], members: &[Member]) {
+        self.linkages[self.used - 1].add(step, joint, slots, members, &mut self.nodes_by_slot);
+        self.len += 1;
+    }
+
+    /// Comes after linkages have been added. The island can afford this many substeps.
+    pub fn arrange(
+        &mut self,
+        members: &[Member],
+        shifts: &[Twist],
+        velocities: &[Twist],
+        substeps: f64,
+    ) {
+        for place in self.arranged..self.used {
+            let linkage = &mut self.linkages[place];
+            self.is_anchored |= linkage.is_anchored();
+            self.is_powered |= linkage.is_powered();
+            linkage.linearise(members, shifts);
+            linkage.weigh();
+            let is_iterated = self.len > DIRECT_JOINTS && linkage.holds_in_mesh(substeps);
+            if is_iterated {
+                linkage.join_mesh(members, &mut self.mesh);
+            } else {
+                linkage.arrange(members, velocities, &mut self.mesh);
+            }
+            if !linkage.is_empty() {
+                self.linkages.swap(self.arranged, place);
+                if !is_iterated {
+                    self.linkages.swap(self.direct, self.arranged);
+                    self.direct += 1;
+                }
+                self.arranged += 1;
+            }
+        }
+        self.used = self.arranged;
+        self.mesh.linearise(shifts, velocities, self.length);
+    }
+
+    /// How many substeps keep the mesh firm.
+    pub fn substeps_for_mesh(&self) -> f64 {
+        mesh::substeps_for(self.mesh.load.into())
     }
 
     /// The fastest spin of a body that swings an anchor or an axis round with it.
     pub fn fastest_turn(&self) -> f64 {
-        let spins = self.constraints.iter().flat_map(|joint| {
-            let velocities = joint.sides(&self.nodes).map(|node| &node.velocity);
-            let is_line = joint.frame.direction == Direction::Line && joint.values[ALONG] > TOUCH;
-            let swing = if is_line {
-                joint.rate(ACROSS, velocities).abs() / joint.values[ALONG].max(1.0)
-            } else {
-                0.0
-            };
-            let has_axis = matches!(joint.frame.direction, Direction::Axis(_));
-            [0, 1].map(|side| {
-                let swings = joint.frame.levers[side].length_squared() > TOUCH * TOUCH
-                    || has_axis && side == 0;
-                if swings {
-                    velocities[side][2].abs().max(swing)
-                } else {
-                    swing
-                }
-            })
-        });
-        spins.fold(0.0, f64::max)
+        let turns = self.linkages[..self.direct]
+            .iter()
+            .map(Linkage::fastest_turn);
+        turns.fold(self.mesh.fastest_turn.into(), f64::max)
+    }
+
+    /// The greatest square of the frequency at which tension swings a body of a mesh, in radians a step.
+    pub fn fastest_swing(&self) -> f64 {
+        self.mesh.fastest_swing.into()
     }
 
     /// Measures the joints where the bodies are now.
-    pub fn linearise(&mut self, members: &[Member], shifts: &[Twist]) {
-        for node in &mut self.nodes {
-            let (shift, angle) = (&shifts[node.slot], f64::from(shifts[node.slot][2]));
-            node.pose = BodyPose {
-                center: members[node.slot].center_at(shift),
-                angle,
-                rotation: Rotation::by(angle),
-            };
+    pub fn linearise(&mut self, members: &[Member], shifts: &[Twist], velocities: &[Twist]) {
+        self.mesh.linearise(shifts, velocities, self.length);
+        for linkage in self.direct_linkages() {
+            linkage.linearise(members, shifts);
         }
-        for joint in &mut self.constraints {
-            let poses = joint.sides(&self.nodes).map(|node| &node.pose);
-            (joint.values, joint.jacobians) = joint.frame.measure(poses);
-            let apart = DVec2::new(joint.jacobians[ALONG][1][0], joint.jacobians[ALONG][1][1]);
-            let apart = apart * joint.values[ALONG] + apart.perp() * joint.values[0];
-            if joint.is_pin && apart != DVec2::ZERO {
-                // Its bounds are then on the force towards the point, and on that round it.
-                joint.frame.direction = Direction::Fixed(apart.normalize_or_zero());
-                (joint.values, joint.jacobians) = joint.frame.measure(poses);
-            }
-            for row in &mut self.rows[joint.rows.clone()] {
-                row.push = row.impulse;
-            }
-        }
-        self.is_factored = false;
     }
 
     pub fn begin_substep(&mut self, velocities: &mut [Twist], length: f64) {
-        let share = length / self.length;
-        self.aim_rows(length);
-        if self.has_mesh && !self.nodes.is_empty() {
-            self.read_velocities(velocities);
-            self.warm_start_mesh(share);
-            self.write_velocities(velocities);
+        let share = length / std::mem::replace(&mut self.length, length);
+        self.mesh.warm_start(velocities, share as f32);
+        for linkage in self.direct_linkages() {
+            linkage.aim_rows(length);
         }
     }
 
     #[inline]
     pub fn solve(&mut self, velocities: &mut [Twist], aim: Aim, iteration: usize) {
-        if !self.nodes.is_empty() {
-            self.read_velocities(velocities);
-            if self.has_mesh {
-                self.iterate_mesh(aim);
-            }
-            if self.has_direct {
-                if aim == Aim::Positions {
-                    self.note_start();
-                }
-                // The damping stays in the matrix. Unless it also resists what contacts have done
-                // since the first iteration, they and the joints would drive each other ever faster.
-                self.solve_directly(aim, aim == Aim::Positions || iteration > 0);
-                if aim == Aim::Positions && self.has_overshot() {
-                    self.go_back_to_start();
-                    self.solve_directly(Aim::Velocities, false);
-                }
-            }
-            if self.is_sound() {
-                self.write_velocities(velocities);
-            } else {
-                self.let_go();
-            }
+        self.mesh.iterate(velocities, aim, self.length as f32);
+        for linkage in self.direct_linkages() {
+            linkage.solve(velocities, aim, iteration);
         }
     }
 
-    /// Masses that are 10¹⁴ apart leave the equations nothing but rounding.
-    fn is_sound(&self) -> bool {
-        let speeds = self.nodes.iter().flat_map(|node| node.velocity);
-        (speeds.map(f64::abs).sum::<f64>() as f32).is_finite()
+    /// Writes a move that closes the linkages further. Returns `false` if there is none.
+    pub fn close(&mut self, members: &[Member], shifts: &[Twist], moves: &mut [Twist]) -> bool {
+        let linkages = self.linkages[..self.used].iter_mut();
+        linkages.fold(false, |is_moving, linkage| {
+            linkage.close(members, shifts, moves) | is_moving
+        })
     }
 
-    /// Forgets what the joints bear, so that they start afresh.
-    fn let_go(&mut self) {
-        for row in &mut self.rows {
-            (row.impulse, row.push) = (0.0, 0.0);
+    /// Comes before `close`, which overwrites the impulses.
+    pub fn note_burdens(&mut self) {
+        self.burdens.clear();
+        self.mesh.list_burdens(self.length, &mut self.burdens);
+        for linkage in &self.linkages[..self.direct] {
+            self.burdens.extend(linkage.burdens());
         }
-        for joint in &mut self.constraints {
-            (joint.tension, joint.damped) = (0.0, 0.0);
-            (joint.linear, joint.angular) = (DVec2::ZERO, 0.0);
-        }
-        for node in &mut self.nodes {
-            (node.velocity, node.damped) = ([0.0; 3], 0.0);
-        }
-        self.is_factored = false;
-    }
-
-    fn read_velocities(&mut self, velocities: &[Twist]) {
-        for node in &mut self.nodes {
-            node.velocity = std::array::from_fn(|axis| velocities[node.slot][axis].into());
-        }
-    }
-
-    fn write_velocities(&self, velocities: &mut [Twist]) {
-        for Node { slot, velocity, .. } in &self.nodes {
-            velocities[*slot] = [
-                velocity[0] as f32,
-                velocity[1] as f32,
-                velocity[2] as f32,
-                0.0,
-            ];
-        }
-    }
-
-    /// The greatest square of the frequency at which tension swings a body of a mesh, in radians a step.
-    pub fn fastest_swing(&self) -> f64 {
-        let swings = self
-            .constraints
-            .iter()
-            .filter(|joint| joint.is_in_mesh)
-            .map(|joint| joint.swing(&self.nodes));
-        swings.fold(0.0, f64::max)
     }
 
     /// Gives each joint its force, and lists those that break under it.
     pub fn write_back(&self, step: &mut Step<'_>) {
         let per_second_squared = 1.0 / (step.seconds * step.seconds);
-        for own in &self.constraints {
-            let joint = &mut step.joints[own.joint];
-            joint.force = Vec2::new(
-                saturate(own.linear.x * per_second_squared),
-                saturate(own.linear.y * per_second_squared),
+        for burden in &self.burdens {
+            let (joint, force) = (
+                &mut step.joints[burden.joint],
+                burden.linear * per_second_squared,
             );
-            joint.torque = saturate(own.angular * per_second_squared);
-            for (kept, row) in joint.impulses.iter_mut().zip(&self.rows[own.rows.clone()]) {
-                *kept = saturate(row.impulse / self.length);
-            }
-            let is_running = |row: &Row| row.law == Law::Motor && row.is_free && row.target != 0.0;
-            if self.rows[own.rows.clone()].iter().any(is_running) {
+            joint.force = Vec2::new(saturate(force.x), saturate(force.y));
+            joint.torque = saturate(burden.angular * per_second_squared);
+            joint.impulses = burden.forces;
+            if burden.is_running {
                 // However slowly it turns, that is not rest.
                 for object in joint.objects {
                     let rest = &mut step.rigidbodies[object].rest;
@@ -365,7 +235,7 @@ impl JointSolver {
                 }
             }
             if joint.force.wide().length() > joint.break_force.into() {
-                step.joints.overloaded.push(own.joint);
+                step.joints.overloaded.push(burden.joint);
             }
         }
     }
