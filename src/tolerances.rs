@@ -448,10 +448,11 @@ pub(crate) const CHURNING_SPEED: f64 = 60.0;
 pub(crate) const CHURNING_WORK: f64 = 8_000.0;
 pub(crate) const LOOSE_SAG: f64 = 0.4;
 
-/// Work that any island may do, since it costs no more than setting one up. A small island spends it
-/// on iterations, and on substeps in which an approach, a sag and a turn are within these pixels
-/// and radians.
+/// Work that any island may spend on iterations, since it costs no more than setting one up.
 pub(crate) const SPARE_WORK: f64 = 300.0;
+
+/// The same for substeps, in which an approach, a sag and a turn are within these pixels and radians.
+pub(crate) const FINE_WORK: f64 = 150.0;
 pub(crate) const FINE_GIVE: f64 = 0.5;
 pub(crate) const FINE_SAG: f64 = 0.005;
 pub(crate) const FINE_TURN: f64 = 0.025;

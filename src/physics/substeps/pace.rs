@@ -6,9 +6,9 @@ use super::Substepper;
 use super::joints::JointSolver;
 use crate::tolerances::{
     BLOW_WORK, CHURNING_SPEED, CHURNING_WORK, FEWEST_SUBSTEPS, FINE_GIVE, FINE_SAG, FINE_TURN,
-    FIRM_SAG, FIRM_WORK, GIVE, LOOSE_SAG, MOST_FINE_SUBSTEPS, MOST_SUBSTEPS, NEEDED_WORK,
-    REMEASURE, REMEASURE_BY_BUNDLE, SPARE_WORK, SUBSTEP_ITERATIONS, SUBSTEP_SWING, SUBSTEP_TURN,
-    SUBSTEPS_FOR_OVERLAP,
+    FINE_WORK, FIRM_SAG, FIRM_WORK, GIVE, LOOSE_SAG, MOST_FINE_SUBSTEPS, MOST_SUBSTEPS,
+    NEEDED_WORK, REMEASURE, REMEASURE_BY_BUNDLE, SPARE_WORK, SUBSTEP_ITERATIONS, SUBSTEP_SWING,
+    SUBSTEP_TURN, SUBSTEPS_FOR_OVERLAP,
 };
 
 #[derive(Debug, Default)]
@@ -108,10 +108,7 @@ impl Pace {
             .max(firm)
             .max(loose)
             .min(MOST_SUBSTEPS))
-        .max(
-            fine.min(affordable(0.5 * SPARE_WORK))
-                .min(MOST_FINE_SUBSTEPS),
-        )
+        .max(fine.min(affordable(FINE_WORK)).min(MOST_FINE_SUBSTEPS))
         .max(FEWEST_SUBSTEPS[usize::from(has_joints)])
     }
 }

@@ -57,13 +57,13 @@ pub(super) struct JointConstraint {
 #[derive(Debug, Default)]
 pub(super) struct Linkage {
     pub nodes: Vec<Node>,
-
     pub constraints: Vec<JointConstraint>,
     pub rows: Vec<Row>,
     pub elimination: Elimination,
     pub is_factored: bool,
     /// Its joints contradict each other, and have shared out their error.
     pub is_stuck: bool,
+    /// The mesh iterates its joints, so it is solved directly only to close them.
     pub is_in_mesh: bool,
     /// Of the substep under way.
     pub length: f64,
@@ -71,7 +71,7 @@ pub(super) struct Linkage {
     pub stiffness: f64,
     /// By node.
     pub changes: Vec<Vector>,
-
+    /// By node: where it goes, when joints are given up to the mesh.
     pub places: Vec<u32>,
     /// By row: the impulse that it wanted before the changes.
     pub wanted: Vec<f64>,
