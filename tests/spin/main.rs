@@ -12,6 +12,7 @@ mod hinges;
 mod impacts;
 mod joints;
 mod materials;
+mod meshes;
 mod pendulums;
 mod replay;
 mod rig;
