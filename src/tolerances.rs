@@ -335,6 +335,10 @@ pub(crate) const CLOCK_ROUNDING: f64 = 1e-4;
 
 // Substeps with spin
 
+/// Islands are shared among threads if they have this many bodies in all. Fewer are solved in less
+/// time than a thread takes to wake.
+pub(crate) const LEAST_DRAFTED: usize = 128;
+
 /// How far a body may leave its path before its substeps need a requery, in pixels.
 pub(crate) const PATH_ROOM: f64 = MARGIN as f64 - KEEP_TOUCH;
 

@@ -3,7 +3,7 @@
 use super::broad_phase::{BroadPhase, PairSearch, SpatialIndex};
 use super::editor::Editor;
 use super::filter::MaskSource;
-use super::narrow_phase::NarrowPhase;
+use super::narrow_phase::{NarrowPhase, new_contact};
 use super::pairs::{Announcement, Event, EventQueue, PairMap, PairUpdate, StayProfiles};
 use super::query::Queries;
 use crate::error::Error;
@@ -12,8 +12,8 @@ use crate::quadtree::{QTNode, QuadTree};
 use crate::storage::{Both, restore_in_place};
 use crate::workers::Workers;
 use crate::world::{
-    BodyIndex, ColliderIndex, Describe, ImpulseCache, InitialMotion, ObjectIndex, ObjectRow,
-    ProxyIndex, StepContext, Turn, Violation, World,
+    BodyIndex, CandidateIndex, ColliderIndex, Contact, Describe, ImpulseCache, InitialMotion,
+    ObjectIndex, ObjectRow, ProxyIndex, StepContext, Turn, Violation, World,
 };
 
 /// Where a scene's colliders are, and which of them are in contact.
@@ -185,6 +185,13 @@ impl SceneCollision {
             pairs: &self.pairs,
             impulses,
         }
+    }
+
+    /// A copy of a candidate pair's contact, or the one that it would start with.
+    #[inline(always)]
+    pub(crate) fn contact_for(&self, context: &StepContext, candidate: CandidateIndex) -> Contact {
+        (context.contact_at(candidate).copied())
+            .unwrap_or_else(|| new_contact(&self.pairs, context, candidate))
     }
 
     /// Makes sure that a body is paired with all that it could meet between two positions.

@@ -3,11 +3,11 @@
 use super::body::{Follower, Paces, RigidbodyState, VelocityIntegrator, turn_of};
 use super::character::CharacterMove;
 use super::continuous::Impacts;
-use super::island::Island;
+use super::island::{Island, Leader};
 use super::joint::Joints;
 use super::manager::PhysicsManager;
 use super::solver::{Allowance, Bounce, Crush, Deferred, Wall};
-use super::substeps::Substepper;
+use super::substeps::{Committed, Islands};
 use crate::collision::{NarrowPhase, SceneCollision};
 use crate::error::Error;
 use crate::ids::ColliderId;
@@ -25,8 +25,10 @@ pub(super) struct Scratch {
     pub impacts: Impacts,
     pub deferred: Deferred,
     pub bounce: Bounce,
-    pub substepper: Substepper,
-    /// The seeds of its islands, and the bodies that it has moved.
+    pub islands: Islands,
+    pub committed: Committed,
+    /// The seeds of those islands, and the bodies that they have moved.
+    pub leaders: Vec<Leader>,
     pub articulated: Vec<BodyIndex>,
     pub substepped: Vec<BodyIndex>,
     pub followers: Vec<Follower>,
@@ -141,6 +143,7 @@ impl PhysicsManager {
         world: &mut World,
         context: &mut StepContext,
         collision: &mut SceneCollision,
+        workers: &Workers,
         seconds: f64,
     ) {
         let mut step = self.step_of(world, context, collision, seconds);
@@ -150,7 +153,7 @@ impl PhysicsManager {
         step.defer_articulated();
         step.solve_resting_contacts();
         step.play_impacts();
-        step.substep_articulated();
+        step.substep_articulated(workers);
         step.turn_bodies();
         step.substep_deferred();
         step.push_out();

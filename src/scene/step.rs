@@ -130,7 +130,7 @@ impl<G> Scene<G> {
             .find_contacts();
         timings.contacts = watch.lap();
 
-        physics.solve(world, context, collision, seconds);
+        physics.solve(world, context, collision, workers, seconds);
         timings.solve = watch.lap();
 
         let hears_stay = |profile| listeners.profile_hears_stay(profile);

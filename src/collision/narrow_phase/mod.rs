@@ -11,6 +11,7 @@ mod turning;
 
 pub(crate) use one_way::{blocks_along, blocks_from, one_way_of};
 pub(crate) use start_of_step::measure_first;
+pub(super) use start_of_step::new_contact;
 
 use super::pairs::PairMap;
 use crate::world::{ImpulseCache, StepContext, World};

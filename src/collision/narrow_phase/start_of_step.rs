@@ -55,22 +55,15 @@ impl NarrowPhase<'_> {
             .for_each(|row| self.note_first_hit(row));
     }
 
-    /// Reads what the pair map knows of a contact. `first` is the first collider of its candidate
-    /// pair.
     #[inline(always)]
     fn recall(&mut self, row: ContactIndex, pair: Option<PairIndex>, first: ColliderIndex) {
         let contact = &mut self.context.contacts[row];
-        if let Some(row) = pair {
-            let pair = &self.pairs[row];
-            contact.pair = row;
-            contact.set_old(pair.is_touching());
-            contact.set_flipped(pair.colliders[0] != first);
-            if pair.is_crushed() {
-                contact.set_was_crushed(true);
-                if !self.context.candidates[contact.candidate].is_one_way() && contact.gap < 0.0 {
-                    self.context.special.push(contact.candidate);
-                }
-            }
+        read_pair(self.pairs, pair, first, contact);
+        if contact.was_crushed()
+            && contact.gap < 0.0
+            && !self.context.candidates[contact.candidate].is_one_way()
+        {
+            self.context.special.push(contact.candidate);
         }
         if contact.is_old() {
             take_impulse(self.pairs, self.impulses, contact);
@@ -155,15 +148,8 @@ impl NarrowPhase<'_> {
     }
 
     fn add_contact(&mut self, candidate: CandidateIndex) -> ContactIndex {
-        let contact = Contact::new(candidate, self.context.bodies_of(candidate));
-        let (row, colliders) = (
-            self.context.contacts.add_snugly(contact),
-            self.context.colliders_of_candidate(candidate),
-        );
-        self.context.candidates[candidate].contact = row;
-        self.context.first_hits.add_snugly(HitGeometry::default());
-        self.recall(row, self.pairs.find(colliders), colliders[0]);
-        row
+        let contact = new_contact(self.pairs, self.context, candidate);
+        self.context.put_contact(contact)
     }
 
     fn last_normal(&self, contact: &Contact) -> DVec2 {
@@ -219,6 +205,31 @@ impl NarrowPhase<'_> {
         };
         self.context.note_hit(row, 0.0, hit);
     }
+}
+
+/// Reads what the pair map knows of a contact. `first` is the first collider of its candidate pair.
+#[inline(always)]
+fn read_pair(pairs: &PairMap, row: Option<PairIndex>, first: ColliderIndex, contact: &mut Contact) {
+    if let Some(row) = row {
+        let pair = &pairs[row];
+        contact.pair = row;
+        contact.set_old(pair.is_touching());
+        contact.set_flipped(pair.colliders[0] != first);
+        contact.set_was_crushed(pair.is_crushed());
+    }
+}
+
+/// The contact that a candidate pair starts with, before it is measured.
+#[inline(always)]
+pub(in crate::collision) fn new_contact(
+    pairs: &PairMap,
+    context: &StepContext,
+    candidate: CandidateIndex,
+) -> Contact {
+    let mut contact = Contact::new(candidate, context.bodies_of(candidate));
+    let colliders = context.colliders_of_candidate(candidate);
+    read_pair(pairs, pairs.find(colliders), colliders[0], &mut contact);
+    contact
 }
 
 #[inline(always)]

@@ -50,14 +50,21 @@ impl Step<'_> {
         self.follow_parents(false);
     }
 
+    #[inline(always)]
+    pub fn has_child(&self, bodies: [BodyIndex; 2]) -> bool {
+        let is_child = |&body: &BodyIndex| {
+            self.world
+                .parent(self.context.bodies[body].object)
+                .is_some()
+        };
+        !self.scratch.followers.is_empty() && bodies.iter().any(is_child)
+    }
+
     /// Whether one of two bodies is a child, and the other is joined to its root, however far round. Its
     /// push would come back to move it, and grow without end.
-    #[inline(always)]
     pub fn would_push_itself(&mut self, bodies: [BodyIndex; 2]) -> bool {
-        !self.scratch.followers.is_empty() && {
-            let [first, second] = bodies.map(|body| self.context.bodies[body].object);
-            self.pulls_on_root(first, second) || self.pulls_on_root(second, first)
-        }
+        let [first, second] = bodies.map(|body| self.context.bodies[body].object);
+        self.pulls_on_root(first, second) || self.pulls_on_root(second, first)
     }
 
     fn pulls_on_root(&mut self, object: ObjectIndex, child: ObjectIndex) -> bool {

@@ -3,6 +3,13 @@
 use crate::physics::step::Step;
 use crate::world::BodyIndex;
 
+/// A body of one such island, and how many it has as the step begins.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Leader {
+    pub body: BodyIndex,
+    pub size: usize,
+}
+
 impl Step<'_> {
     /// Lists a movable body of each in `Scratch::articulated`. A body that spins alone needs no solver.
     pub fn seed_articulated(&mut self) {
@@ -28,21 +35,45 @@ impl Step<'_> {
         seeds.retain(|&body| context.bodies[body].is_movable());
     }
 
-    /// Keeps the stages that know only straight paths away from those islands.
+    /// Keeps the stages that know only straight paths away from those islands, and lists their leaders.
     pub fn defer_articulated(&mut self) {
         self.seed_articulated();
-        let mut next = self.scratch.deferred.bodies.len();
+        self.scratch.leaders.clear();
         for place in 0..self.scratch.articulated.len() {
-            self.defer_unborne(self.scratch.articulated[place]);
+            let (body, first) = (
+                self.scratch.articulated[place],
+                self.scratch.deferred.bodies.len(),
+            );
+            self.defer_unborne(body);
+            let mut next = first;
+            while let Some(&body) = self.scratch.deferred.bodies.get(next) {
+                next += 1;
+                self.defer_neighbours(body);
+            }
+            if next > first {
+                let size = next - first;
+                self.scratch.leaders.push(Leader { body, size });
+            }
         }
-        while let Some(&body) = self.scratch.deferred.bodies.get(next) {
-            next += 1;
-            let mut entry = self.context.bodies[body].first_candidate;
-            while let Some((candidate, side)) = self.context.advance(&mut entry) {
-                if self.context.candidates[candidate].blocks() {
-                    let other: BodyIndex = self.context.bodies_of(candidate)[1 - side];
-                    self.defer_unborne(other);
-                }
+    }
+
+    fn defer_neighbours(&mut self, body: BodyIndex) {
+        let mut entry = self.context.bodies[body].first_candidate;
+        while let Some((candidate, side)) = self.context.advance(&mut entry) {
+            if self.context.candidates[candidate].blocks() {
+                self.defer_unborne(self.context.bodies_of(candidate)[1 - side]);
+            }
+        }
+        if self.joints.is_empty() {
+            return;
+        }
+        let object = self.context.bodies[body].object;
+        for place in 0..self.world.links(object).len() {
+            let link = &self.world.links(object)[place];
+            if link.joint().is_some()
+                && let Some(other) = self.context.body_of(self.world, link.other)
+            {
+                self.defer_unborne(other);
             }
         }
     }

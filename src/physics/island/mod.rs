@@ -4,5 +4,6 @@ mod articulated;
 mod builder;
 mod sleep;
 
+pub(crate) use articulated::Leader;
 pub(crate) use builder::Island;
 pub(crate) use sleep::{MOVING, SleepRule};

@@ -23,7 +23,7 @@ pub(super) struct Blows {
 }
 
 impl Substepper {
-    pub(super) fn bounce(&mut self, step: &mut Step<'_>) {
+    pub(super) fn bounce(&mut self, step: &Step<'_>) {
         if !self.bundles.is_lively {
             return;
         }
@@ -74,7 +74,7 @@ impl Substepper {
         !self.due.is_empty()
     }
 
-    fn rebound(&mut self, step: &mut Step<'_>) {
+    fn rebound(&mut self, step: &Step<'_>) {
         self.spare_velocities.clone_from(&self.velocities);
         self.blows.impulses.clear();
         let bundles = self.bundles.groups.iter_mut().flatten();

@@ -1,13 +1,15 @@
 //! Turns the candidate pairs of an island into contact constraints.
 
 use super::Substepper;
+use super::access::Access;
 use super::bundles::{Group, Place};
+use super::measure::Past;
 use crate::math::Vec2;
 use crate::physics::character::Footing;
 use crate::physics::solver::is_press;
 use crate::physics::step::Step;
 use crate::shape::{ContactPoint, Manifold};
-use crate::storage::Both;
+use crate::storage::{Both, RowIndex};
 use crate::tolerances::{GRAZE, LATE_OVERLAP, NEARLY_TOUCHING, RESTING_OVERLAP};
 use crate::world::CandidateIndex;
 
@@ -26,6 +28,8 @@ pub(super) struct IslandContact {
     /// Whether it only gives a character's weight to its ground.
     pub is_footing: bool,
     pub is_touched: bool,
+    /// Where its contact is in the outcomes.
+    pub outcome: Option<u32>,
 }
 
 impl IslandContact {
@@ -42,14 +46,28 @@ impl Substepper {
             || (self.contacts.iter()).any(|contact| contact.is_with_wall() && holds(contact))
     }
 
+    pub(super) fn drop_pairs(&mut self) {
+        let near = self.contacts.drain(..).map(|contact| contact.candidate);
+        for candidate in near.chain(self.distant.drain(..).map(|pair| pair.candidate)) {
+            if let Some(is_taken) = self.is_taken.get_mut(candidate.get()) {
+                *is_taken = false;
+            }
+        }
+    }
+
     #[inline]
-    pub(super) fn add_contact(&mut self, step: &mut Step<'_>, candidate: CandidateIndex) {
+    pub(super) fn add_contact(&mut self, access: &mut Access<'_, '_>, candidate: CandidateIndex) {
+        let step = &**access;
+        if self.is_taken.len() <= candidate.get() {
+            self.is_taken
+                .resize(step.context.candidates.capacity(), false);
+        }
         let row = &step.context.candidates[candidate];
-        if !row.blocks() | row.is_substepped() {
+        if !row.blocks() | row.is_substepped() | self.is_taken[candidate.get()] {
             return;
         }
         let (context, bodies) = (&*step.context, step.context.bodies_of(candidate));
-        let is_out_of_reach = bodies.iter().any(|&body| self.is_spoken_for(step, body));
+        let is_out_of_reach = step.scratch.committed.contains_either(context, candidate);
         if bodies
             .iter()
             .any(|&body| context.bodies[body].since > self.pace.time as f32)
@@ -61,21 +79,28 @@ impl Substepper {
         let is_crushing = (context.contact_at(candidate))
             .is_some_and(|contact| contact.was_crushed() && is_press(context, contact));
         if is_crushing {
-            step.scratch.pressed.push(context.pushed_body_of(candidate));
+            let Some(step) = access.claim() else { return };
+            let body = step.context.pushed_body_of(candidate);
+            step.scratch.pressed.push(body);
             step.context.candidates[candidate].set_substepped(true);
         } else if is_out_of_reach {
             // It is left to push-out, which must not trust what was foreseen of the old path.
+            let Some(step) = access.claim() else { return };
             step.context.candidates[candidate].invalidate();
         } else if context.inverse_masses(candidate, bodies) != [0.0; 2] {
-            if step.would_push_itself(bodies) {
-                return step.context.let_pass(candidate);
+            if step.has_child(bodies) {
+                let Some(step) = access.claim() else { return };
+                if step.would_push_itself(bodies) {
+                    return step.context.let_pass(candidate);
+                }
             }
+            let step = &**access;
             let (context, row) = (&*step.context, &step.context.candidates[candidate]);
             let first_side =
                 usize::from(!(row.pushes(0) && context.bodies[bodies[0]].is_movable()));
             let parts = self.parts_of(step, candidate, first_side);
             self.is_late |= self.has_gone_through(step, candidate, parts);
-            step.context.candidates[candidate].set_substepped(true);
+            self.is_taken[candidate.get()] = true;
             if !self.watch(step, candidate, first_side, parts) {
                 self.constrain(step, candidate, first_side, parts);
             }
@@ -110,12 +135,12 @@ impl Substepper {
 
     pub(super) fn constrain(
         &mut self,
-        step: &mut Step<'_>,
+        step: &Step<'_>,
         candidate: CandidateIndex,
         first_side: usize,
         parts: [u32; 2],
     ) {
-        let manifold = self.manifold_of(step, candidate, parts, false);
+        let manifold = self.manifold_of(step, candidate, parts, Past::default());
         let index = self.add_lane(step, candidate, first_side, parts, &manifold);
         self.set_material(step, index, &manifold);
         self.write_manifold(index, &manifold);
@@ -123,7 +148,7 @@ impl Substepper {
     }
 
     /// Takes up the postponed pairs whose paths hold by now.
-    pub(super) fn add_postponed(&mut self, step: &mut Step<'_>) {
+    pub(super) fn add_postponed(&mut self, step: &mut Access<'_, '_>) {
         let count = self.postponed.len();
         (0..count).for_each(|place| self.add_contact(step, self.postponed[place]));
         self.postponed.drain(..count);
@@ -132,7 +157,7 @@ impl Substepper {
     /// Keeps a character on foot at its height above the turning body that it stands on, wherever
     /// its plan takes it. The true contact, which is added too, would let go of it on the way up a
     /// slope.
-    pub(super) fn add_footing(&mut self, step: &mut Step<'_>, slot: u32) {
+    pub(super) fn add_footing(&mut self, step: &Step<'_>, slot: u32) {
         let body = self.members[slot as usize].body;
         let Some(Footing {
             candidate,
@@ -144,7 +169,7 @@ impl Substepper {
             return;
         };
         let bodies = step.context.bodies_of(candidate);
-        if bodies.iter().any(|&body| self.is_spoken_for(step, body)) {
+        if (step.scratch.committed).contains_either(step.context, candidate) {
             return;
         }
         let first_side = usize::from(bodies[1] == body);
@@ -243,6 +268,7 @@ impl Substepper {
             approach: 0.0,
             is_footing: false,
             is_touched: false,
+            outcome: None,
         });
         self.contacts.len() - 1
     }

@@ -77,7 +77,7 @@ impl Substepper {
 
     /// Gives constraints to the pairs that are about to be near. Returns whether any could touch in
     /// a move of this length.
-    pub(super) fn constrain_nearing(&mut self, step: &mut Step<'_>, length: f64) -> bool {
+    pub(super) fn constrain_nearing(&mut self, step: &Step<'_>, length: f64) -> bool {
         let (mut distant, mut is_urgent) = (std::mem::take(&mut self.distant), false);
         distant.retain(|pair| {
             let apart = pair.offset + pair.relative(&self.shifts);

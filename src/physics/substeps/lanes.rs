@@ -9,7 +9,7 @@ use crate::storage::Both;
 use crate::tolerances::{
     CONVERGED, GRAVITY_ROUNDING, KEEP_TOUCH, LEAST_LOAD, NEARLY_TOUCHING, SPINNING_FRICTION,
 };
-use crate::world::{ContactIndex, ManifoldImpulse};
+use crate::world::ManifoldImpulse;
 
 impl Substepper {
     #[inline(always)]
@@ -83,19 +83,14 @@ impl Substepper {
 
     /// Starts a contact that touches from the impulses of the last step.
     #[inline(always)]
-    pub(super) fn recall_impulse(
-        &mut self,
-        step: &mut Step<'_>,
-        index: usize,
-        manifold: &Manifold,
-    ) {
-        let contact = &self.contacts[index];
+    pub(super) fn recall_impulse(&mut self, step: &Step<'_>, index: usize, manifold: &Manifold) {
         let gap = manifold.deepest().gap;
         if gap > NEARLY_TOUCHING || manifold.count == 0 {
             return;
         }
-        let row: ContactIndex = step.contact_of(contact.candidate);
-        let (context, known) = (&*step.context, &step.context.contacts[row]);
+        let place = self.outcome_of(step, index);
+        let (context, contact) = (&*step.context, &self.contacts[index]);
+        let known = &self.outcomes.contacts[place].contact;
         let bodies = known.bodies.both(|body| &context.bodies[body]);
         // A sleeper has no weight in this step, and a body that has been struck no steady load.
         if !known.is_old()

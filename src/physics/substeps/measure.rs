@@ -10,6 +10,13 @@ use crate::storage::Both;
 use crate::tolerances::{GRAZE, KEEP_TOUCH, NEARLY_TOUCHING, ONE_WAY_COSINE, REMEASURE};
 use crate::world::{CandidateIndex, toward};
 
+/// What a contact has done in the substeps so far.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Past {
+    pub is_bearing: bool,
+    pub is_touched: bool,
+}
+
 impl Substepper {
     #[inline(always)]
     pub(super) fn cores(&self, parts: [u32; 2]) -> [Core<'_>; 2] {
@@ -29,7 +36,10 @@ impl Substepper {
         step: &Step<'_>,
         candidate: CandidateIndex,
         parts: [u32; 2],
-        is_bearing: bool,
+        Past {
+            is_bearing,
+            is_touched,
+        }: Past,
     ) -> Manifold {
         let mut manifold = self.nearest_features(parts);
         let (gap, travel) = (manifold.deepest().gap, self.travel(parts, &manifold));
@@ -57,7 +67,7 @@ impl Substepper {
             self.let_graze(parts, &mut manifold, travel);
         }
         if step.context.candidates[candidate].is_one_way()
-            && !self.is_blocked(step, candidate, parts, &manifold)
+            && !self.is_blocked(step, candidate, parts, &manifold, is_touched)
         {
             manifold.count = 0;
         }
@@ -158,11 +168,13 @@ impl Substepper {
         candidate: CandidateIndex,
         parts: [u32; 2],
         manifold: &Manifold,
+        is_touched: bool,
     ) -> bool {
         let (context, row) = (&*step.context, &step.context.candidates[candidate]);
         let first = self.members[self.parts[parts[0]].slot as usize].body;
         let first_side = usize::from(context.bodies_of(candidate)[1] == first);
         let is_inside = manifold.deepest().gap < -NEARLY_TOUCHING
+            && !is_touched
             && context
                 .contact_at(candidate)
                 .is_none_or(|contact| !contact.is_touched());

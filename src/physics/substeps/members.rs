@@ -1,13 +1,14 @@
 //! The bodies of an island: how they join it, gain their weight, and move.
 
 use super::Substepper;
+use super::access::Access;
 use super::bundle::Twist;
 use crate::limits::{MAX_ANGULAR_SPEED, MAX_SPEED};
 use crate::math::{DVec2, Rotation};
 use crate::physics::step::Step;
 use crate::storage::RowIndex;
 use crate::tolerances::{FIRM_WORK, KEEP_TOUCH, NEARLY_TOUCHING, PATH_ROOM};
-use crate::world::{BodyIndex, CandidateIndex, ObjectIndex, StepContext, Turn};
+use crate::world::{BodyIndex, ObjectIndex, Turn};
 
 /// The last island that a body was in, and its slot there.
 #[derive(Clone, Copy, Debug, Default)]
@@ -101,31 +102,6 @@ impl Substepper {
         }
     }
 
-    /// Whether a body has been in an island of this step.
-    pub(crate) fn has_solved(&self, body: BodyIndex) -> bool {
-        (self.marks.get(body.get())).is_some_and(|mark| mark.island >= self.first_island)
-    }
-
-    /// Whether a pair that was made since has a movable body of such an island in it.
-    #[inline(always)]
-    pub(crate) fn has_solved_either(
-        &self,
-        context: &StepContext,
-        candidate: CandidateIndex,
-    ) -> bool {
-        self.island >= self.first_island
-            && (context.bodies_of(candidate).iter())
-                .any(|&body| self.has_solved(body) && context.bodies[body].is_movable())
-    }
-
-    /// Whether a body is out of this island's reach, having been moved by an earlier one.
-    #[inline(always)]
-    pub(super) fn is_spoken_for(&self, step: &Step<'_>, body: BodyIndex) -> bool {
-        (self.marks.get(body.get()))
-            .is_some_and(|mark| (self.first_island..self.island).contains(&mark.island))
-            && step.context.bodies[body].is_movable()
-    }
-
     fn add_anchor(&mut self, center: DVec2) -> u32 {
         let member = Member {
             body: BodyIndex::NONE,
@@ -162,7 +138,7 @@ impl Substepper {
 
     fn slot_of_object(&mut self, step: &Step<'_>, object: ObjectIndex) -> u32 {
         match step.context.body_of(step.world, object) {
-            Some(body) if !self.is_spoken_for(step, body) => self.slot_of(step, body),
+            Some(body) if !step.scratch.committed.contains(body) => self.slot_of(step, body),
             _ => self.add_anchor(step.world.objects[object].position),
         }
     }
@@ -221,7 +197,7 @@ impl Substepper {
     }
 
     /// Takes in all that the members are paired with or joined to.
-    pub(super) fn grow(&mut self, step: &mut Step<'_>) {
+    pub(super) fn grow(&mut self, step: &mut Access<'_, '_>) {
         let (known_joints, first_new) = (self.joints.len(), self.visited);
         while let Some(member) = self.members.get(self.visited) {
             let (slot, body) = (self.visited as u32, member.body);
@@ -351,7 +327,7 @@ impl Substepper {
 
     /// Pairs the bodies that the next move takes out of their regions. Returns whether that
     /// move has new constraints to keep.
-    pub(super) fn requery_members(&mut self, step: &mut Step<'_>, length: f64) -> bool {
+    pub(super) fn requery_members(&mut self, step: &mut Access<'_, '_>, length: f64) -> bool {
         let first = step.context.candidates.next_index();
         for slot in 1..self.members.len() {
             let (member, shift, velocity) = (
@@ -366,6 +342,9 @@ impl Substepper {
                 & (next(0) + slack <= high[0])
                 & (next(1) + slack <= high[1]);
             if !is_inside & member.is_movable() {
+                let Some(step) = step.claim() else {
+                    return false;
+                };
                 self.enlarge_region(step, slot, length.max(1.0 - self.pace.time));
             }
         }

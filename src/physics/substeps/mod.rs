@@ -4,12 +4,15 @@
 //! as a spring whose stiffness grows with the square of the number of substeps. `pace` chooses that
 //! number. Time is in steps, as in the step context.
 
+mod access;
 mod bounce;
 mod bundle;
 mod bundles;
+mod commit;
 mod conservation;
 mod contacts;
 mod distant;
+mod islands;
 mod joints;
 mod lanes;
 mod measure;
@@ -21,24 +24,27 @@ mod parting;
 mod parts;
 mod survey;
 
+pub(super) use commit::Committed;
+pub(super) use islands::Islands;
+
+use access::Access;
 use bundle::{AMPLE, Twist};
 use bundles::{Bundles, Group};
 use contacts::IslandContact;
 use distant::DistantPair;
 use joints::{Aim, JointSolver};
 use members::{Mark, Member};
-use outcome::Bend;
+use outcome::{Outcomes, Span};
 use pace::Pace;
 use parts::Parts;
 
-use super::step::Step;
 use crate::storage::RowIndex;
 use crate::tolerances::{BLOW, CONVERGED, KEEP_TOUCH, MOST_REWINDS};
-use crate::world::{BodyIndex, CandidateIndex, ContactIndex, ManifoldImpulse};
+use crate::world::{BodyIndex, CandidateIndex};
 
 /// The island under way.
 #[derive(Debug, Default)]
-pub(crate) struct Substepper {
+struct Substepper {
     /// By slot. Slot 0 fills the lanes that are not used.
     members: Vec<Member>,
     velocities: Vec<Twist>,
@@ -50,8 +56,6 @@ pub(crate) struct Substepper {
     is_late: bool,
     /// How many more times it may start the step again.
     rewinds: usize,
-    /// Where members have bounced.
-    bends: Vec<Bend>,
     parts: Parts,
     contacts: Vec<IslandContact>,
     distant: Vec<DistantPair>,
@@ -64,11 +68,13 @@ pub(crate) struct Substepper {
 
     /// Counts islands, so that nothing by body or proxy need be cleared.
     island: u64,
-    first_island: u64,
     /// By body.
     marks: Vec<Mark>,
-    /// What the contacts of all islands bear, to be cached once they have pairs.
-    borne: Vec<(ContactIndex, ManifoldImpulse)>,
+    /// By candidate pair: whether it is in `contacts` or `distant`.
+    is_taken: Vec<bool>,
+    /// Of the islands since `forget_outcomes`, and the span of the last.
+    outcomes: Outcomes,
+    last: Span,
     /// Lists that a stage needs for a moment.
     due: Vec<(u32, bool)>,
     linked: Vec<u32>,
@@ -76,53 +82,51 @@ pub(crate) struct Substepper {
     blows: bounce::Blows,
 }
 
-impl Step<'_> {
-    /// Solves the islands that have a joint in them, or something that turns.
-    pub fn substep_articulated(&mut self) {
-        self.scratch.substepper.first_island = self.scratch.substepper.island + 1;
-        self.seed_articulated();
-        if self.scratch.articulated.is_empty() {
-            return;
-        }
-        let mut solver = std::mem::take(&mut self.scratch.substepper);
-        for place in 0..self.scratch.articulated.len() {
-            let seed = self.scratch.articulated[place];
-            if !solver.has_solved(seed) {
-                solver.solve_island(self, seed);
-            }
-        }
-        self.scratch.substepper = solver;
-    }
-}
-
 impl Substepper {
-    fn solve_island(&mut self, step: &mut Step<'_>, seed: BodyIndex) {
+    fn forget_outcomes(&mut self) {
+        self.last = Span::default();
+        self.outcomes.drop_after(&self.last);
+    }
+
+    /// Adds the island's outcome to `outcomes`, unless it is a draft that is given up.
+    fn solve_island(&mut self, step: &mut Access<'_, '_>, seed: BodyIndex) -> Option<Span> {
         self.island += 1;
         self.founders.clear();
         self.founders.push(seed);
         self.rewinds = MOST_REWINDS;
         while !self.run_substeps(step) {
-            self.rewind(step);
+            // A draft would no longer know all that it has read.
+            step.claim()?;
+            self.rewind();
         }
         self.note_pushed();
         self.take_back_work();
         self.note_impulses(step);
-        self.joints.note_burdens();
-        self.joints.write_back(step);
+        self.joints.list_burdens(&mut self.outcomes.burdens);
         self.part(step);
-        self.write_contacts(step);
-        self.write_bodies(step);
+        if step.is_given_up() {
+            return None;
+        }
+        self.list_contacts(step);
+        self.list_bodies(step);
+        let has_anchor = (self.members[1..].iter()).any(|member| member.body == BodyIndex::NONE);
+        self.last = Span {
+            substep: self.pace.length,
+            known_bodies: has_anchor.then(|| step.context.bodies.len()),
+            ..self.outcomes.after(&self.last)
+        };
+        Some(self.last.clone())
     }
 
-    /// Returns `false` if a body joined too late, having gone through something on its way here.
-    fn run_substeps(&mut self, step: &mut Step<'_>) -> bool {
+    /// Returns `false` if a body joined too late, having gone through something on its way here, or
+    /// if a draft is given up.
+    fn run_substeps(&mut self, step: &mut Access<'_, '_>) -> bool {
         self.pace = Pace::new(step.seconds);
         (self.visited, self.work, self.is_late) = (1, 0.0, false);
         self.parts.clear();
-        self.contacts.clear();
-        self.distant.clear();
+        self.drop_pairs();
         self.postponed.clear();
-        self.bends.clear();
+        self.outcomes.drop_after(&self.last);
         self.bundles.clear();
         self.joints.clear();
         self.begin_members(step);
@@ -132,21 +136,16 @@ impl Substepper {
         self.lead_falls(step);
         (0..self.members.len()).for_each(|slot| self.note_energy(slot));
         self.bounce(step);
-        while self.pace.left > 0 && !self.is_late {
+        while self.pace.left > 0 && !(self.is_late || step.is_given_up()) {
             self.substep(step);
         }
         self.requery_members(step, 0.0);
-        !self.is_late
+        !(self.is_late || step.is_given_up())
     }
 
     /// Takes the island back to the start of the step, with all who have joined it since.
-    fn rewind(&mut self, step: &mut Step<'_>) {
+    fn rewind(&mut self) {
         self.rewinds -= 1;
-        let contacts = self.contacts.iter();
-        let distant = self.distant.iter().map(|pair| pair.candidate);
-        for candidate in contacts.map(|contact| contact.candidate).chain(distant) {
-            step.context.candidates[candidate].set_substepped(false);
-        }
         self.founders.clear();
         for member in self
             .members
@@ -160,7 +159,7 @@ impl Substepper {
         }
     }
 
-    fn substep(&mut self, step: &mut Step<'_>) {
+    fn substep(&mut self, step: &mut Access<'_, '_>) {
         self.add_weights();
         let share = self.pace.rescale_impulses();
         self.bundles.warm_start(&mut self.velocities, share);

@@ -1,22 +1,142 @@
-//! Writes what the substeps found to the contacts and the bodies.
+//! Lists what the substeps found for an island's contacts and bodies, for `commit` to write.
 
-use super::Substepper;
+use std::ops::Range;
+
+use super::joints::Burden;
 use super::members::linear;
+use super::{Group, Substepper};
 use crate::math::{DVec2, Vec2};
 use crate::physics::step::Step;
-use crate::storage::RowIndex;
+use crate::storage::{Edge, RowIndex};
 use crate::tolerances::{GRAZE, KEEP_TOUCH, ROUNDING_A_CURVE, TOUCH};
-use crate::world::{BodyIndex, ContactIndex, ManifoldImpulse, Turn, toward};
+use crate::world::{
+    BodyIndex, CandidateIndex, Contact, ContactIndex, HitGeometry, ManifoldImpulse, Turn, toward,
+};
 
 /// Where an object is when its path turns.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Bend {
-    body: BodyIndex,
-    time: f64,
-    at: DVec2,
+    pub body: BodyIndex,
+    pub time: f64,
+    pub at: DVec2,
+}
+
+/// How a candidate pair is left.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Standing {
+    pub is_substepped: bool,
+    /// Otherwise the narrow phase measures it later.
+    pub is_final: bool,
+    /// Its body, if that is left in a wall, and whether the wall moves.
+    pub sunk: Option<(BodyIndex, bool)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct ContactOutcome {
+    pub contact: Contact,
+    pub first_hit: Option<HitGeometry>,
+    pub borne: Option<ManifoldImpulse>,
+}
+
+impl ContactOutcome {
+    #[inline(always)]
+    pub fn note_hit(&mut self, time: f64, hit: HitGeometry) {
+        self.contact.set_touched(true);
+        (self.contact.time, self.first_hit) = (time as f32, Some(hit));
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Ending {
+    /// It keeps its velocity and its path.
+    Untouched,
+    /// It keeps its velocity.
+    Coasted,
+    Pushed {
+        motion: DVec2,
+        is_borne: bool,
+        turn: Turn,
+    },
+}
+
+/// Every movable member has one.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct BodyOutcome {
+    pub body: BodyIndex,
+    /// A new candidate pair would have changed this.
+    pub first_candidate: Edge<CandidateIndex>,
+    pub end: DVec2,
+    pub ending: Ending,
+}
+
+/// Those of some islands, one after another.
+#[derive(Debug, Default)]
+pub(super) struct Outcomes {
+    pub burdens: Vec<Burden>,
+    pub pairs: Vec<(CandidateIndex, Standing)>,
+    pub contacts: Vec<ContactOutcome>,
+    pub bends: Vec<Bend>,
+    pub bodies: Vec<BodyOutcome>,
+}
+
+/// One island's part of [`Outcomes`].
+#[derive(Clone, Debug, Default)]
+pub(super) struct Span {
+    pub burdens: Range<usize>,
+    pub pairs: Range<usize>,
+    pub contacts: Range<usize>,
+    pub bends: Range<usize>,
+    pub bodies: Range<usize>,
+    /// The length of its last substep.
+    pub substep: f64,
+    /// How many bodies the step had, if it is joined to an object that was not one of them.
+    pub known_bodies: Option<usize>,
+}
+
+impl Outcomes {
+    /// The span of all that comes after another.
+    pub fn after(&self, last: &Span) -> Span {
+        Span {
+            burdens: last.burdens.end..self.burdens.len(),
+            pairs: last.pairs.end..self.pairs.len(),
+            contacts: last.contacts.end..self.contacts.len(),
+            bends: last.bends.end..self.bends.len(),
+            bodies: last.bodies.end..self.bodies.len(),
+            ..Span::default()
+        }
+    }
+
+    pub fn drop_after(&mut self, last: &Span) {
+        self.burdens.truncate(last.burdens.end);
+        self.pairs.truncate(last.pairs.end);
+        self.contacts.truncate(last.contacts.end);
+        self.bends.truncate(last.bends.end);
+        self.bodies.truncate(last.bodies.end);
+    }
 }
 
 impl Substepper {
+    /// Where a constraint's contact is in the outcomes. It is copied or made if it is not there yet.
+    #[inline(always)]
+    pub(super) fn outcome_of(&mut self, step: &Step<'_>, index: usize) -> usize {
+        let own = &mut self.contacts[index];
+        *own.outcome.get_or_insert_with(|| {
+            self.outcomes.contacts.push(ContactOutcome {
+                contact: step.collision.contact_for(step.context, own.candidate),
+                first_hit: None,
+                borne: None,
+            });
+            self.outcomes.contacts.len() as u32 - 1
+        }) as usize
+    }
+
+    #[inline(always)]
+    fn has_contact(&self, step: &Step<'_>, index: usize) -> bool {
+        let own = &self.contacts[index];
+        own.outcome.is_some()
+            || step.context.candidates[own.candidate].contact != ContactIndex::NONE
+    }
+
     pub(super) fn note_pushed(&mut self) {
         for bundle in self.bundles.groups.iter().flatten() {
             for lane in super::bundle::lanes_in(bundle.has_pushed) {
@@ -28,7 +148,7 @@ impl Substepper {
     }
 
     /// Keeps what each contact bears, for the next step to start from.
-    pub(super) fn note_impulses(&mut self, step: &mut Step<'_>) {
+    pub(super) fn note_impulses(&mut self, step: &Step<'_>) {
         let (rate, mut is_anchored) = (
             (1.0 / self.pace.impulse_length) as f32,
             self.joints.is_anchored(),
@@ -63,11 +183,11 @@ impl Substepper {
             if push > 0.0 {
                 self.note_touch(step, index);
             }
-            let row = step.context.candidates[contact.candidate].contact;
-            if row != ContactIndex::NONE && !contact.is_footing {
-                step.context.contacts[row].impulse = [push, impulse.friction];
-                self.borne
-                    .push((row, impulse.seen_from(contact.first_side.into())));
+            if !contact.is_footing && self.has_contact(step, index) {
+                let place = self.outcome_of(step, index);
+                let outcome = &mut self.outcomes.contacts[place];
+                outcome.contact.impulse = [push, impulse.friction];
+                outcome.borne = Some(impulse.seen_from(contact.first_side.into()));
             }
         }
         for member in &mut self.members {
@@ -85,10 +205,14 @@ impl Substepper {
     }
 
     /// Leaves each contact as it is at the end of the step.
-    pub(super) fn write_contacts(&mut self, step: &mut Step<'_>) {
-        for pair in &self.distant {
-            step.context.candidates[pair.candidate].set_final(true);
-        }
+    pub(super) fn list_contacts(&mut self, step: &Step<'_>) {
+        let apart = Standing {
+            is_substepped: true,
+            is_final: true,
+            sunk: None,
+        };
+        let distant = self.distant.iter().map(|pair| (pair.candidate, apart));
+        self.outcomes.pairs.extend(distant);
         for index in 0..self.contacts.len() {
             let own = self.contacts[index];
             let (bundle, lane) = self.bundles.at(own.place);
@@ -100,31 +224,20 @@ impl Substepper {
             let bodies = bundle
                 .slots
                 .map(|slots| self.members[slots[lane] as usize].body);
-            if own.is_with_wall() && points > 0.0 && gap < -KEEP_TOUCH {
-                let scratch = &mut *step.scratch;
-                let is_pressed = own.place.group == super::Group::Pushers;
-                (if is_pressed {
-                    &mut scratch.pressed
-                } else {
-                    &mut scratch.unsettled
-                })
-                .push(bodies[0]);
-            }
-            let row = &mut step.context.candidates[own.candidate];
+            let is_sunk = own.is_with_wall() && points > 0.0 && gap < -KEEP_TOUCH;
             // A character has yet to be set down, so the narrow phase measures its contacts later.
-            if bodies
-                .iter()
-                .any(|&body| step.context.bodies[body].is_character())
-            {
-                row.invalidate();
+            let is_final = !(bodies.iter()).any(|&body| step.context.bodies[body].is_character());
+            let standing = Standing {
+                is_substepped: !own.is_footing,
+                is_final,
+                sunk: is_sunk.then_some((bodies[0], own.place.group == Group::Pushers)),
+            };
+            self.outcomes.pairs.push((own.candidate, standing));
+            if !is_final || !self.has_contact(step, index) && (gap > TOUCH || points == 0.0) {
                 continue;
             }
-            row.set_final(true);
-            if row.contact == ContactIndex::NONE && (gap > TOUCH || points == 0.0) {
-                continue;
-            }
-            let row = step.contact_of(own.candidate);
-            let contact = &mut step.context.contacts[row];
+            let place = self.outcome_of(step, index);
+            let contact = &mut self.outcomes.contacts[place].contact;
             let reach = if contact.bears_impulse() {
                 ROUNDING_A_CURVE
             } else if contact.is_old() | contact.is_touched() {
@@ -138,8 +251,9 @@ impl Substepper {
             contact.set_corner(false);
             contact.set_seam(false);
             if contact.is_closed() && !contact.is_touched() {
-                let hit = self.hit_of(index, contact.is_old());
-                step.context.note_hit(row, 1.0, hit);
+                let is_old = contact.is_old();
+                let hit = self.hit_of(index, is_old);
+                self.outcomes.contacts[place].note_hit(1.0, hit);
             }
         }
     }
@@ -148,7 +262,7 @@ impl Substepper {
     pub(super) fn bend_path(&mut self, slot: usize) {
         let (member, time) = (&self.members[slot], self.pace.time);
         if member.is_movable() {
-            self.bends.push(Bend {
+            self.outcomes.bends.push(Bend {
                 body: member.body,
                 time,
                 at: member.center_at(&self.shifts[slot]) - member.lever,
@@ -156,87 +270,41 @@ impl Substepper {
         }
     }
 
-    fn write_bends(&mut self, step: &mut Step<'_>) {
-        for Bend { body, time, at } in self.bends.drain(..) {
-            let row = &mut step.context.bodies[body];
-            if row.is_character() && time < 1.0 {
-                continue;
-            }
-            let (since, start) = (f64::from(row.since), row.at(row.since.into()));
-            if time - since > 0.5 * self.pace.length {
-                row.motion = (at - start) / (time - since);
-                row.origin = start - row.motion * since;
-                let motion = row.motion;
-                step.context.redirect(body, time, motion);
-            } else if time == 1.0 {
-                row.shift += (at - row.at(1.0)).narrow();
-            }
-        }
-    }
-
-    fn end_path(&mut self, step: &mut Step<'_>, slot: usize) {
-        self.bend_path(slot);
-        self.write_bends(step);
-    }
-
-    pub(super) fn write_bodies(&mut self, step: &mut Step<'_>) {
-        self.write_bends(step);
-        for slot in 1..self.members.len() {
-            let (member, velocity) = (self.members[slot], self.velocities[slot]);
+    pub(super) fn list_bodies(&mut self, step: &Step<'_>) {
+        let states = self.velocities.iter().zip(&self.shifts);
+        for (member, (velocity, shift)) in self.members.iter().zip(states) {
             if !member.is_movable() {
                 continue;
             }
             let row = &step.context.bodies[member.body];
-            if !member.is_pushed {
-                // It keeps its velocity, and its path too if the substeps took it the same way.
-                if !(member.is_falling || row.is_character()) && member.weight != [0.0; 2] {
-                    step.scratch.deferred.leave_with(member.body, row.motion);
-                    self.end_path(step, slot);
+            let ending = if member.is_pushed {
+                let mut motion = linear(velocity);
+                if !(member.is_borne || row.is_character()) {
+                    motion -= Vec2::from(member.weight).wide() * (0.5 * (1.0 - self.pace.length));
                 }
-                continue;
-            }
-            self.end_path(step, slot);
-            let mut motion = linear(&velocity);
-            let row = &mut step.context.bodies[member.body];
-            if !(member.is_borne || row.is_character()) {
-                motion -= Vec2::from(member.weight).wide() * (0.5 * (1.0 - self.pace.length));
-            }
-            row.set_supported(member.is_borne);
-            row.set_sunk(true);
-            let is_articulated = row.is_articulated();
-            step.scratch.deferred.leave_with(member.body, motion);
-            step.scratch.substepped.push(member.body);
-            if is_articulated {
-                *step.context.turn_mut(member.body) = Turn {
+                let turn = Turn {
                     center: member.lever,
                     reach: member.reach,
                     spin: velocity[2].into(),
-                    angle: self.shifts[slot][2].into(),
+                    angle: shift[2].into(),
                 };
-            }
-        }
-    }
-}
-
-impl Step<'_> {
-    /// Comes once the pair-status map has a pair for each contact.
-    pub fn cache_manifolds(&mut self) {
-        let (contacts, borne) = (&self.context.contacts, &mut self.scratch.substepper.borne);
-        borne.retain(|&(row, _)| contacts[row].is_touched());
-        for &(row, _) in borne.iter() {
-            self.impulses.forget_manifolds(contacts[row].pair);
-        }
-        // A crush takes a contact's impulse away.
-        for (row, impulse) in borne
-            .drain(..)
-            .filter(|&(row, _)| contacts[row].bears_impulse())
-        {
-            let contact = &contacts[row];
-            let impulse = ManifoldImpulse {
-                feature: self.context.feature_of(contact),
-                ..impulse.seen_from(contact.older_side())
+                Ending::Pushed {
+                    motion,
+                    is_borne: member.is_borne,
+                    turn,
+                }
+            } else if member.is_falling || row.is_character() || member.weight == [0.0; 2] {
+                // The substeps took it the way that its path goes.
+                Ending::Untouched
+            } else {
+                Ending::Coasted
             };
-            self.impulses.add_manifold(contact.pair, impulse);
+            self.outcomes.bodies.push(BodyOutcome {
+                body: member.body,
+                first_candidate: row.first_candidate,
+                end: member.center_at(shift) - member.lever,
+                ending,
+            });
         }
     }
 }

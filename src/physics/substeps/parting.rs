@@ -5,9 +5,9 @@
 use fearless_simd::{Level, dispatch};
 
 use super::Substepper;
+use super::access::Access;
 use super::bundle::Twist;
 use super::bundles::Group;
-
 use super::members::finite;
 use crate::physics::step::Step;
 use crate::tolerances::{
@@ -16,7 +16,7 @@ use crate::tolerances::{
 };
 
 impl Substepper {
-    pub(super) fn part(&mut self, step: &mut Step<'_>) {
+    pub(super) fn part(&mut self, step: &mut Access<'_, '_>) {
         self.spare_velocities.clone_from(&self.velocities);
         let budget = (PARTING_WORK / self.size().max(1)).max(PARTING_ITERATIONS);
         let mut spent = 0;
@@ -57,7 +57,7 @@ impl Substepper {
         }
     }
 
-    fn requery_for_parting(&mut self, step: &mut Step<'_>) -> bool {
+    fn requery_for_parting(&mut self, step: &mut Access<'_, '_>) -> bool {
         let has_grown = self.requery_members(step, 1.0);
         // A member that has just joined has a true velocity, which must be put by.
         let newcomers = self.velocities[self.spare_velocities.len()..].iter_mut();
@@ -99,7 +99,7 @@ impl Substepper {
         count
     }
 
-    fn move_apart(&mut self, step: &mut Step<'_>) {
+    fn move_apart(&mut self, step: &Step<'_>) {
         for (member, velocity) in self.members.iter_mut().zip(&self.velocities) {
             member.is_pushed |= *velocity != Twist::default();
         }

@@ -4,12 +4,13 @@ use fearless_simd::{Level, dispatch};
 
 use super::Substepper;
 use super::bundle::lanes_in;
+use super::measure::Past;
 use crate::physics::step::Step;
 use crate::tolerances::{NEARLY_TOUCHING, SAME_SIDE};
 use crate::world::{HitGeometry, toward};
 
 impl Substepper {
-    pub(super) fn survey(&mut self, step: &mut Step<'_>) {
+    pub(super) fn survey(&mut self, step: &Step<'_>) {
         let ((rate, reach), mut work, mut load) = (self.closing(), 0.0, 0.0_f32);
         let tolerance = self.pace.tolerance(self.size()) as f32;
         dispatch!(Level::new(), simd => {
@@ -50,7 +51,11 @@ impl Substepper {
         let push = bundle.impulses.normal[0][lane] + bundle.impulses.normal[1][lane];
         let gap = f64::from(bundle.gaps[0][lane].min(bundle.gaps[1][lane]));
         let was_first_deeper = bundle.gaps[0][lane] < bundle.gaps[1][lane];
-        let manifold = self.manifold_of(step, contact.candidate, contact.parts, push > 0.0);
+        let past = Past {
+            is_bearing: push > 0.0,
+            is_touched: contact.is_touched,
+        };
+        let manifold = self.manifold_of(step, contact.candidate, contact.parts, past);
         let impulses = &mut self.bundles.at_mut(contact.place).0.impulses;
         let tilt = manifold.points[1].gap - manifold.points[0].gap;
         if was[0] * manifold.normal.x + was[1] * manifold.normal.y < SAME_SIDE
@@ -73,7 +78,7 @@ impl Substepper {
 
     /// Notes that a contact has pushed, which is a touch if its pair had none.
     #[inline(always)]
-    pub(super) fn note_touch(&mut self, step: &mut Step<'_>, index: usize) {
+    pub(super) fn note_touch(&mut self, step: &Step<'_>, index: usize) {
         let contact = &mut self.contacts[index];
         if contact.is_footing | std::mem::replace(&mut contact.is_touched, true) {
             return;
@@ -81,11 +86,13 @@ impl Substepper {
         let contact = *contact;
         let (bundle, lane) = self.bundles.at_mut(contact.place);
         bundle.untouched &= !(1 << lane);
-        let row = step.contact_of(contact.candidate);
-        step.context.contacts[row].set_pushed(true);
-        if !step.context.contacts[row].is_touched() {
-            let hit = self.hit_of(index, step.context.contacts[row].is_old());
-            step.context.note_hit(row, self.pace.time, hit);
+        let place = self.outcome_of(step, index);
+        let known = &mut self.outcomes.contacts[place].contact;
+        known.set_pushed(true);
+        if !known.is_touched() {
+            let is_old = known.is_old();
+            let hit = self.hit_of(index, is_old);
+            self.outcomes.contacts[place].note_hit(self.pace.time, hit);
         }
     }
 

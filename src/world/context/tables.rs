@@ -254,6 +254,19 @@ impl StepContext {
             .resize(self.contacts.len(), HitGeometry::default());
     }
 
+    /// Makes this the contact of its candidate pair.
+    #[inline(always)]
+    pub fn put_contact(&mut self, contact: Contact) -> ContactIndex {
+        let row = &mut self.candidates[contact.candidate].contact;
+        if *row == ContactIndex::NONE {
+            *row = self.contacts.add_snugly(contact);
+            self.first_hits.add_snugly(HitGeometry::default());
+        } else {
+            self.contacts[*row] = contact;
+        }
+        *row
+    }
+
     /// Keeps a contact's earliest hit.
     #[inline(always)]
     pub fn note_hit(&mut self, row: ContactIndex, time: f64, hit: HitGeometry) {

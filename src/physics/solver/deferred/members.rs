@@ -40,11 +40,7 @@ impl Step<'_> {
         let (world, context) = (&*self.world, &*self.context);
         let (island, deferred) = (&mut self.scratch.island, &self.scratch.deferred);
         island.grow(context, usize::MAX, |island, candidate| {
-            if self
-                .scratch
-                .substepper
-                .has_solved_either(context, candidate)
-            {
+            if self.scratch.committed.contains_either(context, candidate) {
                 return None;
             }
             demand_of(world, context, island, &deferred.substeps, candidate)
@@ -169,10 +165,7 @@ impl Step<'_> {
         let substeps = &self.scratch.deferred.substeps;
         for candidate in context.candidates.indices_from(first) {
             if island.has_missed(context, candidate)
-                && !self
-                    .scratch
-                    .substepper
-                    .has_solved_either(context, candidate)
+                && !self.scratch.committed.contains_either(context, candidate)
                 && let Some(demand) = demand_of(self.world, context, island, substeps, candidate)
             {
                 island.join(context, candidate, &demand);

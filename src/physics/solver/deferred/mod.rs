@@ -53,7 +53,7 @@ impl Step<'_> {
         self.scratch.island.begin_pass();
         for place in 0..self.scratch.deferred.bodies.len() {
             let seed = self.scratch.deferred.bodies[place];
-            if !self.scratch.substepper.has_solved(seed)
+            if !self.scratch.committed.contains(seed)
                 && self.scratch.island.begin(self.context, seed)
             {
                 self.substep_island();

@@ -32,7 +32,7 @@ pub(super) enum Aim {
 
 /// What a joint has borne in the step.
 #[derive(Clone, Copy, Debug)]
-struct Burden {
+pub(super) struct Burden {
     joint: JointIndex,
     /// The sums of its impulses on the second body.
     linear: DVec2,
@@ -74,7 +74,6 @@ pub(super) struct JointSolver {
     length: f64,
     is_anchored: bool,
     is_powered: bool,
-    burdens: Vec<Burden>,
 }
 
 #[inline(always)]
@@ -208,35 +207,30 @@ impl JointSolver {
     }
 
     /// Comes before `close`, which overwrites the impulses.
-    pub fn note_burdens(&mut self) {
-        self.burdens.clear();
-        self.mesh.list_burdens(self.length, &mut self.burdens);
+    pub fn list_burdens(&mut self, burdens: &mut Vec<Burden>) {
+        self.mesh.list_burdens(self.length, burdens);
         for linkage in &self.linkages[..self.direct] {
-            self.burdens.extend(linkage.burdens());
+            burdens.extend(linkage.burdens());
         }
     }
+}
 
-    /// Gives each joint its force, and lists those that break under it.
-    pub fn write_back(&self, step: &mut Step<'_>) {
-        let per_second_squared = 1.0 / (step.seconds * step.seconds);
-        for burden in &self.burdens {
-            let (joint, force) = (
-                &mut step.joints[burden.joint],
-                burden.linear * per_second_squared,
-            );
-            joint.force = Vec2::new(saturate(force.x), saturate(force.y));
-            joint.torque = saturate(burden.angular * per_second_squared);
-            joint.impulses = burden.forces;
-            if burden.is_running {
-                // However slowly it turns, that is not rest.
-                for object in joint.objects {
-                    let rest = &mut step.rigidbodies[object].rest;
-                    *rest = MOVING.min(*rest);
-                }
-            }
-            if joint.force.wide().length() > joint.break_force.into() {
-                step.joints.overloaded.push(burden.joint);
-            }
+/// Gives a joint its force, and lists it if it breaks under that.
+pub(super) fn write_burden(step: &mut Step<'_>, burden: &Burden) {
+    let per_second_squared = 1.0 / (step.seconds * step.seconds);
+    let joint = &mut step.joints[burden.joint];
+    let force = burden.linear * per_second_squared;
+    joint.force = Vec2::new(saturate(force.x), saturate(force.y));
+    joint.torque = saturate(burden.angular * per_second_squared);
+    joint.impulses = burden.forces;
+    if burden.is_running {
+        // However slowly it turns, that is not rest.
+        for object in joint.objects {
+            let rest = &mut step.rigidbodies[object].rest;
+            *rest = MOVING.min(*rest);
         }
+    }
+    if joint.force.wide().length() > joint.break_force.into() {
+        step.joints.overloaded.push(burden.joint);
     }
 }
