@@ -1,8 +1,8 @@
 //! Keeps the solver's own errors from giving an island energy or angular momentum.
 
+use super::Substepper;
 use super::bundle::{Bundle, Twist};
 use super::members::{linear, twist};
-use super::{Group, Substepper};
 use crate::math::{DVec2, Vec2};
 use crate::tolerances::{ENERGY_ROUNDING, TOUCH};
 
@@ -75,6 +75,20 @@ impl Substepper {
         !self.is_anchored(|contact| contact.is_touched)
     }
 
+    /// The velocity of the immovable things that hold the island, if they share one and do not turn.
+    fn velocity_of_hold(&self) -> Option<DVec2> {
+        let touched = (self.contacts.iter())
+            .filter(|contact| contact.is_with_wall() && contact.is_touched)
+            .map(|contact| self.parts[contact.parts[1]].slot as usize);
+        let joined = (1..self.members.len())
+            .filter(|&slot| self.joints.is_anchored() && !self.members[slot].is_movable());
+        let mut velocities = touched.chain(joined).map(|slot| self.velocities[slot]);
+        let first = velocities.next().filter(|first| first[2] == 0.0)?;
+        velocities
+            .all(|other| other == first)
+            .then(|| linear(&first))
+    }
+
     /// Its kinetic energy, and that less the work of its weight. Free substeps keep the second.
     #[inline]
     fn energies_of(&self, slot: usize) -> [f64; 2] {
@@ -126,20 +140,20 @@ impl Substepper {
             return;
         }
         let bulk = self.bulk();
-        // Only a wall can take momentum, and only one that is still takes it to zero.
-        let is_pushed = !self.bundles.groups[Group::Pushers as usize].is_empty();
-        let (drift, whirl, energy) = if is_pushed || self.is_adrift() {
+        // Only what holds the island can take its momentum, and only to its own velocity.
+        let (drift, whirl, energy) = if let Some(held) = self.velocity_of_hold() {
+            let slip = bulk.velocity - held;
+            (
+                held,
+                0.0,
+                bulk.energy + 0.5 * bulk.mass * slip.length_squared(),
+            )
+        } else {
             let whirl = bulk.spin_for(bulk.angular_momentum);
             (
                 bulk.velocity,
                 whirl,
                 bulk.energy - 0.5 * bulk.angular_momentum * whirl,
-            )
-        } else {
-            (
-                DVec2::ZERO,
-                0.0,
-                bulk.energy + 0.5 * bulk.mass * bulk.velocity.length_squared(),
             )
         };
         let share = if energy > self.work {
