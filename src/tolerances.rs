@@ -456,7 +456,7 @@ pub(crate) const LOOSE_SAG: f64 = 0.4;
 pub(crate) const SPARE_WORK: f64 = 300.0;
 
 /// The same for substeps, in which an approach, a sag and a turn are within these pixels and radians.
-pub(crate) const FINE_WORK: f64 = 150.0;
+pub(crate) const FINE_WORK: f64 = 300.0;
 pub(crate) const FINE_GIVE: f64 = 0.5;
 pub(crate) const FINE_SAG: f64 = 0.005;
 pub(crate) const FINE_TURN: f64 = 0.025;

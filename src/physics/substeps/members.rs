@@ -190,8 +190,8 @@ impl Substepper {
 
         let shift = twist(velocity * (time - since), turn.spin * time);
         let slot = self.push_member(member, twist(velocity, turn.spin), shift);
-        if time > 0.0 {
-            self.note_energy(slot as usize);
+        if self.has_begun {
+            self.set_off(slot as usize);
         }
         slot
     }
@@ -265,27 +265,36 @@ impl Substepper {
         }
     }
 
-    /// Brings the velocities of the bodies that fall up to the start of the step, so that they go
-    /// exactly as far as a lone body would.
-    pub(super) fn lead_falls(&mut self, step: &Step<'_>) {
+    /// Decides which members fall, and sets them all off.
+    pub(super) fn set_all_off(&mut self, step: &Step<'_>) {
         let is_anchored = self.is_anchored(|contact| contact.start <= NEARLY_TOUCHING as f32);
-        let lead = (0.5 * (1.0 - self.pace.length)) as f32;
-        for (member, velocity) in self.members.iter_mut().zip(&mut self.velocities) {
+        for slot in 0..self.members.len() {
+            let member = &mut self.members[slot];
             if member.is_movable() && !step.context.bodies[member.body].is_character() {
                 // What has just been placed may have been put down at rest.
                 member.is_falling = !is_anchored
                     || member.is_falling && !step.context.bodies[member.body].is_placed();
             }
-            if member.is_falling {
-                velocity[0] += member.weight[0] * lead;
-                velocity[1] += member.weight[1] * lead;
-            }
+            self.set_off(slot);
         }
+        self.has_begun = true;
     }
 
-    /// The same, after the substeps have been shortened on the way.
+    /// Brings the velocity of a member that falls up to the start of the step, so that it goes
+    /// exactly as far as a lone body would, and notes its energy.
+    fn set_off(&mut self, slot: usize) {
+        let (member, velocity) = (&self.members[slot], &mut self.velocities[slot]);
+        if member.is_falling {
+            let lead = (0.5 * (1.0 - self.pace.length)) as f32;
+            velocity[0] += member.weight[0] * lead;
+            velocity[1] += member.weight[1] * lead;
+        }
+        self.note_energy(slot);
+    }
+
+    /// Keeps falls exact, after the substeps have been shortened on the way.
     pub(super) fn keep_falls_exact(&mut self, shortening: f64) {
-        if self.pace.time > 0.0 {
+        if self.has_begun {
             let members = self.members.iter().zip(&mut self.velocities);
             for (member, velocity) in members.filter(|(member, _)| member.is_falling) {
                 velocity[0] += member.weight[0] * (0.5 * shortening) as f32;

@@ -53,6 +53,8 @@ struct Substepper {
     visited: usize,
     /// The bodies that are in it from the start of the step.
     founders: Vec<BodyIndex>,
+    /// Whether its first members have been set off.
+    has_begun: bool,
     is_late: bool,
     /// How many more times it may start the step again.
     rewinds: usize,
@@ -122,7 +124,8 @@ impl Substepper {
     /// if a draft is given up.
     fn run_substeps(&mut self, step: &mut Access<'_, '_>) -> bool {
         self.pace = Pace::new(step.seconds);
-        (self.visited, self.work, self.is_late) = (1, 0.0, false);
+        (self.visited, self.work) = (1, 0.0);
+        (self.has_begun, self.is_late) = (false, false);
         self.parts.clear();
         self.drop_pairs();
         self.postponed.clear();
@@ -133,8 +136,7 @@ impl Substepper {
         self.grow(step);
         self.keep_pace();
         self.constrain_nearing(step, self.pace.length);
-        self.lead_falls(step);
-        (0..self.members.len()).for_each(|slot| self.note_energy(slot));
+        self.set_all_off(step);
         self.bounce(step);
         while self.pace.left > 0 && !(self.is_late || step.is_given_up()) {
             self.substep(step);
