@@ -402,21 +402,12 @@ pub(crate) const JOINT_ROUNDS: usize = 6;
 /// Joints are a mesh if solving them directly would take a body with more neighbours than this.
 pub(crate) const MAX_ELIMINATED_NEIGHBOURS: usize = 4;
 
-/// In an island with more joints than this, a loose figure is iterated as a mesh is, unless its mass
-/// is over so many times that of its lightest body.
-pub(crate) const DIRECT_JOINTS: usize = 64;
-pub(crate) const EVEN_LINKAGE: f64 = 24.0;
-
 /// A mesh takes the substeps that keep its joints within this many pixels, as far as it can afford to.
 pub(crate) const MESH_SAG: f64 = 0.15;
 
-/// A figure that a blow opens by more pixels than this is closed with no speed, to this share of it.
-pub(crate) const MESH_SLACK: f64 = 0.33;
-pub(crate) const MESH_SLACK_KEPT: f64 = 0.75;
-
-/// A joint in a mesh is a spring of this many radians a substep, with this damping ratio. At
-/// 2.2 radians, a pile of figures trembles and a net tears.
-pub(crate) const MESH_PHASE: f32 = 1.6;
+/// A joint in a mesh is a spring of this many radians a substep, with this damping ratio. Above about
+/// 1.3 radians, a motion that the iterations correct only slowly grows, whatever the damping.
+pub(crate) const MESH_PHASE: f32 = 1.25;
 pub(crate) const MESH_DAMPING: f32 = 0.25;
 
 /// Joints may give this share of their bodies' energy in a substep, and take it back in the next.

@@ -1,4 +1,4 @@
-//! Joints that are iterated: nets of every kind of joint, and large piles of figures.
+//! Many joints in one island: nets of every kind of joint, and a pile of figures.
 
 use jostle::{Joint, JointId, ObjectId, Vec2};
 

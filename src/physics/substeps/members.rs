@@ -7,7 +7,7 @@ use crate::limits::{MAX_ANGULAR_SPEED, MAX_SPEED};
 use crate::math::{DVec2, Rotation};
 use crate::physics::step::Step;
 use crate::storage::RowIndex;
-use crate::tolerances::{FIRM_WORK, KEEP_TOUCH, NEARLY_TOUCHING, PATH_ROOM};
+use crate::tolerances::{KEEP_TOUCH, NEARLY_TOUCHING, PATH_ROOM};
 use crate::world::{BodyIndex, ObjectIndex, Turn};
 
 /// The last island that a body was in, and its slot there.
@@ -221,9 +221,8 @@ impl Substepper {
         if self.joints.len() > known_joints {
             // Its joints have held nothing so far.
             self.is_late |= has_latecomer;
-            let substeps = FIRM_WORK / self.size() as f64;
             self.joints
-                .arrange(&self.members, &self.shifts, &self.velocities, substeps);
+                .arrange(&self.members, &self.shifts, &self.velocities);
         }
 
         let (rate, reach) = self.closing();

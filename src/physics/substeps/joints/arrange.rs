@@ -1,16 +1,14 @@
 //! Takes joints into a linkage, and decides how each is solved and how stiff it is.
 
 use super::linkage::{JointConstraint, Linkage, Node};
-use super::mesh::{Mesh, substeps_for};
-use super::rows::{ALONG, ANGLE, BodyPose, Direction, Frame, Law, is_pin, list_rows};
+use super::mesh::Mesh;
+use super::rows::{BodyPose, Direction, Frame, Law, is_pin, list_rows};
 use crate::math::{DVec2, Rotation};
 use crate::physics::joint::JointKind;
 use crate::physics::step::Step;
 use crate::physics::substeps::bundle::Twist;
 use crate::physics::substeps::members::Member;
-use crate::tolerances::{
-    EVEN_LINKAGE, JOINT_FREQUENCY, JOINT_SLACK, JOINT_SLACK_ANGLE, LEAST_JOINT_WEIGHT, MESH_SLACK,
-};
+use crate::tolerances::{JOINT_FREQUENCY, LEAST_JOINT_WEIGHT};
 use crate::world::JointIndex;
 
 impl Linkage {
@@ -19,7 +17,7 @@ impl Linkage {
         self.nodes.clear();
         self.constraints.clear();
         self.rows.clear();
-        (self.length, self.is_stuck, self.is_in_mesh) = (length, false, false);
+        (self.length, self.is_stuck) = (length, false);
         self.stiffness = (JOINT_FREQUENCY * seconds).powi(2);
     }
 
@@ -70,7 +68,6 @@ impl Linkage {
             values: Default::default(),
             jacobians: Default::default(),
             scales: Default::default(),
-            slack: Default::default(),
             tension: joint.force.wide().length() * step.seconds * step.seconds,
             linear: DVec2::ZERO,
             angular: 0.0,
@@ -113,14 +110,10 @@ impl Linkage {
         by_slot[slot]
     }
 
-    /// Comes once its joints have been added and measured.
-    pub fn weigh(&mut self) {
-        self.weigh_joints();
-        self.weigh_springs();
-    }
-
     /// Readies it to be solved directly, and gives up the joints that cannot be.
     pub fn arrange(&mut self, members: &[Member], velocities: &[Twist], mesh: &mut Mesh) {
+        self.weigh_joints();
+        self.weigh_springs();
         self.read_velocities(velocities);
         if !self.order_nodes() {
             self.give_up_loops(members, mesh);
@@ -132,7 +125,7 @@ impl Linkage {
 
     /// Returns `false` if the joints cannot all be solved directly. The nodes that only hang from the
     /// rest are then gone from the elimination.
-    pub fn order_nodes(&mut self) -> bool {
+    fn order_nodes(&mut self) -> bool {
         self.changes.resize(self.nodes.len(), [0.0; 3]);
         self.wanted.resize(self.rows.len(), 0.0);
         let nodes = &self.nodes;
@@ -141,41 +134,6 @@ impl Linkage {
         self.elimination
             .begin(nodes.len(), edges.map(|joint| joint.nodes));
         self.elimination.finish()
-    }
-
-    /// Whether it is a loose figure whose bodies are few, alike in mass and lightly loaded, so that
-    /// iterating holds them.
-    pub fn holds_in_mesh(&self, substeps: f64) -> bool {
-        let lightest = self
-            .nodes
-            .iter()
-            .map(|node| node.inverse[0])
-            .fold(0.0, f64::max);
-        !(self.is_anchored() || self.is_powered())
-            && self.constraints.iter().all(|joint| {
-                let loads = (self.rows[joint.rows.clone()].iter())
-                    .filter(|row| row.coordinate != ANGLE)
-                    .map(|row| {
-                        row.impulse.abs()
-                            * joint.response(&self.nodes, row.coordinate, row.coordinate)
-                    });
-                joint.scales[ALONG] * lightest <= EVEN_LINKAGE
-                    && substeps_for(loads.fold(0.0, f64::max) / self.length) <= substeps
-            })
-    }
-
-    /// It keeps its joints, to close those that a blow leaves too far open.
-    pub fn join_mesh(&mut self, members: &[Member], mesh: &mut Mesh) {
-        for joint in &mut self.constraints {
-            mesh.add(joint, &self.rows, &self.nodes, members);
-            let [first, second] = joint.sides(&self.nodes).map(|node| {
-                let gyration = (2.0 * node.inverse[0] / node.inverse[2]).sqrt();
-                gyration.max(members[node.slot].reach.into())
-            });
-            joint.slack = [MESH_SLACK; 3];
-            joint.slack[ANGLE] /= first.min(second).clamp(1.0, f64::MAX);
-        }
-        self.is_in_mesh = true;
     }
 
     /// What hangs from the loops is still solved directly.
@@ -239,8 +197,6 @@ impl Linkage {
                 mass,
                 inertia + mass * joint.frame.levers[side].length_squared(),
             ];
-            joint.slack = [JOINT_SLACK; 3];
-            joint.slack[ANGLE] = JOINT_SLACK_ANGLE;
         }
     }
 
@@ -316,7 +272,7 @@ impl Linkage {
         for joint in &mut self.constraints {
             (joint.tension, joint.damped) = (joint.pull(&self.rows) / last_length, 0.0);
             for row in &mut self.rows[joint.rows.clone()] {
-                let (value, slack) = (joint.values[row.coordinate], joint.slack[row.coordinate]);
+                let (value, slack) = (joint.values[row.coordinate], row.slack());
 
                 row.push = match row.law {
                     Law::Hold => {

@@ -1,22 +1,10 @@
 //! Closes the joints that the game or a contact has pulled open, by moving their bodies.
 
-use super::linkage::{JointConstraint, Linkage, Node};
-use super::rows::{ANGLE, BodyPose, Law, Row};
+use super::linkage::{Linkage, Node};
+use super::rows::{ANGLE, BodyPose, Law};
 use crate::physics::substeps::bundle::Twist;
 use crate::physics::substeps::members::Member;
-use crate::tolerances::{JOINT_ROUNDS, MESH_SLACK_KEPT, SUBSTEP_TURN};
-
-impl JointConstraint {
-    /// The part of a row's error that bears its load in a mesh. If that were closed, it would open again.
-    fn sag(&self, row: &Row, value: f64, is_in_mesh: bool) -> f64 {
-        let most = if is_in_mesh {
-            MESH_SLACK_KEPT * self.slack[row.coordinate]
-        } else {
-            0.0
-        };
-        row.violation(value).clamp(-most, most)
-    }
-}
+use crate::tolerances::{JOINT_ROUNDS, SUBSTEP_TURN};
 
 impl Linkage {
     /// Writes a move that closes them further. Returns `false` if there is none.
@@ -26,7 +14,7 @@ impl Linkage {
         }
         self.linearise(members, shifts);
         let before = self.opening(|node| &node.pose);
-        if before == 0.0 || self.is_in_mesh && !self.order_nodes() {
+        if before == 0.0 {
             return false;
         }
         self.length = 1.0;
@@ -79,8 +67,7 @@ impl Linkage {
                     row.weight = 0.0;
                 }
                 (row.impulse, row.is_free) = (0.0, row.is_lock() || row.violation(value) != 0.0);
-                let sag = joint.sag(row, value, self.is_in_mesh);
-                self.wanted[index] = -row.weight * (value - sag - row.target);
+                self.wanted[index] = -row.weight * (value - row.target);
             }
         }
         for _ in 0..JOINT_ROUNDS {
@@ -105,11 +92,9 @@ impl Linkage {
                 .filter(|row| row.law == Law::Hold)
             {
                 if can_turn || row.coordinate != ANGLE {
-                    let value = values[row.coordinate];
-                    let error = row.violation(value);
-                    let excess = error - joint.sag(row, value, self.is_in_mesh);
-                    sum += joint.scales[row.coordinate] * excess * excess;
-                    is_open |= error.abs() > joint.slack[row.coordinate];
+                    let error = row.violation(values[row.coordinate]);
+                    sum += joint.scales[row.coordinate] * error * error;
+                    is_open |= error.abs() > row.slack();
                 }
             }
         }

@@ -41,9 +41,8 @@ pub(super) struct JointConstraint {
     /// By coordinate, as the bodies are now.
     pub values: [f64; 3],
     pub jacobians: [Jacobian; 3],
-    /// By coordinate: the mass of all that it is joined to, and how far it may give.
+    /// By coordinate: the mass of all that it is joined to.
     pub scales: [f64; 3],
-    pub slack: [f64; 3],
     /// The force that it bore in the last substep.
     pub tension: f64,
     /// As in a node, for the swing of a line.
@@ -63,8 +62,6 @@ pub(super) struct Linkage {
     pub is_factored: bool,
     /// Its joints contradict each other, and have shared out their error.
     pub is_stuck: bool,
-    /// The mesh iterates its joints, so it is solved directly only to close them.
-    pub is_in_mesh: bool,
     /// Of the substep under way.
     pub length: f64,
     /// Of what joints hold, for each unit of mass.

@@ -1,5 +1,5 @@
-//! The joints that are iterated as contacts are, and give a little under load: those that form too many
-//! loops to be solved directly, and those of a large pile of figures.
+//! The joints that form too many loops to be solved directly. They are iterated as contacts are, and
+//! give a little under load.
 
 use fearless_simd::{Level, dispatch};
 
@@ -33,12 +33,7 @@ pub(super) struct Mesh {
     pub fastest_turn: f32,
     pub fastest_swing: f32,
     /// The greatest acceleration that a joint bears.
-    pub load: f32,
-}
-
-/// How many substeps keep a joint that bears this acceleration within [`MESH_SAG`].
-pub(super) fn substeps_for(load: f64) -> f64 {
-    (load / MESH_SAG).sqrt() / f64::from(MESH_PHASE)
+    load: f32,
 }
 
 impl Mesh {
@@ -47,6 +42,11 @@ impl Mesh {
         self.seats.clear();
         self.rows.clear();
         (self.load, self.fastest_turn, self.fastest_swing) = Default::default();
+    }
+
+    /// How many substeps keep its joints within [`MESH_SAG`].
+    pub fn substeps(&self) -> f64 {
+        (f64::from(self.load) / MESH_SAG).sqrt() / f64::from(MESH_PHASE)
     }
 
     /// `rows` and `nodes` are those of its linkage.

@@ -18,7 +18,6 @@ use super::members::Member;
 use crate::math::{DVec2, Vec2};
 use crate::physics::island::MOVING;
 use crate::physics::step::Step;
-use crate::tolerances::DIRECT_JOINTS;
 use crate::world::JointIndex;
 
 /// What an iteration is to get right.
@@ -62,10 +61,8 @@ pub(super) struct JointSolver {
     /// Those beyond `used` are kept for their buffers.
     linkages: Vec<Linkage>,
     used: usize,
-    /// How many of those have been arranged, and how many of these are solved directly. The rest are
-    /// in the mesh, and are only closed so.
+    /// How many of those have been arranged.
     arranged: usize,
-    direct: usize,
     mesh: Mesh,
     /// By slot. Stale unless that node of the newest linkage points back to it.
     nodes_by_slot: Vec<u32>,
@@ -86,7 +83,7 @@ fn saturate(value: f64) -> f32 {
 
 impl JointSolver {
     pub fn clear(&mut self) {
-        (self.used, self.arranged, self.direct) = (0, 0, 0);
+        (self.used, self.arranged) = (0, 0);
         (self.len, self.length) = (0, 1.0);
         (self.is_anchored, self.is_powered) = (false, false);
         self.mesh.clear();
@@ -105,8 +102,8 @@ impl JointSolver {
         self.is_powered
     }
 
-    fn direct_linkages(&mut self) -> &mut [Linkage] {
-        &mut self.linkages[..self.direct]
+    fn linkages_mut(&mut self) -> &mut [Linkage] {
+        &mut self.linkages[..self.arranged]
     }
 
     /// Starts a linkage, to which `add` then adds.
@@ -123,32 +120,16 @@ impl JointSolver {
         self.len += 1;
     }
 
-    /// Comes after linkages have been added. The island can afford this many substeps.
-    pub fn arrange(
-        &mut self,
-        members: &[Member],
-        shifts: &[Twist],
-        velocities: &[Twist],
-        substeps: f64,
-    ) {
+    /// Comes after linkages have been added.
+    pub fn arrange(&mut self, members: &[Member], shifts: &[Twist], velocities: &[Twist]) {
         for place in self.arranged..self.used {
             let linkage = &mut self.linkages[place];
             self.is_anchored |= linkage.is_anchored();
             self.is_powered |= linkage.is_powered();
             linkage.linearise(members, shifts);
-            linkage.weigh();
-            let is_iterated = self.len > DIRECT_JOINTS && linkage.holds_in_mesh(substeps);
-            if is_iterated {
-                linkage.join_mesh(members, &mut self.mesh);
-            } else {
-                linkage.arrange(members, velocities, &mut self.mesh);
-            }
+            linkage.arrange(members, velocities, &mut self.mesh);
             if !linkage.is_empty() {
                 self.linkages.swap(self.arranged, place);
-                if !is_iterated {
-                    self.linkages.swap(self.direct, self.arranged);
-                    self.direct += 1;
-                }
                 self.arranged += 1;
             }
         }
@@ -158,12 +139,12 @@ impl JointSolver {
 
     /// How many substeps keep the mesh firm.
     pub fn substeps_for_mesh(&self) -> f64 {
-        mesh::substeps_for(self.mesh.load.into())
+        self.mesh.substeps()
     }
 
     /// The fastest spin of a body that swings an anchor or an axis round with it.
     pub fn fastest_turn(&self) -> f64 {
-        let turns = self.linkages[..self.direct]
+        let turns = self.linkages[..self.arranged]
             .iter()
             .map(Linkage::fastest_turn);
         turns.fold(self.mesh.fastest_turn.into(), f64::max)
@@ -177,7 +158,7 @@ impl JointSolver {
     /// Measures the joints where the bodies are now.
     pub fn linearise(&mut self, members: &[Member], shifts: &[Twist], velocities: &[Twist]) {
         self.mesh.linearise(shifts, velocities, self.length);
-        for linkage in self.direct_linkages() {
+        for linkage in self.linkages_mut() {
             linkage.linearise(members, shifts);
         }
     }
@@ -185,7 +166,7 @@ impl JointSolver {
     pub fn begin_substep(&mut self, velocities: &mut [Twist], length: f64) {
         let share = length / std::mem::replace(&mut self.length, length);
         self.mesh.warm_start(velocities, share as f32);
-        for linkage in self.direct_linkages() {
+        for linkage in self.linkages_mut() {
             linkage.aim_rows(length);
         }
     }
@@ -193,7 +174,7 @@ impl JointSolver {
     #[inline]
     pub fn solve(&mut self, velocities: &mut [Twist], aim: Aim, iteration: usize) {
         self.mesh.iterate(velocities, aim, self.length as f32);
-        for linkage in self.direct_linkages() {
+        for linkage in self.linkages_mut() {
             linkage.solve(velocities, aim, iteration);
         }
     }
@@ -209,7 +190,7 @@ impl JointSolver {
     /// Comes before `close`, which overwrites the impulses.
     pub fn list_burdens(&mut self, burdens: &mut Vec<Burden>) {
         self.mesh.list_burdens(self.length, burdens);
-        for linkage in &self.linkages[..self.direct] {
+        for linkage in &self.linkages[..self.arranged] {
             burdens.extend(linkage.burdens());
         }
     }

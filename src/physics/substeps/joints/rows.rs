@@ -5,6 +5,7 @@ use std::f64::consts::TAU;
 use crate::limits::MIN_SIZE;
 use crate::math::{DVec2, Rotation};
 use crate::physics::joint::{JointKind, JointRow};
+use crate::tolerances::{JOINT_SLACK, JOINT_SLACK_ANGLE};
 
 pub(super) const ACROSS: usize = 0;
 pub(super) const ALONG: usize = 1;
@@ -110,6 +111,15 @@ pub(super) struct Row {
 }
 
 impl Row {
+    /// How far past its target it may be left.
+    pub fn slack(&self) -> f64 {
+        if self.coordinate == ANGLE {
+            JOINT_SLACK_ANGLE
+        } else {
+            JOINT_SLACK
+        }
+    }
+
     pub fn is_lock(&self) -> bool {
         self.law == Law::Hold && self.bounds == BOTH_WAYS
     }
