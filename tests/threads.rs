@@ -6,7 +6,7 @@ use std::thread::{self, ThreadId};
 
 use common::*;
 use fastrand::Rng;
-use jostle::{Collider, Error, Event, Object, Scene};
+use jostle::{Collider, Error, Event, Joint, Object, Rigidbody, Scene};
 
 /// Enough for eight threads to have a share each.
 const COUNT: usize = 36_000;
@@ -49,6 +49,57 @@ fn any_count_gives_the_same_hash_and_events() {
             outcome(scene.clone(), threads, 12) == alone,
             "{threads} threads"
         );
+    }
+}
+
+/// Bins of spinning bodies and hinged pairs. Their walls are low, so that islands meet in mid-step,
+/// and fast balls and a paddle break into some.
+fn bins(seed: u64) -> Scene {
+    let (mut scene, mut rng) = (Scene::new(), Rng::with_seed(seed));
+    let fixed = |at: [f32; 2], collider| Object::at(at).with_collider(collider);
+    scene
+        .spawn(fixed([1_000.0, 10.0], Collider::rect(4_000.0, 20.0)))
+        .unwrap();
+    for bin in 0..24_u8 {
+        let left = 90.0 * f32::from(bin);
+        scene
+            .spawn(fixed([left, -20.0], Collider::rect(4.0, 40.0)))
+            .unwrap();
+        let mut last = None;
+        for place in 0..24_u8 {
+            let (row, column) = (f32::from(place / 4), f32::from(place % 4));
+            let at = [left + 20.0 + 16.0 * column, -10.0 - 16.0 * row];
+            let collider = match rng.u8(..3) {
+                0 => Collider::circle(6.0).with_restitution(0.6),
+                1 => Collider::capsule(12.0, 6.0),
+                _ => Collider::rect(10.0, 10.0),
+            };
+            let speed = if rng.u8(..40) == 0 { 3_000.0 } else { 60.0 };
+            let body = moving(point(&mut rng, speed)).spinning();
+            let object = scene
+                .spawn(fixed(at, collider).with_rigidbody(body))
+                .unwrap();
+            if let Some(other) = last.replace(object).filter(|_| place % 8 == 1) {
+                let hinge = Joint::hinge([at[0] - 8.0, at[1]]);
+                scene.add_joint(other, object, hinge).unwrap();
+            }
+        }
+    }
+    let paddle = fixed([405.0, -60.0], Collider::rect(100.0, 6.0));
+    let turning = Rigidbody::kinematic().with_angular_velocity(4.0);
+    scene.spawn(paddle.with_rigidbody(turning)).unwrap();
+    scene
+}
+
+#[test]
+fn so_do_islands_that_spin() {
+    for seed in 0..3 {
+        let alone = outcome(bins(seed), 1, 90);
+        assert!(alone.1.len() > 2_000 && alone.2.is_empty());
+        for threads in [2, 3, 8] {
+            let shared = outcome(bins(seed), threads, 90);
+            assert!(shared == alone, "seed {seed}, {threads} threads");
+        }
     }
 }
 

@@ -43,7 +43,7 @@ pub struct Row {
     pub check: Check,
 }
 
-/// A measurement of jostle alone.
+/// A measurement that is not a race.
 #[derive(Clone, Debug)]
 pub struct Figure {
     /// What was measured.
@@ -63,6 +63,8 @@ pub struct Report {
     pub ratios: Vec<(String, Vec<(&'static str, f64)>)>,
     /// Of jostle alone.
     pub figures: Vec<Figure>,
+    /// Of each engine on two threads.
+    pub threaded: Vec<Figure>,
     /// What could not be done, such as writing a picture.
     pub errors: Vec<String>,
 }
@@ -80,7 +82,8 @@ impl Report {
     /// The titles whose check failed.
     pub fn failures(&self) -> impl Iterator<Item = &str> {
         let rows = self.rows.iter().map(|row| (&row.title, &row.check));
-        let figures = (self.figures.iter()).map(|figure| (&figure.title, &figure.check));
+        let figures = self.figures.iter().chain(&self.threaded);
+        let figures = figures.map(|figure| (&figure.title, &figure.check));
         let failed = rows.chain(figures).filter(|(_, check)| !check.passed);
         failed.map(|(title, _)| title.as_str())
     }
@@ -97,11 +100,15 @@ impl fmt::Display for Report {
             format!("{title} | {}", each.collect::<Vec<_>>().join("; "))
         });
         table(f, "with spin | ratio to each peer", ratios)?;
-        let figures = self
-            .figures
-            .iter()
-            .map(|figure| format!("{} | {} | {}", figure.title, figure.value, figure.check));
-        table(f, "jostle alone | measured | check", figures)?;
+        let line =
+            |figure: &Figure| format!("{} | {} | {}", figure.title, figure.value, figure.check);
+        let heading = "on two threads | a step, and the gain over one thread | check";
+        table(f, heading, self.threaded.iter().map(line))?;
+        table(
+            f,
+            "jostle alone | measured | check",
+            self.figures.iter().map(line),
+        )?;
         let contested = self.rows.iter().filter(|row| !row.peers.is_empty());
         table(f, "scene | every peer", contested.map(every_peer))
     }

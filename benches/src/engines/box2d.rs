@@ -48,6 +48,7 @@ impl Box2d {
         let mut definition = b2WorldDef {
             gravity: metres(Vec2::new(0.0, setup.gravity)),
             restitutionThreshold: 0.0,
+            workerCount: 1 + setup.helpers as i32,
             enableSleep: false,
             enableContinuous: effort != Effort::Cheap,
             ..unsafe { b2DefaultWorldDef() }

@@ -39,6 +39,8 @@ pub struct Setup {
     pub events: bool,
     /// Whether dynamic bodies may turn.
     pub spin: bool,
+    /// How many threads a step may use beside the caller's.
+    pub helpers: usize,
 }
 
 /// A world of bodies, in pixels.

@@ -23,6 +23,10 @@ impl Rapier {
     pub fn new(setup: Setup, is_cheap: bool) -> Self {
         let mut world = PhysicsWorld::new();
         world.gravity = metres(Vec2::new(0.0, setup.gravity));
+        #[cfg(feature = "threaded-rapier")]
+        world
+            .configure_thread_pool(1 + setup.helpers)
+            .expect("threads start");
         if is_cheap {
             world.integration_parameters.num_solver_iterations = 1;
             world.integration_parameters.max_ccd_substeps = 0;

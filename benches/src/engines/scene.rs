@@ -24,6 +24,7 @@ impl Jostle {
         let mut scene = Scene::new();
         scene.physics_mut().set_gravity([0.0, setup.gravity]);
         scene.physics_mut().set_sleeping(false);
+        scene.set_threads(1 + setup.helpers);
         Self {
             scene,
             objects: Vec::with_capacity(setup.bodies),

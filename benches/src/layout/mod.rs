@@ -92,6 +92,15 @@ pub type Frame = Vec<State>;
 impl Layout {
     /// The time of each step, and the frames: the start, then one after each step.
     pub fn play(&self, make: MakeEngine) -> (Laps, Vec<Frame>) {
+        self.play_timed(make, |laps, step| laps.time_on_cpu(step))
+    }
+
+    /// The same, with a choice of clock.
+    pub fn play_timed(
+        &self,
+        make: MakeEngine,
+        time: fn(&mut Laps, &mut dyn FnMut() -> usize),
+    ) -> (Laps, Vec<Frame>) {
         let mut engine = make(Setup {
             bodies: self.bodies.len(),
             ..self.setup
@@ -121,7 +130,7 @@ impl Layout {
                 (self.hinges.iter()).for_each(|hinge| engine.add_hinge(hinge, &self.bodies));
             }
             let steering = self.lure.map(|lure| lure.velocities(step, &frames[step]));
-            laps.time_on_cpu(|| {
+            time(&mut laps, &mut || {
                 for (number, &velocity) in steering.iter().flatten().enumerate() {
                     engine.set_velocity(number, velocity);
                 }

@@ -85,26 +85,6 @@ pub(super) fn scale(options: &Options, report: &mut Report) {
     report.add_figure(title, value, check);
 }
 
-pub(super) fn threads(options: &Options, report: &mut Report) {
-    let size = options.size(100_000, 9000);
-    let title = format!("a step of a swarm of {} on two threads", count(size));
-    let swarm = Swarm::new(size, options.seed);
-    let mut engines = [2, 1].map(|threads| {
-        let mut engine = warm_swarm(&swarm, WARM_UP);
-        engine.scene.set_threads(threads);
-        engine
-    });
-    let ([two, one], passed) = medians(&title, options, || {
-        let times = engines.each_mut().map(|engine| mean_step(engine, 50));
-        (
-            times,
-            engines[0].scene.state_hash() == engines[1].scene.state_hash(),
-        )
-    });
-    let check = Check::new(passed, "the same hash");
-    report.add_figure(title, against(two, one, "one thread"), check);
-}
-
 pub(super) fn small(options: &Options, report: &mut Report) {
     let title = "a step of ten bodies".to_owned();
     let swarm = Swarm::new(10, options.seed);

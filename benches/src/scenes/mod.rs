@@ -13,6 +13,7 @@ pub mod queries;
 pub mod saves;
 pub mod spin;
 pub mod swarm;
+pub mod threads;
 pub mod triggers;
 
 use crate::layout::Layout;
@@ -112,7 +113,7 @@ pub enum SceneName {
     Snapshot,
     /// Saving a scene to bytes, and loading it
     Saves,
-    /// The swarm on two threads, against one
+    /// Piles and the swarm on two threads, against one
     Threads,
 }
 
@@ -200,7 +201,7 @@ impl SceneName {
             Self::Stray => costs::stray,
             Self::Snapshot => costs::snapshot,
             Self::Saves => saves::run,
-            Self::Threads => costs::threads,
+            Self::Threads => threads::run,
         };
         run(options, report);
     }
