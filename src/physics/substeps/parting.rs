@@ -78,8 +78,16 @@ impl Substepper {
 
     /// Returns how many iterations it took.
     fn part_once(&mut self, most: usize) -> usize {
+        if most > 0 {
+            self.joints
+                .begin_holding(&self.members, &self.shifts, &self.velocities);
+        }
         let mut iterate = |first: Group, most: usize| {
             let mut errors = (0..most).map(|count| {
+                // A limb that was moved alone would be put back as its joints are closed.
+                if first == Group::Apart && count > 0 {
+                    self.joints.hold(&mut self.velocities);
+                }
                 self.bundles
                     .iterate(&mut self.velocities, first, count % 2 == 1)
             });

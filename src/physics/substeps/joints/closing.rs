@@ -1,10 +1,17 @@
 //! Closes the joints that the game or a contact has pulled open, by moving their bodies.
 
-use super::linkage::{Linkage, Node};
-use super::rows::{ANGLE, BodyPose, Law};
+use super::linkage::{JointConstraint, Linkage, Node};
+use super::rows::{ANGLE, BodyPose, Law, Row};
 use crate::physics::substeps::bundle::Twist;
 use crate::physics::substeps::members::Member;
 use crate::tolerances::{JOINT_ROUNDS, SUBSTEP_TURN};
+
+impl JointConstraint {
+    fn value_after_move(&self, nodes: &[Node], coordinate: usize) -> f64 {
+        let moves = self.sides(nodes).map(|node| &node.velocity);
+        self.values[coordinate] + self.rate(coordinate, moves)
+    }
+}
 
 impl Linkage {
     /// Writes a move that closes them further. Returns `false` if there is none.
@@ -17,11 +24,7 @@ impl Linkage {
         if before == 0.0 {
             return false;
         }
-        self.length = 1.0;
-        self.weigh_rows();
-        self.constraints
-            .iter_mut()
-            .for_each(|joint| joint.tension = 0.0);
+        self.begin_moves();
         // A taut chain would fold, were its links not given inertia for the pull that closes it.
         for _ in 0..JOINT_ROUNDS {
             self.find_move();
@@ -58,16 +61,40 @@ impl Linkage {
         self.nodes
             .iter_mut()
             .for_each(|node| node.velocity = [0.0; 3]);
+        self.aim_moves(|row, _| row.target);
+        self.correct_move();
+    }
+
+    fn begin_moves(&mut self) {
+        self.length = 1.0;
+        self.weigh_rows();
+        self.constraints
+            .iter_mut()
+            .for_each(|joint| joint.tension = 0.0);
+    }
+
+    /// Starts the rows afresh. `goal` is given each one's value after the nodes' move.
+    fn aim_moves(&mut self, goal: impl Fn(&Row, f64) -> f64) {
         self.is_factored = false;
         for joint in &self.constraints {
-            for index in joint.rows.clone() {
-                let row = &mut self.rows[index];
-                let value = joint.values[row.coordinate];
+            for row in &mut self.rows[joint.rows.clone()] {
+                let value = joint.value_after_move(&self.nodes, row.coordinate);
                 if row.law != Law::Hold {
                     row.weight = 0.0;
                 }
                 (row.impulse, row.is_free) = (0.0, row.is_lock() || row.violation(value) != 0.0);
-                self.wanted[index] = -row.weight * (value - row.target);
+                row.goal = goal(row, value);
+            }
+        }
+    }
+
+    /// Changes the nodes' move so that it takes each row to its goal.
+    fn correct_move(&mut self) {
+        for joint in &self.constraints {
+            for index in joint.rows.clone() {
+                let row = &self.rows[index];
+                let value = joint.value_after_move(&self.nodes, row.coordinate);
+                self.wanted[index] = -row.weight * (value - row.goal);
             }
         }
         for _ in 0..JOINT_ROUNDS {
@@ -77,6 +104,23 @@ impl Linkage {
             if !self.may_switch(1.0) {
                 break;
             }
+        }
+    }
+
+    /// Readies it to keep its joints as closed as these moves leave them.
+    pub fn begin_holding(&mut self, members: &[Member], shifts: &[Twist], moves: &[Twist]) {
+        self.linearise(members, shifts);
+        self.begin_moves();
+        self.read_velocities(moves);
+        self.aim_moves(|row, value| row.target + row.violation(value));
+    }
+
+    /// Shares among its bodies the moves that contacts have given to some.
+    pub fn hold(&mut self, moves: &mut [Twist]) {
+        self.read_velocities(moves);
+        self.correct_move();
+        if self.is_sound() {
+            self.write_velocities(moves);
         }
     }
 

@@ -239,7 +239,7 @@ impl Linkage {
     }
 
     /// Masses that are 10¹⁴ apart leave the equations nothing but rounding.
-    fn is_sound(&self) -> bool {
+    pub fn is_sound(&self) -> bool {
         let speeds = self.nodes.iter().flat_map(|node| node.velocity);
         (speeds.map(f64::abs).sum::<f64>() as f32).is_finite()
     }

@@ -187,6 +187,19 @@ impl JointSolver {
         })
     }
 
+    /// See [`Linkage::begin_holding`].
+    pub fn begin_holding(&mut self, members: &[Member], shifts: &[Twist], moves: &[Twist]) {
+        for linkage in self.linkages_mut() {
+            linkage.begin_holding(members, shifts, moves);
+        }
+    }
+
+    pub fn hold(&mut self, moves: &mut [Twist]) {
+        for linkage in self.linkages_mut() {
+            linkage.hold(moves);
+        }
+    }
+
     /// Comes before `close`, which overwrites the impulses.
     pub fn list_burdens(&mut self, burdens: &mut Vec<Burden>) {
         self.mesh.list_burdens(self.length, burdens);
