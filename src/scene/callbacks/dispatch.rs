@@ -4,7 +4,7 @@ use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use super::component::Stored;
-use super::listeners::{Callback, Listener, Telling};
+use super::listeners::{Callback, Listener, Telling, of_collider};
 use super::stepping::Hold;
 use crate::collision::{Announcement, Event, Hit, Phase};
 use crate::ids::{ColliderId, ObjectId};
@@ -207,15 +207,17 @@ impl<'a, G> Dispatch<'a, G> {
     fn tell(&mut self, receiver: Receiver, message: Message<'_>, mut last: u64, newest: u64) {
         while self.goes_on() {
             let listeners = &self.scene.listeners;
+            let own = listeners.of_object(receiver.object);
             let lists = [
-                listeners.of_object(receiver.object),
+                of_collider(own, None),
+                receiver
+                    .collider
+                    .map_or(&[][..], |collider| of_collider(own, Some(collider))),
                 listeners.of_profile(receiver.profile),
             ];
             let waiting = lists.into_iter().filter_map(|list| {
                 let later = &list[list.partition_point(|listener| listener.serial <= last)..];
-                later
-                    .iter()
-                    .find(|listener| hears(listener, receiver, message))
+                later.iter().find(|listener| hears(listener, message))
             });
             let Some(listener) = waiting
                 .min_by_key(|listener| listener.serial)
@@ -264,7 +266,9 @@ impl<'a, G> Dispatch<'a, G> {
     fn slot(&mut self, object: ObjectId, serial: u64) -> Option<&mut Option<Box<dyn Stored<G>>>> {
         let listeners = self.scene.listeners.of_object_mut(object);
         let place = listeners
-            .binary_search_by_key(&serial, |listener| listener.serial)
+            .binary_search_by_key(&(None, serial), |listener| {
+                (listener.collider, listener.serial)
+            })
             .ok()?;
         match &mut listeners[place].callback {
             Callback::Component(_, slot) => Some(slot),
@@ -293,11 +297,10 @@ impl<'a, G> Dispatch<'a, G> {
 }
 
 #[inline]
-fn hears<G>(listener: &Listener<G>, receiver: Receiver, message: Message<'_>) -> bool {
-    let is_its_kind = match (&listener.callback, message) {
+fn hears<G>(listener: &Listener<G>, message: Message<'_>) -> bool {
+    match (&listener.callback, message) {
         (Callback::Contact(wanted, _), Message::Contact(phase, _)) => *wanted == phase,
         (Callback::Crush(_), Message::Crush(_)) | (Callback::Component(..), _) => true,
         _ => false,
-    };
-    is_its_kind && (listener.collider.is_none() || listener.collider == receiver.collider)
+    }
 }

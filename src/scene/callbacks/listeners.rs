@@ -1,4 +1,4 @@
-//! Where handlers and components are kept, in the order that they were added.
+//! Where handlers and components are kept. Their serials give the order in which they were added.
 
 use std::any::TypeId;
 use std::sync::Arc;
@@ -71,6 +71,7 @@ index_types! {
 }
 
 pub(super) struct Audience<G> {
+    /// By collider and then by serial, so those that hear the whole object come first.
     pub(super) listeners: Vec<Listener<G>>,
     /// That of the object.
     serial: u64,
@@ -191,7 +192,9 @@ impl<G> Listeners<G> {
             .by_object
             .entry(object)
             .or_insert_with(|| self.audiences.insert(Audience::new(serial)));
-        self.audiences[row].listeners.push(listener);
+        let listeners = &mut self.audiences[row].listeners;
+        let place = listeners.partition_point(|other| other.collider <= collider);
+        listeners.insert(place, listener);
         self.resume(object);
     }
 
@@ -267,8 +270,7 @@ impl<G> Listeners<G> {
         };
         let audience = &mut self.audiences[row];
         if !audience.is_updating
-            && audience
-                .listeners
+            && of_collider(&audience.listeners, None)
                 .iter()
                 .any(|listener| matches!(listener.callback, Callback::Component(..)))
         {
@@ -314,6 +316,16 @@ impl<G> Listeners<G> {
                 .retain(|(_, object)| self.by_object.contains_key(object));
         }
     }
+}
+
+/// Those of an object's listeners that hear only this collider, or with `None` all of them.
+#[inline]
+pub(super) fn of_collider<G>(
+    listeners: &[Listener<G>],
+    collider: Option<ColliderId>,
+) -> &[Listener<G>] {
+    let later = &listeners[listeners.partition_point(|listener| listener.collider < collider)..];
+    &later[..later.partition_point(|listener| listener.collider == collider)]
 }
 
 fn remove<G>(
