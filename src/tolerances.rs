@@ -238,6 +238,10 @@ pub(crate) const IN_LINE: f64 = 1.0 - 1e-9;
 /// The fewest constraints of a chain that is solved directly, in a small island and in a large one.
 pub(crate) const SHORTEST_CHAIN: [usize; 2] = [2, 8];
 
+/// A chain looks for its way on among this many of a body's constraints, so that thousands on one raft
+/// do not each look at all the rest.
+pub(crate) const MOST_CHAIN_CHOICES: usize = 64;
+
 /// How far a contact may give under its load or its approach within the substeps, in pixels.
 pub(crate) const GIVE: f64 = 2.5;
 

@@ -81,10 +81,21 @@ impl NarrowPhase<'_> {
     /// Covers all the candidate pairs of one body, near or far.
     pub(super) fn hide_seams_of(&mut self, body: BodyIndex, at_end: bool) {
         let faces: SmallVec<[Face; 16]> = faces_of(self.context, body).collect();
+        // A raft may touch thousands, but on few planes. Each is tried once.
+        let plane_of = |face: &Face| {
+            (faces.iter())
+                .position(|other| (other.proxy, other.normal) == (face.proxy, face.normal))
+        };
+        let mut faces: SmallVec<[_; 16]> =
+            faces.iter().map(|&face| (plane_of(&face), face)).collect();
+        faces.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.inset.total_cmp(&a.1.inset)));
+        let planes: SmallVec<[_; 16]> = faces.chunk_by(|a, b| a.0 == b.0).collect();
         let mut entry = self.context.bodies[body].first_candidate;
         while let Some((candidate, side)) = self.context.advance(&mut entry) {
             let contacts = &self.context.contacts;
-            let unhidden = (faces.iter().copied()).filter(|face| !contacts[face.row].is_seam());
+            let unhidden = planes.iter().map(|plane| {
+                (plane.iter().map(|&(_, face)| face)).filter(|face| !contacts[face.row].is_seam())
+            });
             if let Some(cover) = self.covering_face(candidate, side, at_end, unhidden) {
                 self.take_normal(candidate, side, cover);
             }
@@ -93,7 +104,7 @@ impl NarrowPhase<'_> {
 
     fn hide_seam(&mut self, candidate: CandidateIndex, side: usize, at_end: bool) -> bool {
         let faces = faces_of(self.context, self.context.bodies_of(candidate)[side]);
-        self.covering_face(candidate, side, at_end, faces)
+        self.covering_face(candidate, side, at_end, faces.map(std::iter::once))
             .map(|cover| self.take_normal(candidate, side, cover))
             .is_some()
     }
@@ -109,14 +120,14 @@ impl NarrowPhase<'_> {
     }
 
     /// The normal of a face that hides a candidate pair from the body on `side`, and the gap along
-    /// it.
+    /// it. The faces of a plane share their proxy and normal, and come by inset, the greatest first.
     #[inline(always)]
     fn covering_face(
         &self,
         candidate: CandidateIndex,
         side: usize,
         at_end: bool,
-        faces: impl Iterator<Item = Face>,
+        planes: impl Iterator<Item = impl Iterator<Item = Face>>,
     ) -> Option<(DVec2, f64)> {
         let (context, row) = (&*self.context, &self.context.candidates[candidate]);
         let own = context.contacts.at(row.contact);
@@ -132,10 +143,12 @@ impl NarrowPhase<'_> {
         } else {
             geometry.at(0.0)
         };
-        for face in faces {
-            if (face.inset > own_inset) & (face.proxy == row.proxies[side]) {
+        for plane in planes {
+            let mut faces = plane.take_while(|face| face.inset > own_inset);
+            if let Some(face) = faces.next().filter(|face| face.proxy == row.proxies[side]) {
                 let gap = geometry.difference.gap_along(at, face.normal);
-                if (gap >= -face.embedding - KEEP_TOUCH) & (gap <= highest) {
+                let excuses = |face: Face| gap >= -face.embedding - KEEP_TOUCH;
+                if gap <= highest && (excuses(face) || faces.any(excuses)) {
                     return Some((face.normal, gap));
                 }
             }

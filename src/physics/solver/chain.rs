@@ -8,7 +8,7 @@
 use super::constraint::{ContactConstraint, Solver, larger, within_friction};
 use crate::math::DVec2;
 use crate::storage::counts_to_starts;
-use crate::tolerances::{IN_LINE, SHORTEST_CHAIN};
+use crate::tolerances::{IN_LINE, MOST_CHAIN_CHOICES, SHORTEST_CHAIN};
 use crate::world::toward;
 
 /// One side of a constraint.
@@ -182,7 +182,8 @@ impl Chains {
         loop {
             let slot = constraints[end.constraint()].slots[end.side()] as usize;
             let ends = &self.ends[self.starts[slot] as usize..self.starts[slot + 1] as usize];
-            let onward = (if slot == 0 { &[] } else { ends }).iter().copied();
+            let most = if slot == 0 { 0 } else { MOST_CHAIN_CHOICES };
+            let onward = ends.iter().copied().take(most);
             let Some(next) = onward
                 .filter(|&end| !self.is_taken[end.constraint()] && -push(end).dot(axis) > IN_LINE)
                 .min_by(|a, b| gap(a).total_cmp(&gap(b)))
