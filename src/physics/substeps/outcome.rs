@@ -260,8 +260,10 @@ impl Substepper {
 
     /// Ends a straight part of a member's path where it is now, so that triggers see its bounces.
     pub(super) fn bend_path(&mut self, slot: usize) {
-        let (member, time) = (&self.members[slot], self.pace.time);
+        let (member, time) = (&mut self.members[slot], self.pace.time);
         if member.is_movable() {
+            // Its first path no longer holds, even if the bounce gave it nothing.
+            member.is_pushed = true;
             self.outcomes.bends.push(Bend {
                 body: member.body,
                 time,
