@@ -77,6 +77,8 @@ pub(crate) struct Manifold {
     pub points: [ContactPoint; 2],
     /// With none, the points give only the gap.
     pub count: usize,
+    /// How much nearer to the plane than the points is the part that lies beside the face.
+    pub overhang: f64,
     pub feature: Feature,
 }
 
@@ -279,6 +281,7 @@ impl Manifold {
             normal,
             points: [point; 2],
             count: 1,
+            overhang: 0.0,
             feature: Feature::Corners,
         }
     }
@@ -300,10 +303,12 @@ impl Manifold {
             at: end - face.normal * radii[0],
             gap: end.dot(face.normal) - face.height - radii[0] - radii[1],
         };
+        let lowest = |[a, b]: [DVec2; 2]| a.dot(face.normal).min(b.dot(face.normal));
         Self {
             normal: face.normal,
             points: [point(ends[0]), point(ends[1])],
             count: usize::from(is_over) * (1 + usize::from(ends[0] != ends[1])),
+            overhang: lowest(ends) - lowest([first, last]),
             feature: Feature::FaceOfSecond,
         }
     }
@@ -319,6 +324,7 @@ impl Manifold {
             normal: -self.normal,
             points: [across(self.points[1]), across(self.points[0])],
             count: self.count,
+            overhang: self.overhang,
             feature: match self.feature {
                 Feature::FaceOfFirst => Feature::FaceOfSecond,
                 Feature::FaceOfSecond => Feature::FaceOfFirst,

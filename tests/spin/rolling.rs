@@ -173,3 +173,22 @@ fn a_disc_rolls_down_a_slope_with_two_thirds_of_the_pull() {
         assert_close(stage.spin(disc), speed / 10.0, 0.001 * speed, "spin");
     });
 }
+
+#[test]
+fn a_capsule_that_slides_on_its_end_does_not_sink_at_a_seam() {
+    for ground in seamed_floors() {
+        for speed in [-90.0, -25.0, 25.0, 90.0] {
+            each_way(G, |stage| {
+                stage.spawn_all(ground.clone());
+                let rod = capsule([1_600.3, -12.0], 12.0, 24.0).spinning().rough(0.0);
+                let [rod] = stage.spawn([rod.moving([speed, 0.0])]);
+                stage.set_spin(rod, 1e-3 * speed);
+                for _ in 0..120 {
+                    stage.step();
+                    let height = 6.0 + 6.0 * stage.angle(rod).cos().abs();
+                    assert_close(stage.position(rod).y, -height, 0.05, "height");
+                }
+            });
+        }
+    }
+}

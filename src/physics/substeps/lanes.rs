@@ -195,6 +195,7 @@ impl Substepper {
         ) = (shift.x as f32, shift.y as f32);
 
         bundle.points[lane] = manifold.count as f32;
+        bundle.overhang[lane] = manifold.overhang as f32;
         let impulses = &mut bundle.impulses;
         if manifold.count < 2 {
             impulses.normal[0][lane] += std::mem::take(&mut impulses.normal[1][lane]);

@@ -48,7 +48,8 @@ impl Bundle {
             .max((a[1] - b[1] - shift[1]).abs());
         let (gap, closing) = (gaps[0].min(gaps[1]), -growth[0].min(growth[1]).min(0.0));
         // A plane that the two are well clear of keeps them apart, however old it is.
-        let is_near = (gap - (turned + closing) * 2.0).simd_lt(2.0 * KEEP_TOUCH as f32);
+        let clearance = gap - load(simd, &self.overhang);
+        let is_near = (clearance - (turned + closing) * 2.0).simd_lt(2.0 * KEEP_TOUCH as f32);
         let stale = is_near & (moved + turned).simd_gt(tolerance);
 
         let (pushes, masses) = (

@@ -67,6 +67,8 @@ pub(super) struct Bundle {
     /// How far a turn of one radian can move the outline of each side.
     pub reaches: [Lanes; 2],
     pub points: Lanes,
+    /// See `Manifold::overhang`.
+    pub overhang: Lanes,
     pub restitution: Lanes,
     /// A slower approach does not bounce.
     pub resting_speed: Lanes,
