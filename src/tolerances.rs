@@ -476,6 +476,10 @@ pub(crate) const REMEASURE_BY_BUNDLE: f64 = 0.005;
 pub(crate) const SHUT_SUBSTEPS: f32 = 4.0;
 pub(crate) const SHUT_GAP: [f32; 2] = [0.01, 0.04];
 
+/// Two segments stop this many pixels apart. It is more than the [`GRAZE`] by which they may overlap,
+/// so they keep their sides, and they still touch.
+pub(crate) const SEGMENT_SKIN: f64 = 1.5 * GRAZE;
+
 /// The most rounds of bounces in a substep, and the work that they share. A row of balls takes a
 /// round for each.
 pub(crate) const BOUNCE_ROUNDS: usize = 16;

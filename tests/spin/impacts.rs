@@ -204,3 +204,26 @@ fn a_plank_that_turns_past_a_small_target_within_a_step_strikes_it() {
         });
     }
 }
+
+#[test]
+fn a_segment_is_not_pressed_through_a_floor_that_is_a_segment() {
+    for tilt in [0.0, 0.3, 1.5, 4.0] {
+        each_way(G, |stage| {
+            let stick = polygon(&[[-15.0, -5.0], [15.0, -5.0 - tilt]]).spinning();
+            let [_, stick] = stage.spawn([polygon(&[[-400.0, 0.0], [400.0, 0.0]]), stick]);
+            let hammer = |count: u8| {
+                let at = [
+                    7.0 * f32::from(count % 3) - 7.0,
+                    -40.0 - 60.0 * f32::from(count),
+                ];
+                ball(at, 8.0).body(spinning(30.0)).moving([0.0, 600.0])
+            };
+            stage.spawn_all((0..8).map(hammer));
+            for _ in 0..90 {
+                stage.step();
+                let center = stage.center_of_mass(stick);
+                assert!(center.y < 0.0 || center.x.abs() > 380.0, "{center:?}");
+            }
+        });
+    }
+}

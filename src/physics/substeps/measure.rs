@@ -7,12 +7,16 @@ use crate::math::DVec2;
 use crate::physics::step::Step;
 use crate::shape::{Core, Feature, Manifold};
 use crate::storage::Both;
-use crate::tolerances::{GRAZE, KEEP_TOUCH, NEARLY_TOUCHING, ONE_WAY_COSINE, REMEASURE};
+use crate::tolerances::{
+    GRAZE, KEEP_TOUCH, NEARLY_TOUCHING, ONE_WAY_COSINE, REMEASURE, SAME_SIDE, SEGMENT_SKIN,
+};
 use crate::world::{CandidateIndex, toward};
 
 /// What a contact has done in the substeps so far.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Past {
+    /// Of its last plane, if it has come to that.
+    pub normal: Option<DVec2>,
     pub is_bearing: bool,
     pub is_touched: bool,
 }
@@ -37,11 +41,17 @@ impl Substepper {
         candidate: CandidateIndex,
         parts: [u32; 2],
         Past {
+            normal,
             is_bearing,
             is_touched,
         }: Past,
     ) -> Manifold {
         let mut manifold = self.nearest_features(parts);
+        if normal.is_some_and(|normal| normal.dot(manifold.normal) < -SAME_SIDE) {
+            // It has been pressed past the middle of something thin, and must go back.
+            let [first, second] = self.cores(parts);
+            manifold = Manifold::along(&first, &second, -manifold.normal, 0.0);
+        }
         let (gap, travel) = (manifold.deepest().gap, self.travel(parts, &manifold));
         let next_gap = gap + travel.dot(manifold.normal);
         // A bounce falls due as a plane is reached, so seams and near misses must be known by then.
@@ -70,6 +80,9 @@ impl Substepper {
             && !self.is_blocked(step, candidate, parts, &manifold, is_touched)
         {
             manifold.count = 0;
+        }
+        if parts.iter().all(|&part| self.parts[part].is_segment()) {
+            (manifold.points.iter_mut()).for_each(|point| point.gap -= SEGMENT_SKIN);
         }
         manifold
     }

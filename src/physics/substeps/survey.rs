@@ -5,6 +5,7 @@ use fearless_simd::{Level, dispatch};
 use super::Substepper;
 use super::bundle::lanes_in;
 use super::measure::Past;
+use crate::math::DVec2;
 use crate::physics::step::Step;
 use crate::tolerances::{NEARLY_TOUCHING, SAME_SIDE};
 use crate::world::{HitGeometry, toward};
@@ -52,6 +53,7 @@ impl Substepper {
         let gap = f64::from(bundle.gaps[0][lane].min(bundle.gaps[1][lane]));
         let was_first_deeper = bundle.gaps[0][lane] < bundle.gaps[1][lane];
         let past = Past {
+            normal: (points > 0.0 && gap < NEARLY_TOUCHING).then_some(DVec2::new(was[0], was[1])),
             is_bearing: push > 0.0,
             is_touched: contact.is_touched,
         };
