@@ -49,6 +49,22 @@ fn faces_of(context: &StepContext, body: BodyIndex) -> impl Iterator<Item = Face
         })
 }
 
+/// One face for each proxy and normal, which hides all that any of those does.
+fn planes_of(faces: &[Face]) -> SmallVec<[Face; 16]> {
+    let mut planes = SmallVec::<[Face; 16]>::new();
+    for face in faces {
+        let is_like = |plane: &&mut Face| (plane.proxy, plane.normal) == (face.proxy, face.normal);
+        match planes.iter_mut().find(is_like) {
+            Some(plane) => {
+                plane.inset = plane.inset.max(face.inset);
+                plane.embedding = plane.embedding.max(face.embedding);
+            }
+            None => planes.push(*face),
+        }
+    }
+    planes
+}
+
 impl NarrowPhase<'_> {
     /// Covers all contacts, at the start of the step or at its end.
     pub(super) fn hide_seams(&mut self, at_end: bool) {
@@ -81,21 +97,18 @@ impl NarrowPhase<'_> {
     /// Covers all the candidate pairs of one body, near or far.
     pub(super) fn hide_seams_of(&mut self, body: BodyIndex, at_end: bool) {
         let faces: SmallVec<[Face; 16]> = faces_of(self.context, body).collect();
-        // A raft may touch thousands, but on few planes. Each is tried once.
-        let plane_of = |face: &Face| {
-            (faces.iter())
-                .position(|other| (other.proxy, other.normal) == (face.proxy, face.normal))
-        };
-        let mut faces: SmallVec<[_; 16]> =
-            faces.iter().map(|&face| (plane_of(&face), face)).collect();
-        faces.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.inset.total_cmp(&a.1.inset)));
-        let planes: SmallVec<[_; 16]> = faces.chunk_by(|a, b| a.0 == b.0).collect();
+        // A raft may touch thousands, but on few planes, and those rule most pairs out.
+        let planes = planes_of(&faces);
         let mut entry = self.context.bodies[body].first_candidate;
         while let Some((candidate, side)) = self.context.advance(&mut entry) {
+            if self
+                .covering_face(candidate, side, at_end, planes.iter().copied())
+                .is_none()
+            {
+                continue;
+            }
             let contacts = &self.context.contacts;
-            let unhidden = planes.iter().map(|plane| {
-                (plane.iter().map(|&(_, face)| face)).filter(|face| !contacts[face.row].is_seam())
-            });
+            let unhidden = (faces.iter().copied()).filter(|face| !contacts[face.row].is_seam());
             if let Some(cover) = self.covering_face(candidate, side, at_end, unhidden) {
                 self.take_normal(candidate, side, cover);
             }
@@ -104,7 +117,7 @@ impl NarrowPhase<'_> {
 
     fn hide_seam(&mut self, candidate: CandidateIndex, side: usize, at_end: bool) -> bool {
         let faces = faces_of(self.context, self.context.bodies_of(candidate)[side]);
-        self.covering_face(candidate, side, at_end, faces.map(std::iter::once))
+        self.covering_face(candidate, side, at_end, faces)
             .map(|cover| self.take_normal(candidate, side, cover))
             .is_some()
     }
@@ -120,14 +133,14 @@ impl NarrowPhase<'_> {
     }
 
     /// The normal of a face that hides a candidate pair from the body on `side`, and the gap along
-    /// it. The faces of a plane share their proxy and normal, and come by inset, the greatest first.
+    /// it.
     #[inline(always)]
     fn covering_face(
         &self,
         candidate: CandidateIndex,
         side: usize,
         at_end: bool,
-        planes: impl Iterator<Item = impl Iterator<Item = Face>>,
+        faces: impl Iterator<Item = Face>,
     ) -> Option<(DVec2, f64)> {
         let (context, row) = (&*self.context, &self.context.candidates[candidate]);
         let own = context.contacts.at(row.contact);
@@ -143,12 +156,10 @@ impl NarrowPhase<'_> {
         } else {
             geometry.at(0.0)
         };
-        for plane in planes {
-            let mut faces = plane.take_while(|face| face.inset > own_inset);
-            if let Some(face) = faces.next().filter(|face| face.proxy == row.proxies[side]) {
+        for face in faces {
+            if (face.inset > own_inset) & (face.proxy == row.proxies[side]) {
                 let gap = geometry.difference.gap_along(at, face.normal);
-                let excuses = |face: Face| gap >= -face.embedding - KEEP_TOUCH;
-                if gap <= highest && (excuses(face) || faces.any(excuses)) {
+                if (gap >= -face.embedding - KEEP_TOUCH) & (gap <= highest) {
                     return Some((face.normal, gap));
                 }
             }
