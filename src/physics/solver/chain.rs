@@ -8,7 +8,7 @@
 use super::constraint::{ContactConstraint, Solver, larger, within_friction};
 use crate::math::DVec2;
 use crate::storage::counts_to_starts;
-use crate::tolerances::{IN_LINE, MOST_CHAIN_CHOICES, SHORTEST_CHAIN};
+use crate::tolerances::{IN_LINE, SHORTEST_CHAIN};
 use crate::world::toward;
 
 /// One side of a constraint.
@@ -91,6 +91,8 @@ pub(super) struct Chains {
     ends: Vec<End>,
     starts: Vec<u32>,
     is_taken: Vec<bool>,
+    /// By slot: the last axis along which it had no way on, so that thousands on a raft look only once.
+    dead_ends: Vec<DVec2>,
     /// The bodies of the chain under way, as they would move without its impulses.
     alone: Vec<Pool>,
     pools: Vec<Pool>,
@@ -130,6 +132,8 @@ impl Chains {
         let shortest = (constraints.len() / 50).clamp(SHORTEST_CHAIN[0], SHORTEST_CHAIN[1]);
         self.links.clear();
         self.stops.clear();
+        self.dead_ends.clear();
+        self.dead_ends.resize(slot_count, DVec2::ZERO);
         self.is_taken.clear();
         // A body that pushes and is not pushed back has no one mass.
         self.is_taken.extend(constraints.iter().map(|constraint| {
@@ -182,12 +186,14 @@ impl Chains {
         loop {
             let slot = constraints[end.constraint()].slots[end.side()] as usize;
             let ends = &self.ends[self.starts[slot] as usize..self.starts[slot + 1] as usize];
-            let most = if slot == 0 { 0 } else { MOST_CHAIN_CHOICES };
-            let onward = ends.iter().copied().take(most);
-            let Some(next) = onward
+            if slot == 0 || self.dead_ends[slot] == axis {
+                return;
+            }
+            let Some(next) = (ends.iter().copied())
                 .filter(|&end| !self.is_taken[end.constraint()] && -push(end).dot(axis) > IN_LINE)
                 .min_by(|a, b| gap(a).total_cmp(&gap(b)))
             else {
+                self.dead_ends[slot] = axis;
                 return;
             };
             // Several chains may end on one wall.
