@@ -238,10 +238,6 @@ pub(crate) const IN_LINE: f64 = 1.0 - 1e-9;
 /// The fewest constraints of a chain that is solved directly, in a small island and in a large one.
 pub(crate) const SHORTEST_CHAIN: [usize; 2] = [2, 8];
 
-/// A chain looks for its way on among this many of a body's constraints, so that thousands on one raft
-/// do not each look at all the rest.
-pub(crate) const MOST_CHAIN_CHOICES: usize = 64;
-
 /// How far a contact may give under its load or its approach within the substeps, in pixels.
 pub(crate) const GIVE: f64 = 2.5;
 
@@ -412,7 +408,7 @@ pub(crate) const MESH_SAG: f64 = 0.15;
 /// A joint in a mesh is a spring of this many radians a substep, with this damping ratio. Above about
 /// 1.3 radians, a motion that the iterations correct only slowly grows, whatever the damping.
 pub(crate) const MESH_PHASE: f32 = 1.25;
-pub(crate) const MESH_DAMPING: f32 = 0.25;
+pub(crate) const MESH_DAMPING: f32 = 0.5;
 
 /// Joints may give this share of their bodies' energy in a substep, and take it back in the next.
 pub(crate) const JOINT_OVERSHOOT: f64 = 0.01;

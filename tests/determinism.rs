@@ -14,13 +14,13 @@ use jostle::{Collider, Object, Phase, Scene};
 /// failing test prints the new table, to be pasted here.
 const PINNED: [(&str, u64, u64); 8] = [
     ("swarm", 0x4fc077cf2692e3f9, 0xcdc3495cedbff835),
-    ("pile", 0x199cc7a5d5adfcd8, 0xd91ed33be4b1d440),
+    ("pile", 0xaafbce9caa168fca, 0xa4d48ca5e1dde934),
     ("triggers", 0x83dfe9b4de4acd8e, 0x7a6706f384fe4135),
     ("level", 0x3be860a3c8962724, 0xa8bc3d0cd959bdb7),
     ("tiles", 0xb75363573d415a3a, 0xe4f1881acd9a2100),
     ("characters", 0x4de150769e3d16fa, 0xdd9b4aa78879ee10),
-    ("tumbler", 0x3be17c109ff5ee55, 0xfc22aca9b6013381),
-    ("joints", 0x9658083143e4c5ae, 0xac12a6c195b6166d),
+    ("tumbler", 0x3be17c109ff5ee55, 0x12d657ce5c593ba3),
+    ("joints", 0x8414fe70b25b8e24, 0x2d544c8643481ab0),
 ];
 
 /// Plays three seconds in a scene that holds no objects yet.

@@ -86,7 +86,7 @@ fn bins(seed: u64) -> Scene {
         }
     }
     let paddle = fixed([405.0, -60.0], Collider::rect(100.0, 6.0));
-    let turning = Rigidbody::kinematic().with_angular_velocity(4.0);
+    let turning = Rigidbody::kinematic().spinning().with_angular_velocity(4.0);
     scene.spawn(paddle.with_rigidbody(turning)).unwrap();
     scene
 }

@@ -112,6 +112,8 @@ fn figure(stage: &mut Stage, [x, y]: [f32; 2]) -> (Vec<ObjectId>, Vec<JointId>) 
     for (part, at) in parts {
         let [part] = stage.spawn([part.spinning()]);
         stage.collider(part).set_rolling_resistance(0.1);
+        // Or a limb that hangs free would swing for ever.
+        stage.body(part).set_angular_drag(10.0);
         bodies.push(part);
         joints.push(stage.join(trunk, part, stage.limited_hinge(at, [-0.8, 0.8])));
     }
