@@ -2,7 +2,7 @@
 
 use super::costs::medians;
 use super::swarm::Swarm;
-use super::{WARM_UP, everyday, joints, spin};
+use super::{WARM_UP, everyday, spin};
 use crate::engines::{MakeEngine, Setup, at_defaults};
 use crate::layout::Layout;
 use crate::race::{Laps, Options};
@@ -16,7 +16,6 @@ pub(super) fn run(options: &Options, report: &mut Report) {
         spin::bins,
         spin::pyramids,
         spin::pyramid,
-        joints::ragdolls,
         everyday::bins,
         everyday::pyramids,
     ];
