@@ -177,15 +177,17 @@ fn a_disc_rolls_down_a_slope_with_two_thirds_of_the_pull() {
 #[test]
 fn a_capsule_that_slides_on_its_end_does_not_sink_at_a_seam() {
     for ground in seamed_floors() {
-        for speed in [-90.0, -25.0, 25.0, 90.0] {
-            each_way(G, |stage| {
+        for tilt in [-0.1_f32, -0.04, 0.04, 0.1] {
+            each_way(10.0 * G, |stage| {
                 stage.spawn_all(ground.clone());
-                let rod = capsule([1_600.3, -12.0], 12.0, 24.0).spinning().rough(0.0);
-                let [rod] = stage.spawn([rod.moving([speed, 0.0])]);
-                stage.set_spin(rod, 1e-3 * speed);
-                for _ in 0..120 {
+                let height = 6.0 + 6.0 * tilt.cos();
+                // It is too slow to topple.
+                let rod =
+                    capsule([20.3, -height], 12.0, 24.0).body(spinning(1.0).with_inertia(1e9));
+                let [rod] = stage.spawn([rod.rough(0.0).moving([173.0, 0.0])]);
+                stage.set_angle(rod, tilt);
+                for _ in 0..240 {
                     stage.step();
-                    let height = 6.0 + 6.0 * stage.angle(rod).cos().abs();
                     assert_close(stage.position(rod).y, -height, 0.05, "height");
                 }
             });
