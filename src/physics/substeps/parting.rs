@@ -22,6 +22,10 @@ impl Substepper {
         let mut spent = 0;
         let before = self.is_adrift().then(|| self.bulk());
         for round in 0..PARTING_ROUNDS {
+            if round == PARTING_ROUNDS / 2 && before.is_none() {
+                // A light limb that a wall holds would otherwise be put back in it for ever.
+                self.joints.even_out();
+            }
             self.velocities.fill(Twist::default());
             let is_closing = self
                 .joints

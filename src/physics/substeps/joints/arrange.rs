@@ -176,6 +176,17 @@ impl Linkage {
         self.rows.truncate(row_count);
     }
 
+    /// Makes each of its bodies as heavy as the heaviest, for the rest of the step.
+    pub fn even_out(&mut self) {
+        let movable = self.nodes.iter().filter(|node| node.is_movable());
+        let heaviest = movable.map(|node| node.inverse[0]).fold(f64::MAX, f64::min);
+        for node in self.nodes.iter_mut().filter(|node| node.is_movable()) {
+            let share = heaviest / node.inverse[0];
+            node.inverse = node.inverse.map(|inverse| inverse * share);
+        }
+        self.weigh_joints();
+    }
+
     /// A joint may have to bear the whole linkage, so that sets its stiffness.
     fn weigh_joints(&mut self) {
         let (mut mass, mut inertia, mut origin) = (0.0, 0.0, None);

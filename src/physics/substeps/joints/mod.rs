@@ -187,6 +187,10 @@ impl JointSolver {
         })
     }
 
+    pub fn even_out(&mut self) {
+        self.linkages_mut().iter_mut().for_each(Linkage::even_out);
+    }
+
     /// See [`Linkage::begin_holding`].
     pub fn begin_holding(&mut self, members: &[Member], shifts: &[Twist], moves: &[Twist]) {
         for linkage in self.linkages_mut() {
