@@ -452,6 +452,9 @@ pub(crate) const FINE_GIVE: f64 = 0.5;
 pub(crate) const FINE_SAG: f64 = 0.005;
 pub(crate) const FINE_TURN: f64 = 0.025;
 
+/// A step of more seconds than this gets that work and those substeps in proportion.
+pub(crate) const FINE_STEP: f64 = 1.0 / 60.0;
+
 /// The work that a substep may do on a blow of this many pixels a step. Two contacts that are struck
 /// together must share it fairly, or a symmetric scene would lean.
 pub(crate) const BLOW_WORK: usize = 64;

@@ -5,8 +5,8 @@
 use super::Substepper;
 use super::joints::JointSolver;
 use crate::tolerances::{
-    BLOW_WORK, CHURNING_SPEED, CHURNING_WORK, FEWEST_SUBSTEPS, FINE_GIVE, FINE_SAG, FINE_TURN,
-    FINE_WORK, FIRM_SAG, FIRM_WORK, GIVE, LOOSE_SAG, MOST_FINE_SUBSTEPS, MOST_SUBSTEPS,
+    BLOW_WORK, CHURNING_SPEED, CHURNING_WORK, FEWEST_SUBSTEPS, FINE_GIVE, FINE_SAG, FINE_STEP,
+    FINE_TURN, FINE_WORK, FIRM_SAG, FIRM_WORK, GIVE, LOOSE_SAG, MOST_FINE_SUBSTEPS, MOST_SUBSTEPS,
     NEEDED_WORK, REMEASURE, REMEASURE_BY_BUNDLE, SPARE_WORK, SUBSTEP_ITERATIONS, SUBSTEP_SWING,
     SUBSTEP_TURN, SUBSTEPS_FOR_OVERLAP,
 };
@@ -103,12 +103,17 @@ impl Pace {
         let fine = (self.approach / FINE_GIVE)
             .max(for_sag(FINE_SAG))
             .max(self.spin / FINE_TURN);
+        // Or a tower that stands at 60 steps a second would fall at 30.
+        let longer = (self.seconds / FINE_STEP).max(1.0);
         (needed
             .min(affordable(NEEDED_WORK))
             .max(firm)
             .max(loose)
             .min(MOST_SUBSTEPS))
-        .max(fine.min(affordable(FINE_WORK)).min(MOST_FINE_SUBSTEPS))
+        .max(
+            fine.min(longer * affordable(FINE_WORK).min(MOST_FINE_SUBSTEPS))
+                .min(MOST_SUBSTEPS),
+        )
         .max(FEWEST_SUBSTEPS[usize::from(has_joints)])
     }
 }
