@@ -5,8 +5,9 @@ use jostle::Vec2;
 use crate::rig::*;
 
 /// Boxes of 20 px and of these masses, from the floor up, each up to 1 px out of line.
-fn assert_tower_stands(masses: &[f32], seed: u64) {
+fn assert_tower_stands(masses: &[f32], seed: u64, step_rate: f32) {
     each_way(G, |stage| {
+        stage.scene.set_step_rate(step_rate);
         let mut random = Random(seed);
         let place = |row: u8| [random.between(-1.0, 1.0), -10.0 - 20.0 * f32::from(row)];
         let places: Vec<[f32; 2]> = (0..masses.len() as u8).map(place).collect();
@@ -23,14 +24,16 @@ fn assert_tower_stands(masses: &[f32], seed: u64) {
 
 #[test]
 fn a_crooked_tower_of_forty_stands_and_sleeps() {
-    (0..3).for_each(|seed| assert_tower_stands(&[1.0; 40], seed));
+    for step_rate in [60.0, 30.0] {
+        (0..3).for_each(|seed| assert_tower_stands(&[1.0; 40], seed, step_rate));
+    }
 }
 
 #[test]
 fn a_crooked_tower_bears_a_box_a_hundred_times_heavier() {
     let mut masses = [1.0; 10];
     masses[9] = 100.0;
-    (0..3).for_each(|seed| assert_tower_stands(&masses, seed));
+    (0..3).for_each(|seed| assert_tower_stands(&masses, seed, 60.0));
 }
 
 #[test]
