@@ -44,7 +44,8 @@ fn between(from: [f32; 2], to: [f32; 2]) -> Vec2 {
 
 #[test]
 fn a_net_of_any_joint_keeps_its_shape_reads_its_weight_and_sleeps() {
-    let kinds: [fn(&Stage, [f32; 2], [f32; 2]) -> Joint; 5] = [
+    type Kind = fn(&Stage, [f32; 2], [f32; 2]) -> Joint;
+    let kinds: [Kind; 5] = [
         |stage, from, to| stage.hinge(between(from, to)),
         |stage, from, to| stage.rod(from, to),
         |stage, from, to| stage.rope(from, to),
