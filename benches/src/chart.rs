@@ -1,6 +1,6 @@
 //! The ratios, as a bar chart in SVG.
 
-use crate::report::Row;
+use crate::report::{Row, multiple};
 
 // All in pixels.
 const WIDTH: f64 = 760.0;
@@ -28,10 +28,11 @@ pub fn draw(rows: &[Row]) -> String {
     for (at, (title, ratio, peer)) in bars.into_iter().enumerate() {
         let (top, length) = (BARS_TOP + ROW_HEIGHT * at as f64, ratio * scale);
         let (baseline, label_x) = (top + 13.0, (BARS_LEFT + length).max(par) + 6.0);
+        let ratio = multiple(ratio);
         svg += &format!(
             r##"<text x="{BARS_LEFT}" dx="-8" y="{baseline}" text-anchor="end">{title}</text>
 <rect x="{BARS_LEFT}" y="{top}" width="{length:.1}" height="17" fill="#2f80c8"/>
-<text x="{label_x:.1}" y="{baseline}">{ratio:.1}× {peer}</text>
+<text x="{label_x:.1}" y="{baseline}">{ratio}× {peer}</text>
 "##
         );
     }

@@ -96,7 +96,7 @@ impl fmt::Display for Report {
         let ratios = self.ratios.iter().map(|(title, peers)| {
             let each = peers
                 .iter()
-                .map(|(name, ratio)| format!("{name} **{ratio:.2}**"));
+                .map(|(name, ratio)| format!("{name} **{}**", multiple(*ratio)));
             format!("{title} | {}", each.collect::<Vec<_>>().join("; "))
         });
         table(f, "with spin | ratio to each peer", ratios)?;
@@ -129,7 +129,7 @@ fn table(
 
 fn comparison(row: &Row) -> String {
     let peer = (row.peers.first()).map(|(name, seconds, _)| format!("{name}, {}", time(*seconds)));
-    let ratio = row.ratio.map(|ratio| format!("**{ratio:.1}**"));
+    let ratio = row.ratio.map(|ratio| format!("**{}**", multiple(ratio)));
     let cells = [
         Some(row.title.clone()),
         Some(time(row.seconds)),
@@ -160,6 +160,12 @@ pub fn time(seconds: f64) -> String {
     let value = seconds / unit;
     let decimals = usize::from(value < 100.0) + usize::from(value < 10.0);
     format!("{value:.decimals$} {name}")
+}
+
+/// A ratio, with a second decimal below 1, where one would say too little.
+pub fn multiple(ratio: f64) -> String {
+    let decimals = 1 + usize::from(ratio < 1.0);
+    format!("{ratio:.decimals$}")
 }
 
 /// As 10k or 1M where that is exact.

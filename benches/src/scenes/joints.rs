@@ -128,7 +128,7 @@ pub fn chains() -> Vec<Layout> {
             limits: None,
         };
         Layout {
-            title: format!("chain, ball of {ratio} links"),
+            title: format!("chain, ball {ratio} times a link"),
             setup: spinning(),
             bodies,
             hinges: (0..=LINKS).map(hinge).collect(),

@@ -14,7 +14,8 @@ impl<G> Scene<G> {
     /// Lets a step use this many threads, from 1 to [`MAX_THREADS`]. Needs the feature `parallel`.
     ///
     /// They share the search for pairs among many thousands of moving colliders, and the islands that
-    /// spin or have joints. One island is solved on one thread. Every count gives the same bits and the same events, and callbacks stay on the caller's thread.
+    /// spin or have joints. One island is solved on one thread. Every count gives the same bits and
+    /// the same events, and callbacks stay on the caller's thread.
     ///
     /// A clone shares the threads. Restoring a snapshot or loading a save leaves the count as it is.
     pub fn set_threads(&mut self, count: usize) {
