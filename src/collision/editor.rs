@@ -146,7 +146,7 @@ impl Editor<'_> {
             index: self.index,
             pairs: self.pairs,
         };
-        for neighbour in queries.colliders_near(self.cell_bounds(collider, cell)) {
+        for neighbour in queries.colliders_in(self.cell_bounds(collider, cell)) {
             let object = self.world.colliders[neighbour].object;
             if object != owner {
                 self.disturb_lightly(object);

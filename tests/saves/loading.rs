@@ -68,6 +68,26 @@ fn queries_are_right_at_once() {
     }
 }
 
+/// The saved scene's quadtree still has the ball's whole path, and the loaded one's only its place.
+#[test]
+fn a_cell_that_a_body_has_passed_is_edited_alike() {
+    let mut scene: Scene = Scene::new();
+    let map = TileMap::new([16.0, 16.0], 4, 4).unwrap();
+    let map = Object::at([0.0, 0.0]).with_collider(Collider::tiles(map));
+    let map = scene.spawn(map).unwrap();
+    let map = scene.colliders_of(map).next().unwrap();
+    let fast = Rigidbody::dynamic().with_velocity([6_000.0, 0.0]);
+    let ball = ball([-40.0, 8.0], 2.0).with_rigidbody(fast);
+    scene.spawn(ball).unwrap();
+    scene.step(&mut ());
+
+    let mut loaded = reloaded(&scene, &Registry::new());
+    for scene in [&mut scene, &mut loaded] {
+        scene.set_tile(map, 0, 0, Tile::Solid);
+    }
+    assert!(save(&scene) == save(&loaded));
+}
+
 #[test]
 fn dead_keys_stay_dead_and_new_keys_are_the_same() {
     let mut scene: Scene = Scene::new();

@@ -66,6 +66,8 @@ impl Queries<'_> {
     }
 
     /// The enabled colliders whose bounds may meet a rectangle, oldest first.
+    ///
+    /// Which others come with them depends on the quadtrees' past, so each needs an exact test.
     pub(crate) fn colliders_near(&self, rect: Rect) -> Found {
         let mut found = Found::new();
         self.index.search_all(self.world, |index, collider_of| {
@@ -81,13 +83,16 @@ impl Queries<'_> {
         found
     }
 
+    /// The enabled colliders whose bounds overlap a rectangle, oldest first.
+    pub(crate) fn colliders_in(&self, rect: Rect) -> Found {
+        let mut found = self.colliders_near(rect);
+        found.retain(|&mut collider| self.world.bounds(collider).overlaps(rect));
+        found
+    }
+
     /// The objects in a rectangle, oldest first.
     pub(crate) fn objects_in(&self, view: Rect) -> Vec<ObjectIndex> {
-        let near = self
-            .colliders_near(view)
-            .into_iter()
-            .filter(|&collider| self.world.bounds(collider).overlaps(view));
-        let mut objects: Vec<ObjectIndex> = near
+        let mut objects: Vec<ObjectIndex> = (self.colliders_in(view).into_iter())
             .map(|collider| self.world.colliders[collider].object)
             .collect();
         objects.extend(
