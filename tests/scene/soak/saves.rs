@@ -76,15 +76,16 @@ fn save_between_calls(seed: u64) {
     }
 }
 
-/// A save that a handler makes must go on as a clone that it makes does. Returns how many it made.
-fn save_in_handlers(seed: u64) -> usize {
+/// A save that a handler makes must go on as a clone that it makes does.
+fn save_in_handlers(seed: u64) {
     let (mut scene, mut game) = start(seed);
     let taken = Arc::new(Mutex::new((Rng::with_seed(seed), Vec::new())));
     for &(_, profile) in &game.kinds {
         let taken = taken.clone();
         let take = move |scene: &mut Scene<Game>, game: &mut Game, one_in: u32| {
             let (random, taken) = &mut *taken.lock().unwrap();
-            if random.u32(..one_in) == 0 {
+            // The first event always saves, since a quiet game may never draw one.
+            if random.u32(..one_in) == 0 || taken.is_empty() {
                 taken.push((
                     scene.clone(),
                     scene.save(&components()).unwrap(),
@@ -101,12 +102,11 @@ fn save_in_handlers(seed: u64) -> usize {
     let mut loaded = scene.clone();
     (0..400).for_each(|_| game.frame(&mut scene));
     let snapshots = std::mem::take(&mut taken.lock().unwrap().1);
-    let count = snapshots.len();
+    assert!(!snapshots.is_empty());
     for (mut clone, bytes, mut game) in snapshots {
         loaded.load(&bytes, &components()).unwrap();
         assert_go_on_alike([&mut clone, &mut loaded], &mut game, seed);
     }
-    count
 }
 
 /// Each frame checks the invariants, and that Enter, Stay and Exit come in turn.
@@ -128,7 +128,7 @@ fn a_save_between_any_two_calls_goes_on_bit_for_bit() {
 
 #[test]
 fn a_save_from_a_handler_goes_on_as_a_clone_does() {
-    assert!((0..20).all(|seed| save_in_handlers(seed) > 0));
+    (0..20).for_each(save_in_handlers);
 }
 
 #[test]
@@ -139,12 +139,9 @@ fn a_save_without_its_caches_keeps_its_state_and_the_order_of_events() {
 #[test]
 #[ignore = "slow: run it with --ignored"]
 fn saves_in_many_more_games() {
-    let mut saved_in_handlers = 0;
     for seed in 20..500 {
         save_between_calls(seed);
-        saved_in_handlers += save_in_handlers(seed);
+        save_in_handlers(seed);
         drop_the_caches(seed);
     }
-    // One game may be so quiet that its handlers never draw a save.
-    assert!(saved_in_handlers >= 480);
 }
