@@ -19,7 +19,7 @@
 //! ```sh
 //! cargo test --test generated                                      # both quick forms
 //! cargo test --release --test generated -- --ignored --nocapture   # both long forms
-//! JOSTLE_SEED=17 cargo test --test generated quick                 # one seed, or a range: 0..500
+//! JOSTLE_SEED=17 cargo test --test generated quick                 # one seed, or several: 17,40..50
 //! JOSTLE_FAMILY=wedge cargo test --test generated quick            # one family of the seeds
 //! JOSTLE_SEED=17 cargo test --test generated spinning_scenes       # the same, in the second series
 //! ```

@@ -53,16 +53,18 @@ pub fn run(series: &Series, seeds: Range<u64>, most_excused: f64) {
     );
 }
 
-pub fn chosen(series: &Series, mut seeds: Range<u64>) -> Vec<u64> {
+pub fn chosen(series: &Series, usual: Range<u64>) -> Vec<u64> {
+    let mut seeds: Vec<u64> = usual.collect();
     if let Ok(text) = env::var("JOSTLE_SEED") {
         let number = |part: &str| -> u64 {
             let parsed = part.trim().parse();
-            parsed.unwrap_or_else(|_| panic!("JOSTLE_SEED is {text:?}, not like 17 or 0..500"))
+            parsed.unwrap_or_else(|_| panic!("JOSTLE_SEED is {text:?}, not like 17,40..50"))
         };
-        seeds = match text.split_once("..") {
+        let range = |part: &str| match part.split_once("..") {
             Some((from, to)) => number(from)..number(to),
-            None => number(&text)..number(&text) + 1,
+            None => number(part)..number(part) + 1,
         };
+        seeds = text.split(',').flat_map(range).collect();
     }
     let family = env::var("JOSTLE_FAMILY").ok();
     let is_wanted = |&seed: &u64| {
@@ -70,13 +72,13 @@ pub fn chosen(series: &Series, mut seeds: Range<u64>) -> Vec<u64> {
             .as_ref()
             .is_none_or(|name| name == series.family_of(seed).name)
     };
-    let chosen: Vec<u64> = seeds.clone().filter(is_wanted).collect();
+    seeds.retain(is_wanted);
     let names: Vec<&str> = series.families.iter().map(|family| family.name).collect();
     assert!(
-        !chosen.is_empty(),
-        "no seed in {seeds:?} is of the family {family:?}; the families are {names:?}"
+        !seeds.is_empty(),
+        "none of the seeds is of the family {family:?}; the families are {names:?}"
     );
-    chosen
+    seeds
 }
 
 /// Returns the judge, and the time that the library's steps took.
