@@ -416,6 +416,10 @@ pub(crate) const JOINT_OVERSHOOT: f64 = 0.01;
 /// An island may gain this share of its kinetic energy in a step. A swing does, and loses it again.
 pub(crate) const ENERGY_ROUNDING: f64 = 1e-4;
 
+/// The work of contacts is taken back after this share of a step, as well as at its end. A pile that
+/// swings in time with the steps is at rest at the end of each, so that alone would never still it.
+pub(crate) const MIDWAY: f64 = 0.38;
+
 /// A contact that bears less than this share of a body's weight still bounces.
 pub(crate) const LEAST_LOAD: f32 = 0.1;
 
@@ -436,6 +440,10 @@ pub(crate) const NEEDED_WORK: f64 = 200_000.0;
 /// That keeps a tall stack up.
 pub(crate) const FIRM_WORK: f64 = 64_000.0;
 pub(crate) const FIRM_SAG: f64 = 0.05;
+
+/// A slender island may sag by less: this share of its bodies' radius of gyration, times the square of
+/// its width over its height.
+pub(crate) const BUCKLING_SAG: f64 = 0.5;
 
 /// Bodies churn if their mean speed is above this many pixels a second. They get this much work for
 /// that, and beyond it may sag by this many pixels.

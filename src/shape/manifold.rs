@@ -199,10 +199,12 @@ impl Manifold {
             return Self::of_corners(centers, [first.radius, second.radius], -DVec2::Y);
         }
         let (own, other) = (first.separating_face(second), second.separating_face(first));
+        // Of two capsules that lie end to end, either face may show that the cores are apart.
+        let is_apart = own.1.max(other.1) > -ON_OUTLINE;
         if own.1 > other.1 + REFERENCE_BIAS {
-            Self::against_face(second, first, own).flipped()
+            Self::against_face(second, first, own, is_apart).flipped()
         } else {
-            Self::against_face(first, second, other)
+            Self::against_face(first, second, other, is_apart)
         }
     }
 
@@ -230,7 +232,12 @@ impl Manifold {
     }
 
     #[inline(always)]
-    fn against_face(first: &Core<'_>, second: &Core<'_>, (index, apart): (usize, f64)) -> Self {
+    fn against_face(
+        first: &Core<'_>,
+        second: &Core<'_>,
+        (index, apart): (usize, f64),
+        is_apart: bool,
+    ) -> Self {
         let (face, radii) = (second.face(index), [first.radius, second.radius]);
         let (edge, tangent) = (first.edge_against(face.normal), face.normal.perp());
         let mut manifold = Self::clipped(edge, &face, radii);
@@ -246,7 +253,6 @@ impl Manifold {
             (second.edge(index)[0], -tangent)
         };
         let nearest = nearest_end(edge, corner);
-        let is_apart = apart > -ON_OUTLINE;
         if let Some(end) = nearest.filter(|end| is_apart && (*end - corner).dot(outward) > 0.0)
             && (radii != [0.0; 2] || (end - corner).length_squared() > KEEP_TOUCH * KEEP_TOUCH)
         {

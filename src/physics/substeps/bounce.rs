@@ -3,22 +3,23 @@
 //! The rule is that of `solver/restitution.rs`: they part at their restitution times their approach,
 //! all together, and give back no more energy than they took in. A contact that bears weight passes
 //! the blow on. A lively one waits until it is struck itself, so a row of balls is a Newton's cradle.
+//! A blow that finds bodies touching as the step begins is solved in the same way, with no bounce.
 
 use fearless_simd::{Level, dispatch};
 
 use super::Substepper;
-use super::bundle::{AMPLE, Impulses, Lanes, lanes_in};
+use super::bundle::{AMPLE, Impulses, Speeds, lanes_in};
 use super::bundles::Group;
 use super::joints::Aim;
 use crate::physics::step::Step;
 use crate::tolerances::{
-    BOUNCE_ITERATIONS, BOUNCE_ROUND_WORK, BOUNCE_ROUNDS, BOUNCE_WORK, EXACT_SPEED,
+    BOUNCE_ITERATIONS, BOUNCE_ROUND_WORK, BOUNCE_ROUNDS, BOUNCE_WORK, EXACT_SPEED, KEEP_TOUCH,
 };
 
 /// What each bundle was like before the bounce.
 #[derive(Debug, Default)]
 pub(super) struct Blows {
-    speeds: Vec<[Lanes; 3]>,
+    speeds: Vec<Speeds>,
     impulses: Vec<Impulses>,
 }
 
@@ -74,8 +75,33 @@ impl Substepper {
         !self.due.is_empty()
     }
 
-    fn rebound(&mut self, step: &Step<'_>) {
-        self.spare_velocities.clone_from(&self.velocities);
+    /// Stops what the game has sent into a jam. The substeps would take the blow for a load, and go on
+    /// pushing after it.
+    pub(super) fn stop_blows(&mut self, step: &Step<'_>) {
+        if !self.pace.is_struck {
+            return;
+        }
+        let (rate, reach) = self.closing();
+        self.bundles.allow_closing(rate, KEEP_TOUCH as f32);
+        self.solve_blows(step);
+        let bundles = self.bundles.groups.iter_mut().flatten();
+        for (bundle, &kept) in bundles.zip(&self.blows.impulses) {
+            let Impulses { normal, .. } = std::mem::replace(&mut bundle.impulses, kept);
+            let lanes =
+                (0..bundle.len as usize).filter(|&lane| normal[0][lane] + normal[1][lane] > 0.0);
+            self.due
+                .extend(lanes.map(|lane| (bundle.contacts[lane], false)));
+        }
+        for place in 0..self.due.len() {
+            self.note_touch(step, self.due[place].0 as usize);
+        }
+        self.due.clear();
+        self.bundles.allow_closing(rate, reach);
+        self.limit_speeds();
+    }
+
+    /// Solves the contacts from no impulses, having put by those that they bear.
+    fn solve_blows(&mut self, step: &Step<'_>) {
         self.blows.impulses.clear();
         let bundles = self.bundles.groups.iter_mut().flatten();
         self.blows
@@ -83,7 +109,7 @@ impl Substepper {
             .extend(bundles.map(|bundle| std::mem::take(&mut bundle.impulses)));
         let tolerance = (EXACT_SPEED * step.seconds) as f32;
         for iteration in
-            0..(BOUNCE_WORK / self.size()).clamp(BOUNCE_ITERATIONS[0], BOUNCE_ITERATIONS[1])
+            0..(BOUNCE_WORK / self.size().max(1)).clamp(BOUNCE_ITERATIONS[0], BOUNCE_ITERATIONS[1])
         {
             let error =
                 (self.bundles).iterate(&mut self.velocities, Group::Apart, iteration % 2 == 1);
@@ -93,6 +119,11 @@ impl Substepper {
                 break;
             }
         }
+    }
+
+    fn rebound(&mut self, step: &Step<'_>) {
+        self.spare_velocities.clone_from(&self.velocities);
+        self.solve_blows(step);
 
         // A share s of the bounce adds s·linear + s²·square / 2 to the energy.
         let (mut linear, mut square, mut allowed) = (0.0, 0.0, 0.0);
@@ -100,9 +131,9 @@ impl Substepper {
             let before = self.blows.speeds.iter().zip(&self.blows.impulses);
             for (bundle, (before, &kept)) in self.bundles.groups.iter_mut().flatten().zip(before) {
                 let after = bundle.speeds(simd, &self.velocities);
-                let Impulses { normal, friction, .. } = std::mem::replace(&mut bundle.impulses, kept);
+                let Impulses { normal, friction, rolling } = std::mem::replace(&mut bundle.impulses, kept);
                 for lane in (0..bundle.len as usize).filter(|&lane| normal[0][lane] + normal[1][lane] > 0.0) {
-                    for (row, impulses) in [normal[0], normal[1], friction].iter().enumerate() {
+                    for (row, impulses) in [normal[0], normal[1], friction, rolling].iter().enumerate() {
                         let (impulse, speed) = (f64::from(impulses[lane]), f64::from(before[row][lane]));
                         let lag = if row < 2 { 0.5 * self.pace.length * f64::from(bundle.sag[lane]) } else { 0.0 };
                         linear += impulse * (speed - lag);

@@ -129,16 +129,21 @@ impl Substepper {
         gains.sum()
     }
 
-    /// Contacts that have not converged spring back, and a joint that snaps taut may overshoot. This
-    /// slows the bodies by the energy that they gave, which also stills a deep pile within a swing or two.
-    pub(super) fn take_back_work(&mut self) {
+    /// A joint that snaps taut may overshoot, which counts as work too.
+    pub(super) fn note_gain(&mut self) {
         let gain = self.energy_gained();
         if gain > self.work.max(0.0) && !self.is_powered() {
             self.work = gain;
         }
+    }
+
+    /// Contacts that have not converged spring back. This slows the bodies by the energy that they gave,
+    /// which also stills a deep pile within a swing or two.
+    pub(super) fn take_back_work(&mut self) {
         if self.work <= 0.0 {
             return;
         }
+        self.note_pushed();
         let bulk = self.bulk();
         // Only what holds the island can take its momentum, and only to its own velocity.
         let (drift, whirl, energy) = if let Some(held) = self.velocity_of_hold() {
@@ -167,6 +172,7 @@ impl Substepper {
             drift * (1.0 - share),
             whirl * (1.0 - share),
         );
+        self.work = 0.0;
     }
 
     /// Moving bodies apart as they pass each other has changed the angular momentum of their orbits.

@@ -7,7 +7,7 @@ use crate::physics::step::Step;
 use crate::shape::{ContactPoint, Manifold};
 use crate::storage::Both;
 use crate::tolerances::{
-    CONVERGED, GRAVITY_ROUNDING, KEEP_TOUCH, LEAST_LOAD, NEARLY_TOUCHING, SPINNING_FRICTION,
+    BLOW, CONVERGED, GRAVITY_ROUNDING, KEEP_TOUCH, LEAST_LOAD, NEARLY_TOUCHING, SPINNING_FRICTION,
 };
 use crate::world::ManifoldImpulse;
 
@@ -162,7 +162,11 @@ impl Substepper {
         );
         let mut approach = f64::MIN;
         for (place, point) in manifold.points.into_iter().enumerate() {
-            let arms = levers(point).both(|lever| lever.cross(normal));
+            // Points that only give the gap may lie far off either shape, so they have no arms.
+            let arms = match manifold.count {
+                0 => [0.0; 2],
+                _ => levers(point).both(|lever| lever.cross(normal)),
+            };
             let turning = |twists: [&[f32; 4]; 2]| {
                 arms[0] * f64::from(twists[0][2]) - arms[1] * f64::from(twists[1][2])
             };
@@ -212,6 +216,7 @@ impl Substepper {
         }
         let (gap, left) = (manifold.deepest().gap, 1.0 - self.pace.time);
         if approach * left > gap {
+            self.pace.is_struck |= gap < KEEP_TOUCH && approach > BLOW.into();
             self.pace.note_approach(approach);
         }
         if (approach + whirl) * left > gap {

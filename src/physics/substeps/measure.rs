@@ -54,9 +54,9 @@ impl Substepper {
         }
         let (gap, travel) = (manifold.deepest().gap, self.travel(parts, &manifold));
         let next_gap = gap + travel.dot(manifold.normal);
-        // A bounce falls due as a plane is reached, so seams and near misses must be known by then.
-        let may_bounce = gap > KEEP_TOUCH && step.context.candidates[candidate].is_bouncy();
-        let is_crossed = next_gap < if may_bounce { KEEP_TOUCH } else { -GRAZE };
+        // A plane stops a body as soon as it is reached, so seams and near misses must be known by then.
+        let is_arriving = gap > KEEP_TOUCH;
+        let is_crossed = next_gap < if is_arriving { KEEP_TOUCH } else { -GRAZE };
         let is_wall = !self.members[self.parts[parts[1]].slot as usize].is_movable();
         if is_wall {
             let is_near = is_crossed || gap < NEARLY_TOUCHING;
@@ -159,7 +159,9 @@ impl Substepper {
         let across = travel.perp().normalize_or_zero();
         let faces = (second.corners.iter().map(|corner| corner.normal))
             .chain(first.corners.iter().map(|corner| -corner.normal));
-        let mut best = (gap + travel.dot(manifold.normal) + GRAZE, None);
+        // Shapes that touch already keep their plane, unless another is clearly better.
+        let bias = if gap > KEEP_TOUCH { 0.0 } else { GRAZE };
+        let mut best = (gap + travel.dot(manifold.normal) + bias, None);
         for normal in faces.chain([across, -across]) {
             if normal != DVec2::ZERO && normal.dot(manifold.normal) > -0.5 {
                 let start = first.gap_along(&second, normal);

@@ -156,10 +156,17 @@ impl Substepper {
             weight = step.load_of(movement);
         } else if row.is_supported() {
             // Its contacts have been solved, so its weight and their support are in its motion.
-        } else if row.is_straight() && (time == 0.0 || is_borne) {
+        } else if row.is_straight() && (time == 0.0 || !row.is_character() || is_borne) {
             velocity -= fall;
         } else {
             weight = DVec2::ZERO;
+        }
+        let is_falling = (time == 0.0 || row.is_straight()) && !is_borne && !row.is_character();
+        let mut travel = velocity * (time - since);
+        if is_falling {
+            // One that joins in mid-step is on its arc, or a bounce would gain or lose energy.
+            travel += weight * (0.5 * time * (1.0 + time));
+            velocity += weight * self.pace.weighed;
         }
         let slack = turn.slack();
         // A sleeper has not looked for pairs of its own, and a bent path has used its margin.
@@ -178,7 +185,7 @@ impl Substepper {
                 .map_or(0.0, |spin| 1.0 / spin.inertia),
             reach: turn.reach,
             weight: weight.narrow().into(),
-            is_falling: time == 0.0 && !is_borne && !row.is_character(),
+            is_falling,
             energy: 0.0,
             can_found,
             is_latecomer: can_found && time > 0.0 && self.rewinds > 0,
@@ -188,7 +195,7 @@ impl Substepper {
             is_borne: false,
         };
 
-        let shift = twist(velocity * (time - since), turn.spin * time);
+        let shift = twist(travel, turn.spin * time);
         let slot = self.push_member(member, twist(velocity, turn.spin), shift);
         if self.has_begun {
             self.set_off(slot as usize);
@@ -303,6 +310,7 @@ impl Substepper {
     }
 
     pub(super) fn add_weights(&mut self) {
+        self.pace.weighed = self.pace.time + self.pace.length;
         let length = self.pace.length as f32;
         for (member, velocity) in self.members.iter().zip(&mut self.velocities) {
             velocity[0] += member.weight[0] * length;

@@ -39,7 +39,7 @@ use pace::Pace;
 use parts::Parts;
 
 use crate::storage::RowIndex;
-use crate::tolerances::{BLOW, CONVERGED, KEEP_TOUCH, MOST_REWINDS};
+use crate::tolerances::{BLOW, CONVERGED, KEEP_TOUCH, MIDWAY, MOST_REWINDS};
 use crate::world::{BodyIndex, CandidateIndex};
 
 /// The island under way.
@@ -102,6 +102,7 @@ impl Substepper {
             self.rewind();
         }
         self.note_pushed();
+        self.note_gain();
         self.take_back_work();
         self.note_impulses(step);
         self.joints.list_burdens(&mut self.outcomes.burdens);
@@ -138,8 +139,13 @@ impl Substepper {
         self.constrain_nearing(step, self.pace.length);
         self.set_all_off(step);
         self.bounce(step);
+        self.stop_blows(step);
         while self.pace.left > 0 && !(self.is_late || step.is_given_up()) {
+            let is_early = self.pace.time < MIDWAY;
             self.substep(step);
+            if is_early && self.pace.time >= MIDWAY && self.pace.left > 0 {
+                self.take_back_work();
+            }
         }
         self.requery_members(step, 0.0);
         !(self.is_late || step.is_given_up())

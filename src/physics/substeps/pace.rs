@@ -4,11 +4,12 @@
 
 use super::Substepper;
 use super::joints::JointSolver;
+use crate::math::{DVec2, Vec2};
 use crate::tolerances::{
-    BLOW_WORK, CHURNING_SPEED, CHURNING_WORK, FEWEST_SUBSTEPS, FINE_GIVE, FINE_SAG, FINE_STEP,
-    FINE_TURN, FINE_WORK, FIRM_SAG, FIRM_WORK, GIVE, LOOSE_SAG, MOST_FINE_SUBSTEPS, MOST_SUBSTEPS,
-    NEEDED_WORK, REMEASURE, REMEASURE_BY_BUNDLE, SPARE_WORK, SUBSTEP_ITERATIONS, SUBSTEP_SWING,
-    SUBSTEP_TURN, SUBSTEPS_FOR_OVERLAP,
+    BLOW_WORK, BUCKLING_SAG, CHURNING_SPEED, CHURNING_WORK, FEWEST_SUBSTEPS, FINE_GIVE, FINE_SAG,
+    FINE_STEP, FINE_TURN, FINE_WORK, FIRM_SAG, FIRM_WORK, GIVE, LOOSE_SAG, MOST_FINE_SUBSTEPS,
+    MOST_SUBSTEPS, NEEDED_WORK, REMEASURE, REMEASURE_BY_BUNDLE, SPARE_WORK, SUBSTEP_ITERATIONS,
+    SUBSTEP_SWING, SUBSTEP_TURN, SUBSTEPS_FOR_OVERLAP,
 };
 
 #[derive(Debug, Default)]
@@ -19,10 +20,14 @@ pub(super) struct Pace {
     pub time: f64,
     /// The share of the step that the next substep takes.
     pub length: f64,
+    /// How much of the step's weight the members have had.
+    pub weighed: f64,
     /// The share that the impulses are for.
     pub impulse_length: f64,
     /// How many are to come.
     pub left: usize,
+    /// Whether a contact has been found touching, yet closing fast.
+    pub is_struck: bool,
 
     /// The fastest approach that is to be stopped, and the fastest turn of an outline or a joint.
     approach: f64,
@@ -32,6 +37,8 @@ pub(super) struct Pace {
     overlap: f64,
     /// The mean speed of the bodies as the step began.
     bustle: f64,
+    /// The sag under which a column of the island's build would buckle.
+    buckling_sag: f64,
 }
 
 impl Pace {
@@ -41,6 +48,7 @@ impl Pace {
             length: 1.0,
             impulse_length: 1.0,
             left: 1,
+            buckling_sag: f64::MAX,
             ..Self::default()
         }
     }
@@ -96,7 +104,7 @@ impl Pace {
         // Nothing stands in a pile that churns, so its sag does not show.
         let churns = !has_joints && self.bustle > CHURNING_SPEED * self.seconds;
         let for_sag = |sag: f64| (self.load / sag).sqrt();
-        let firm = for_sag(FIRM_SAG)
+        let firm = for_sag(FIRM_SAG.min(self.buckling_sag))
             .max(joints.substeps_for_mesh())
             .min(affordable(if churns { CHURNING_WORK } else { FIRM_WORK }));
         let loose = for_sag(LOOSE_SAG).min(affordable(FIRM_WORK));
@@ -124,11 +132,39 @@ impl Substepper {
         f64::from(speeds.sum::<f32>()) / self.velocities.len() as f64
     }
 
+    /// Contacts that sag are springs, and Euler's formula says when a column of those buckles under
+    /// its own weight: at a sag of about a body's size times the square of its width over its height.
+    fn buckling_sag(&self) -> f64 {
+        let turning = || {
+            self.members
+                .iter()
+                .filter(|member| member.inverse_inertia > 0.0)
+        };
+        let Some(first) = turning().next() else {
+            return f64::MAX;
+        };
+        let down = Vec2::from(first.weight).wide().normalize_or_zero();
+        let (mut count, mut own, mut sum, mut squares) = (0.0, 0.0, DVec2::ZERO, DVec2::ZERO);
+        for member in turning() {
+            let offset = member.center - first.center;
+            let at = DVec2::new(offset.cross(down), offset.dot(down));
+            count += 1.0;
+            own += f64::from(member.inverse_mass / member.inverse_inertia);
+            sum += at;
+            squares += DVec2::new(at.x * at.x, at.y * at.y);
+        }
+        // Second moments, each with half of the bodies' own.
+        let across = squares.x - sum.x * sum.x / count + 0.5 * own;
+        let along = squares.y - sum.y * sum.y / count + 0.5 * own;
+        BUCKLING_SAG * (own / count).sqrt() * across / along
+    }
+
     /// Shortens the substeps if what has been noted asks for it. They never lengthen, since that
     /// would give the springs energy.
     pub(super) fn keep_pace(&mut self) {
         if self.pace.time == 0.0 {
             self.pace.bustle = self.mean_speed();
+            self.pace.buckling_sag = self.buckling_sag();
         }
         self.pace.note_spin(self.joints.fastest_turn());
         self.pace

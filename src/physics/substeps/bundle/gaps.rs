@@ -2,7 +2,7 @@
 
 use fearless_simd::{f32x8, prelude::*};
 
-use super::{AMPLE, Bundle, Lanes, Twist, Twists, load, load_both};
+use super::{AMPLE, Bundle, Lanes, Speeds, Twist, Twists, load, load_both};
 use crate::tolerances::{KEEP_TOUCH, SHUT_GAP, SHUT_SUBSTEPS, TOUCH};
 
 /// What the bodies' displacements have done to a bundle. Masks have a bit for each lane.
@@ -109,7 +109,7 @@ impl Bundle {
     pub fn blows<S: Simd>(
         &self,
         simd: S,
-        speeds: &[Lanes; 3],
+        speeds: &Speeds,
         ahead: f32,
         length: f32,
     ) -> (u32, [u32; 2]) {

@@ -19,6 +19,9 @@ pub(super) type Twist = [f32; 4];
 
 pub(super) type Lanes = [f32; LANES];
 
+/// See [`Bundle::speeds`].
+pub(super) type Speeds = [Lanes; 4];
+
 /// What a bundle's constraints push with.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Impulses {
@@ -187,15 +190,16 @@ impl Bundle {
                 .any(|&restitution| restitution > 1.0)
     }
 
-    /// How fast each point parts, and how fast the surfaces slide.
+    /// How fast each point parts, how fast the surfaces slide, and how fast the shapes roll.
     #[inline(always)]
-    pub fn speeds<S: Simd>(&self, simd: S, velocities: &[Twist]) -> [Lanes; 3] {
+    pub fn speeds<S: Simd>(&self, simd: S, velocities: &[Twist]) -> Speeds {
         let sides = Twists::gather_both(simd, velocities, &self.slots);
         let parting = self.parting(simd, sides);
         [
             parting[0].to_array(),
             parting[1].to_array(),
             self.sliding(simd, sides).to_array(),
+            (sides[0].0[2] - sides[1].0[2]).to_array(),
         ]
     }
 }
