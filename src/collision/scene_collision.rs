@@ -13,7 +13,7 @@ use crate::storage::{Both, restore_in_place};
 use crate::workers::Workers;
 use crate::world::{
     BodyIndex, CandidateIndex, ColliderIndex, Contact, Describe, ImpulseCache, InitialMotion,
-    ObjectIndex, ObjectRow, ProxyIndex, StepContext, Turn, Violation, World,
+    ObjectIndex, ObjectRow, PairIndex, ProxyIndex, StepContext, Turn, Violation, World,
 };
 
 /// Where a scene's colliders are, and which of them are in contact.
@@ -227,6 +227,24 @@ impl SceneCollision {
     ) {
         self.broad_phase(world, context)
             .leave_bounds_behind(body, describe);
+    }
+
+    /// The first hop of `contact_for`.
+    #[inline(always)]
+    pub(crate) fn prefetch_bucket(&self, context: &StepContext, candidate: CandidateIndex) {
+        self.pairs
+            .prefetch_bucket(context.colliders_of_candidate(candidate));
+    }
+
+    /// Its second. Returns the row that it asked for, which is mostly the candidate pair's.
+    #[inline(always)]
+    pub(crate) fn prefetch_pair(
+        &self,
+        context: &StepContext,
+        candidate: CandidateIndex,
+    ) -> PairIndex {
+        self.pairs
+            .prefetch_pair(context.colliders_of_candidate(candidate))
     }
 
     /// Asks for the memory that a requery of either proxy will read.

@@ -134,8 +134,8 @@ impl Core<'_> {
     /// The edge that faces most nearly against a normal.
     #[inline(always)]
     fn edge_against(&self, normal: DVec2) -> [DVec2; 2] {
-        let facings = (self.corners.iter()).map(|corner| -corner.normal.dot(normal));
-        self.edge(place_of_greatest(facings).0)
+        let facing = |index: usize| -self.corners[index].normal.dot(normal);
+        self.edge(place_of_greatest(self.corners.len(), facing).0)
     }
 
     /// The face that the other's core is furthest outside of, and how far.
@@ -147,15 +147,17 @@ impl Core<'_> {
         let (count, offset) = (other.corners.len(), self.origin - other.origin);
         let is_few = self.corners.len() * count <= FEW_CORNERS;
         let mut nearest = 0;
-        let gaps = self.corners.iter().enumerate().map(
+        place_of_greatest(
+            self.corners.len(),
             #[inline(always)]
-            |(index, corner)| {
+            |index| {
+                let corner = &self.corners[index];
                 let depth = |index: usize| -other.corners[index].point.dot(corner.normal);
                 let deepest = if is_few {
                     greatest((0..count).map(depth))
                 } else {
                     if index == 0 {
-                        nearest = place_of_greatest((0..count).map(depth)).0;
+                        nearest = place_of_greatest(count, depth).0;
                     }
                     // As the normals go round, so does the corner that is deepest along them.
                     while depth(after(nearest, count)) > depth(nearest) {
@@ -165,8 +167,7 @@ impl Core<'_> {
                 };
                 -deepest - (corner.point + offset).dot(corner.normal)
             },
-        );
-        place_of_greatest(gaps)
+        )
     }
 
     /// The same core, in a form from which the compiler can tell its count of corners.

@@ -95,8 +95,11 @@ impl Outline {
     }
 
     pub fn separation(&self, at: DVec2) -> Separation {
-        let heights = self.edges.iter().map(|edge| edge.height(at));
-        let Some(face) = self.edges.get(place_of_greatest(heights).0) else {
+        let height = |index: usize| self.edges[index].height(at);
+        let Some(face) = self
+            .edges
+            .get(place_of_greatest(self.edges.len(), height).0)
+        else {
             return Separation {
                 gap: at.length() - self.radius,
                 normal: at.normalize_or_zero(),

@@ -14,9 +14,14 @@ pub(super) fn greatest(values: impl Iterator<Item = f64>) -> f64 {
 
 /// The first of the greatest, and its place.
 #[inline(always)]
-pub(super) fn place_of_greatest(values: impl Iterator<Item = f64>) -> (usize, f64) {
+pub(super) fn place_of_greatest(
+    count: usize,
+    mut value_at: impl FnMut(usize) -> f64,
+) -> (usize, f64) {
     let (mut best, mut most) = (0, f64::MIN);
-    for (index, value) in values.enumerate() {
+    // A loop over `enumerate` is not inlined, which keeps the count of corners from the compiler.
+    for index in 0..count {
+        let value = value_at(index);
         best = select_unpredictable(value > most, index, best);
         most = if most > value { most } else { value };
     }

@@ -137,6 +137,11 @@ impl ImpulseCache {
     pub fn prefetch(&self, pair: PairIndex) {
         self.first.prefetch(pair);
     }
+
+    #[inline(always)]
+    pub fn prefetch_manifolds(&self, pair: PairIndex) {
+        self.manifolds.prefetch(pair);
+    }
 }
 
 impl Index<ImpulseSlot> for ImpulseCache {

@@ -144,7 +144,9 @@ impl Substepper {
         let index = self.add_lane(step, candidate, first_side, parts, &manifold);
         self.set_material(step, index, &manifold);
         self.write_manifold(index, &manifold);
-        self.recall_impulse(step, index, &manifold);
+        if manifold.deepest().gap <= NEARLY_TOUCHING && manifold.count > 0 {
+            self.unrecalled.push(index as u32);
+        }
     }
 
     /// Takes up the postponed pairs whose paths hold by now.

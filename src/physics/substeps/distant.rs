@@ -90,8 +90,7 @@ impl Substepper {
             !is_nearing
         });
         self.distant = distant;
-        let (rate, reach) = self.closing();
-        self.bundles.prepare(rate, reach);
+        self.ready_contacts(step);
         is_urgent
     }
 }

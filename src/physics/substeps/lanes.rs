@@ -5,7 +5,7 @@ use super::members::{Member, linear};
 use crate::math::{DVec2, Vec2};
 use crate::physics::step::Step;
 use crate::shape::{ContactPoint, Manifold};
-use crate::storage::Both;
+use crate::storage::{Both, LEAD};
 use crate::tolerances::{
     BLOW, CONVERGED, GRAVITY_ROUNDING, KEEP_TOUCH, LEAST_LOAD, NEARLY_TOUCHING, SPINNING_FRICTION,
 };
@@ -81,13 +81,36 @@ impl Substepper {
         }
     }
 
+    /// Comes after contacts have been added. Their pairs are looked up together, so that the memory of
+    /// each can be asked for ahead.
+    pub(super) fn ready_contacts(&mut self, step: &Step<'_>) {
+        let unrecalled = std::mem::take(&mut self.unrecalled);
+        let lead = if unrecalled.is_empty() { 0 } else { LEAD };
+        for place in 0..unrecalled.len() + lead {
+            let ahead = |behind: usize| {
+                let index = *unrecalled.get(place.wrapping_sub(behind))? as usize;
+                Some((index, self.contacts[index].candidate))
+            };
+            if let Some((_, candidate)) = ahead(0) {
+                step.collision.prefetch_bucket(step.context, candidate);
+            }
+            if let Some((_, candidate)) = ahead(LEAD / 2) {
+                let pair = step.collision.prefetch_pair(step.context, candidate);
+                step.impulses.prefetch_manifolds(pair);
+            }
+            if let Some((index, _)) = ahead(LEAD) {
+                self.recall_impulse(step, index);
+            }
+        }
+        self.unrecalled = unrecalled;
+        self.unrecalled.clear();
+        let (rate, reach) = self.closing();
+        self.bundles.prepare(rate, reach);
+    }
+
     /// Starts a contact that touches from the impulses of the last step.
     #[inline(always)]
-    pub(super) fn recall_impulse(&mut self, step: &Step<'_>, index: usize, manifold: &Manifold) {
-        let gap = manifold.deepest().gap;
-        if gap > NEARLY_TOUCHING || manifold.count == 0 {
-            return;
-        }
+    fn recall_impulse(&mut self, step: &Step<'_>, index: usize) {
         let place = self.outcome_of(step, index);
         let (context, contact) = (&*step.context, &self.contacts[index]);
         let known = &self.outcomes.contacts[place].contact;

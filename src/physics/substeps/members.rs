@@ -232,8 +232,7 @@ impl Substepper {
                 .arrange(&self.members, &self.shifts, &self.velocities);
         }
 
-        let (rate, reach) = self.closing();
-        self.bundles.prepare(rate, reach);
+        self.ready_contacts(step);
     }
 
     /// Takes in all that a member is joined to, however far round.

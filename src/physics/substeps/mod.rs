@@ -62,6 +62,8 @@ struct Substepper {
     contacts: Vec<IslandContact>,
     distant: Vec<DistantPair>,
     postponed: Vec<CandidateIndex>,
+    /// The new contacts that touch, and have yet to get their impulses of the last step.
+    unrecalled: Vec<u32>,
     bundles: Bundles,
     joints: JointSolver,
     pace: Pace,
@@ -130,6 +132,7 @@ impl Substepper {
         self.parts.clear();
         self.drop_pairs();
         self.postponed.clear();
+        self.unrecalled.clear();
         self.outcomes.drop_after(&self.last);
         self.bundles.clear();
         self.joints.clear();
