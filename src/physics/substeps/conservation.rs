@@ -111,7 +111,7 @@ impl Substepper {
     }
 
     /// Whether anything but weight may give the island energy.
-    fn is_powered(&self) -> bool {
+    pub(super) fn is_powered(&self) -> bool {
         let mut members = self.members.iter().zip(&self.velocities);
         members.any(|(member, velocity)| !member.is_movable() && *velocity != Twist::default())
             || self.joints.is_powered()

@@ -189,6 +189,9 @@ impl Substepper {
         self.bounce(step);
         self.converge(Aim::Velocities);
         self.keep_pace();
+        if self.is_in_equilibrium() {
+            self.pace.finish();
+        }
     }
 
     /// A large island iterates once, and a small one as long as it can afford to. Contacts come last,
