@@ -1,5 +1,7 @@
 //! What few rigidbodies have: spin, a density, and a gravity of their own.
 
+use prefetch_index::prefetch_index;
+
 use super::rigidbody::{Rigidbody, RigidbodyType, check_drag_of};
 use crate::error::Error;
 use crate::limits::{
@@ -154,6 +156,14 @@ impl Rigidbody {
     pub(crate) fn gravity_in_steps(&self, scene: DVec2, seconds: f64) -> DVec2 {
         self.gravity()
             .map_or(scene, |own| own.wide() * (seconds * seconds))
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch_extras(&self) {
+        if let Some(extras) = self.extras.as_deref() {
+            prefetch_index(std::slice::from_ref(&extras.gravity), 0);
+            prefetch_index(std::slice::from_ref(&extras.spin), 0);
+        }
     }
 
     /// If so, it has no character, drag, spin or gravity of its own.

@@ -8,6 +8,8 @@ use crate::world::BodyIndex;
 pub(crate) struct Leader {
     pub body: BodyIndex,
     pub size: usize,
+    /// Where they start among the deferred bodies.
+    first: usize,
 }
 
 impl Step<'_> {
@@ -52,8 +54,16 @@ impl Step<'_> {
             }
             if next > first {
                 let size = next - first;
-                self.scratch.leaders.push(Leader { body, size });
+                self.scratch.leaders.push(Leader { body, size, first });
             }
+        }
+    }
+
+    /// Asks for what an island reads of each body as it joins, which would otherwise wait for each in turn.
+    pub fn prefetch_island(&self, Leader { first, size, .. }: Leader) {
+        for &body in &self.scratch.deferred.bodies[first..][..size] {
+            let state = &self.rigidbodies[self.context.bodies[body].object];
+            state.rigidbody.prefetch_extras();
         }
     }
 

@@ -2,6 +2,7 @@
 
 use super::joints::write_burden;
 use super::outcome::{Bend, BodyOutcome, Ending, Outcomes, Span, Standing};
+use crate::math::DVec2;
 use crate::physics::step::Step;
 use crate::storage::RowIndex;
 use crate::world::{BodyIndex, CandidateIndex, ContactIndex, ManifoldImpulse, StepContext};
@@ -97,7 +98,9 @@ impl Step<'_> {
             return;
         }
         let (since, start) = (f64::from(row.since), row.at(row.since.into()));
-        if time - since > 0.5 * substep {
+        if time == 1.0 && row.is_straight() && at == start {
+            row.motion = DVec2::ZERO;
+        } else if time - since > 0.5 * substep {
             row.motion = (at - start) / (time - since);
             row.origin = start - row.motion * since;
             let motion = row.motion;

@@ -42,7 +42,9 @@ impl Step<'_> {
         islands.draft(self, workers);
         for place in 0..self.scratch.leaders.len() {
             if !islands.commit_draft(self, place) {
-                islands.solve(self, self.scratch.leaders[place].body);
+                let leader = self.scratch.leaders[place];
+                self.prefetch_island(leader);
+                islands.solve(self, leader.body);
             }
         }
         // Impacts may have brought in more.
@@ -91,9 +93,11 @@ impl Islands {
             for place in places.take_while(|&place| place < leaders.len()) {
                 let (leader, is_given_up) = (leaders[place], false);
                 let mut access = Access::Shared { step, is_given_up };
-                if leader.size <= most
-                    && let Some(span) = drafter.solver.solve_island(&mut access, leader.body)
-                {
+                if leader.size > most {
+                    continue;
+                }
+                step.prefetch_island(leader);
+                if let Some(span) = drafter.solver.solve_island(&mut access, leader.body) {
                     drafter.drafts.push((place, span));
                 }
             }

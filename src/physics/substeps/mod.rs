@@ -190,6 +190,8 @@ impl Substepper {
         self.converge(Aim::Velocities);
         self.keep_pace();
         if self.is_in_equilibrium() {
+            // What is left is rounding. Bodies that keep their exact places cost the later stages less.
+            self.shifts.fill(Twist::default());
             self.pace.finish();
         }
     }

@@ -179,6 +179,7 @@ impl Substepper {
         self.pace.left > 0
             && self.joints.len() == 0
             && self.postponed.is_empty()
+            && self.members.iter().zip(&self.shifts).all(is_still)
             && self.members.iter().zip(&self.velocities).all(is_still)
             && !self.is_powered()
     }
