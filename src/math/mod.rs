@@ -11,3 +11,9 @@ pub(crate) use pose::Rotation;
 pub use rect::Rect;
 pub(crate) use vector::DVec2;
 pub use vector::Vec2;
+
+/// Unlike `f64::max`, one instruction, and the same for zeros on every CPU.
+#[inline(always)]
+pub(crate) fn larger(first: f64, second: f64) -> f64 {
+    if first > second { first } else { second }
+}

@@ -3,11 +3,14 @@ use std::hint::select_unpredictable;
 use smallvec::SmallVec;
 
 use super::difference::ray_circle;
-use super::ring::{after, place_of_greatest};
+use super::ring::{after, greatest, place_of_greatest};
 use super::{Impact, MinkowskiDifference, Separation};
 use crate::limits::MAX_POLYGON_POINTS;
-use crate::math::DVec2;
+use crate::math::{DVec2, larger};
 use crate::tolerances::{GRAZE, ON_OUTLINE, RAY_ROUNDING, SHARP_CORNER};
+
+/// Up to this many corners each, trying every edge against every corner is faster than merging.
+const FEW_CORNERS: usize = 8;
 
 /// A [`MinkowskiDifference`] with a turned shape or a polygon in it, written out as edges.
 pub(super) struct Outline {
@@ -34,6 +37,62 @@ impl Edge {
     fn inset(&self, point: DVec2) -> f64 {
         self.along(point).min(self.length - self.along(point))
     }
+
+    /// From its nearest point.
+    fn away(&self, point: DVec2) -> DVec2 {
+        point - self.start - self.normal.perp() * self.along(point).clamp(0.0, self.length)
+    }
+
+    /// Of a point that is higher above this edge than above any other. `away` is asked for only if
+    /// the point is beyond an end.
+    #[inline(always)]
+    fn separation(&self, at: DVec2, radius: f64, away: impl FnOnce() -> DVec2) -> Separation {
+        let (height, inset) = (self.height(at), self.inset(at));
+        let (mut distance, mut normal) = (height, self.normal);
+        if height >= -RAY_ROUNDING && inset < 0.0 {
+            let away = away();
+            distance = away.length();
+            if distance > ON_OUTLINE {
+                normal = away / distance;
+            }
+        }
+        Separation {
+            gap: distance - radius,
+            normal,
+            inset,
+        }
+    }
+}
+
+#[inline(always)]
+fn edge_count(ring: &[DVec2]) -> usize {
+    if ring.len() > 1 { ring.len() } else { 0 }
+}
+
+/// The edge of `other` less `own` that a point is highest above, unless another is as high.
+fn highest_edge(other: &[DVec2], own: &[DVec2], at: DVec2) -> Option<Edge> {
+    let sides = [(other, own, 1.0), (own, other, -1.0)];
+    let (mut best, mut highest, mut second) = (0, f64::MIN, f64::MIN);
+    for (side, (ring, across, sign)) in sides.into_iter().enumerate() {
+        for index in 0..edge_count(ring) {
+            let inward = (ring[after(index, ring.len())] - ring[index]).perp();
+            let depth = greatest(across.iter().map(|corner| corner.dot(inward)));
+            let height = ((ring[index] - at * sign).dot(inward) - depth) / inward.length();
+            best = select_unpredictable(height > highest, 2 * index + side, best);
+            second = larger(if highest < height { highest } else { height }, second);
+            highest = larger(height, highest);
+        }
+    }
+    (highest - second > ON_OUTLINE).then(|| {
+        let ((ring, across, sign), index) = (sides[best % 2], best / 2);
+        let run = ring[after(index, ring.len())] - ring[index];
+        let (deepest, _) = place_of_greatest(across.len(), |corner| across[corner].dot(run.perp()));
+        Edge {
+            start: (ring[index] - across[deepest]) * sign,
+            normal: -run.perp() * sign / run.length(),
+            length: run.length(),
+        }
+    })
 }
 
 /// The corner that is highest on screen, and then leftmost. A `sign` of -1 gives the opposite one.
@@ -68,7 +127,6 @@ impl Outline {
     /// The edges of a sum of convex polygons are those of both, in order of direction.
     fn merge(&mut self, other: &[DVec2], own: &[DVec2]) {
         let (mut i, mut j) = (topmost(other, 1.0), topmost(own, -1.0));
-        let edge_count = |ring: &[DVec2]| if ring.len() > 1 { ring.len() } else { 0 };
         let (mut other_left, mut own_left) = (edge_count(other), edge_count(own));
         let mut start = other[i] - own[j];
         while other_left + own_left > 0 {
@@ -94,7 +152,23 @@ impl Outline {
         }
     }
 
-    pub fn separation(&self, at: DVec2) -> Separation {
+    /// Shapes with few corners mostly need no outline for this.
+    #[inline(never)]
+    pub fn separation_of(difference: MinkowskiDifference<'_>, at: DVec2) -> Separation {
+        let (mut spare, mut other_spare) = Default::default();
+        let (other, own) = (
+            difference.other.ring(&mut other_spare),
+            difference.own.ring(&mut spare),
+        );
+        if other.len().max(own.len()) <= FEW_CORNERS
+            && let Some(face) = highest_edge(other, own, at)
+        {
+            return face.separation(at, difference.radius(), || face.away(at));
+        }
+        Self::with(difference, |outline| outline.separation(at))
+    }
+
+    fn separation(&self, at: DVec2) -> Separation {
         let height = |index: usize| self.edges[index].height(at);
         let Some(face) = self
             .edges
@@ -106,18 +180,6 @@ impl Outline {
                 inset: 0.0,
             };
         };
-        let (height, inset) = (face.height(at), face.inset(at));
-        if height < -RAY_ROUNDING || inset >= 0.0 {
-            return Separation {
-                gap: height - self.radius,
-                normal: face.normal,
-                inset,
-            };
-        }
-        // Parallel edges tie for highest, so the nearest point may be on any of them.
-        let from_edge = |edge: &Edge| {
-            at - edge.start - edge.normal.perp() * edge.along(at).clamp(0.0, edge.length)
-        };
         let shorter = |a: DVec2, b: DVec2| {
             if b.length_squared() < a.length_squared() {
                 b
@@ -125,22 +187,9 @@ impl Outline {
                 a
             }
         };
-        let away = self
-            .edges
-            .iter()
-            .map(from_edge)
-            .fold(from_edge(face), shorter);
-        let distance = away.length();
-        let normal = if distance > ON_OUTLINE {
-            away / distance
-        } else {
-            face.normal
-        };
-        Separation {
-            gap: distance - self.radius,
-            normal,
-            inset,
-        }
+        // Parallel edges tie for highest, so the nearest point may be on any of them.
+        let aways = self.edges.iter().map(|edge| edge.away(at));
+        face.separation(at, self.radius, || aways.fold(face.away(at), shorter))
     }
 
     /// The normals of the faces that a point on the surface is on, or nearly.

@@ -2,6 +2,8 @@
 
 use std::hint::select_unpredictable;
 
+use crate::math::larger;
+
 #[inline(always)]
 pub(super) fn after(index: usize, count: usize) -> usize {
     select_unpredictable(index + 1 == count, 0, index + 1)
@@ -9,7 +11,7 @@ pub(super) fn after(index: usize, count: usize) -> usize {
 
 #[inline(always)]
 pub(super) fn greatest(values: impl Iterator<Item = f64>) -> f64 {
-    values.fold(f64::MIN, |a, b| if a > b { a } else { b })
+    values.fold(f64::MIN, larger)
 }
 
 /// The first of the greatest, and its place.
@@ -23,7 +25,7 @@ pub(super) fn place_of_greatest(
     for index in 0..count {
         let value = value_at(index);
         best = select_unpredictable(value > most, index, best);
-        most = if most > value { most } else { value };
+        most = larger(most, value);
     }
     (best, most)
 }

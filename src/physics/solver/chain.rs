@@ -5,8 +5,8 @@
 //! their order. That is isotonic regression, which pooling adjacent violators solves in one pass.
 //! It finds the impulses that iterating would find in the end, so it changes no physics.
 
-use super::constraint::{ContactConstraint, Solver, larger, within_friction};
-use crate::math::DVec2;
+use super::constraint::{ContactConstraint, Solver, within_friction};
+use crate::math::{DVec2, larger};
 use crate::storage::counts_to_starts;
 use crate::tolerances::{IN_LINE, SHORTEST_CHAIN};
 use crate::world::toward;

@@ -2,7 +2,7 @@
 
 use super::chain::Chains;
 use super::colouring::Colouring;
-use crate::math::DVec2;
+use crate::math::{DVec2, larger};
 use crate::tolerances::MAX_CLUSTER;
 use crate::world::{CandidateIndex, Impulse};
 
@@ -131,12 +131,6 @@ pub(super) fn within_friction(impulse: DVec2, friction: f64) -> DVec2 {
     let limit = friction * push;
     let grip = if impulse.y < limit { impulse.y } else { limit };
     DVec2::new(push, larger(grip, -limit))
-}
-
-/// Unlike `f64::max`, one instruction, and the same for zeros on every CPU.
-#[inline(always)]
-pub(super) fn larger(first: f64, second: f64) -> f64 {
-    if first > second { first } else { second }
 }
 
 /// One island's constraints, and the changes that they make to its bodies' motions.

@@ -4,7 +4,8 @@
 //! Gauss–Seidel with Nesterov's momentum, which carries an impulse across `n` bodies in about `n`
 //! iterations instead of `n²`.
 
-use super::constraint::{ContactConstraint, Solver, larger};
+use super::constraint::{ContactConstraint, Solver};
+use crate::math::larger;
 use crate::tolerances::{CLUSTER_PRECISION, DIVERGED, EXACT_ITERATIONS, EXACT_WORK};
 
 impl Solver {

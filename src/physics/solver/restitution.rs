@@ -4,9 +4,9 @@
 //! its restitution times its approach, all together. That may give back no more energy than those
 //! contacts took in, times the squares of their restitutions.
 
-use super::constraint::{ContactConstraint, Demand, larger};
+use super::constraint::{ContactConstraint, Demand};
 use crate::limits::MAX_SPEED;
-use crate::math::DVec2;
+use crate::math::{DVec2, larger};
 use crate::physics::step::Step;
 use crate::storage::Both;
 use crate::tolerances::{CONVERGED, EXACT_SPEED, GRAVITY_ROUNDING, TREMBLE};

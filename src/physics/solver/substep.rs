@@ -4,9 +4,9 @@
 //! acts as a spring whose stiffness grows with the square of the number of substeps. The island
 //! shortens its substeps until no such spring is compressed by more than [`GIVE`].
 
-use super::constraint::{ContactConstraint, Solver, larger};
+use super::constraint::{ContactConstraint, Solver};
 use crate::limits::MAX_SPEED;
-use crate::math::DVec2;
+use crate::math::{DVec2, larger};
 use crate::tolerances::{
     CLUSTER_PRECISION, CONVERGED, EXACT_ITERATIONS, EXACT_SPEED, EXACT_WORK, GIVE, KEEP_TOUCH,
     SUBSTEP_WORK, SUBSTEPS, TREMBLE,

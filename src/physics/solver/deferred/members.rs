@@ -1,8 +1,8 @@
 //! Brings bodies and constraints into a deferred island, as it sets off and on its way.
 
-use crate::math::DVec2;
+use crate::math::{DVec2, larger};
 use crate::physics::island::Island;
-use crate::physics::solver::constraint::{Demand, larger};
+use crate::physics::solver::constraint::Demand;
 use crate::physics::solver::crush::is_press;
 use crate::physics::solver::plane::{Course, plane_for};
 use crate::physics::solver::substep::Substeps;

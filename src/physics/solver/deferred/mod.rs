@@ -9,9 +9,8 @@ mod outcome;
 
 use members::{Member, Record};
 
-use super::constraint::larger;
 use super::substep::Substeps;
-use crate::math::DVec2;
+use crate::math::{DVec2, larger};
 use crate::physics::step::Step;
 use crate::world::BodyIndex;
 

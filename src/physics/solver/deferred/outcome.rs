@@ -1,8 +1,8 @@
 //! Writes what the substeps found to the contacts and the bodies, and removes the overlap left.
 
 use super::members::Record;
-use crate::math::DVec2;
-use crate::physics::solver::constraint::{ContactConstraint, larger};
+use crate::math::{DVec2, larger};
+use crate::physics::solver::constraint::ContactConstraint;
 use crate::physics::solver::restitution::Blow;
 use crate::physics::solver::substep::AMPLE;
 use crate::physics::step::Step;
