@@ -26,10 +26,11 @@ pub(super) fn part_coincident(context: &mut StepContext) {
     coincident
         .iter()
         .for_each(|&row| ranks[context.contacts[row].bodies[1].get()] += 1);
+    let places: Vec<DVec2> = ranks.into_iter().map(place_in_block).collect();
     for &row in &coincident {
         let contact = &context.contacts[row];
         let geometry = context.geometry(contact.candidate);
-        let [first, second] = contact.bodies.map(|body| place_in_block(ranks[body.get()]));
+        let [first, second] = contact.bodies.map(|body| places[body.get()]);
         let apart = match geometry.motion() {
             DVec2::ZERO if coincident.len() == 1 => continue,
             DVec2::ZERO => first - second,

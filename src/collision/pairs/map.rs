@@ -286,9 +286,11 @@ impl PairMap {
 
     /// Makes room for this many more pairs, and none to spare.
     pub(super) fn reserve(&mut self, more: usize) {
-        self.rows.reserve(more);
-        self.neighbours.reserve_exact(more);
-        self.listed.reserve_exact(more);
+        let beyond = |rows: usize| (self.len + more).saturating_sub(rows);
+        let (rows, listed) = (beyond(self.neighbours.len()), beyond(self.listed.len()));
+        self.rows.reserve(rows);
+        self.neighbours.reserve_exact(rows);
+        self.listed.reserve_exact(listed);
         if 2 * (self.len + more) > self.buckets.len() {
             self.set_buckets(2 * (self.len + more));
         }

@@ -26,7 +26,9 @@ impl PairUpdate<'_> {
     pub fn run(&mut self, steps_a_second: f32, stay_profiles: StayProfiles<'_>) {
         self.queue.queue_cut_pairs(self.world, self.pairs);
 
-        let is_large = self.world.collider_count() > CACHED_ROWS;
+        self.make_room_for_burst();
+        let most_rows = (self.pairs.len()).max(self.context.contacts.len());
+        let is_large = self.world.collider_count().max(most_rows) > CACHED_ROWS;
         for contact in self.context.contacts.indices() {
             if is_large {
                 self.prefetch_for_record(contact.get());
@@ -48,6 +50,16 @@ impl PairUpdate<'_> {
         self.pairs.listed = listed;
         self.queue.sort();
         self.queue.borrow_first_hits(&mut self.context.first_hits);
+    }
+
+    /// A map that grew pair by pair would be copied and chained again many times in this one step.
+    fn make_room_for_burst(&mut self) {
+        let contacts = &self.context.contacts;
+        if contacts.len() > 2 * self.pairs.len() + CACHED_ROWS {
+            let fresh = (contacts.iter())
+                .filter(|contact| contact.is_touched() && contact.pair == PairIndex::NONE);
+            self.pairs.reserve(fresh.count());
+        }
     }
 
     #[inline(always)]
