@@ -468,6 +468,10 @@ pub(crate) const FINE_STEP: f64 = 1.0 / 60.0;
 pub(crate) const BLOW_WORK: usize = 64;
 pub(crate) const BLOW: f32 = 0.1;
 
+/// An island in which nothing would end the step faster than this is in equilibrium, and needs no more
+/// substeps. In pixels a second.
+pub(crate) const STILL_SPEED: f64 = 6e-4;
+
 /// The most iterations in a substep.
 pub(crate) const SUBSTEP_ITERATIONS: usize = 32;
 

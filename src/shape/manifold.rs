@@ -368,3 +368,35 @@ fn nearest_end([start, end]: [DVec2; 2], point: DVec2) -> Option<DVec2> {
         ((point - end).dot(end - start) >= 0.0).then_some(end)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn capsules_that_lie_end_to_end_meet_at_their_ends() {
+        let core_along = |end: DVec2| {
+            [-end, end].map(|point| Corner {
+                point,
+                normal: point.perp().normalize_or_zero(),
+            })
+        };
+        // Slight kinks and offsets, at which one core straddles the line of the other.
+        for (kink, offset) in (-8..=8).flat_map(|kink| (-8..=8).map(move |offset| (kink, offset))) {
+            let level = core_along(DVec2::new(10.0, 0.0));
+            let kinked = core_along(DVec2::new(10.0, 5e-4 * f64::from(kink)));
+            let core = |corners, origin| Core {
+                corners,
+                origin,
+                radius: 2.5,
+            };
+            let origin = DVec2::new(25.0, 5e-4 * f64::from(offset));
+            let manifold = Manifold::between(&core(&kinked, origin), &core(&level, DVec2::ZERO));
+            let (gap, normal) = (manifold.deepest().gap, manifold.normal);
+            assert!(
+                gap.abs() < 1e-3 && normal.x > 0.999,
+                "{gap} along {normal:?}"
+            );
+        }
+    }
+}

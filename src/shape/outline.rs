@@ -246,3 +246,50 @@ impl Outline {
         corners.min_by(|a, b| a.time.total_cmp(&b.time))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::f64::consts::TAU;
+
+    use super::*;
+
+    /// A point, a segment or a polygon, with its corners on a circle.
+    fn any_ring(random: &mut fastrand::Rng) -> Vec<DVec2> {
+        let (count, radius) = (random.usize(1..=FEW_CORNERS), 1.0 + 30.0 * random.f64());
+        let corner = |index: usize| {
+            let angle = TAU * (index as f64 + 0.9 * random.f64()) / count as f64;
+            DVec2::new(libm::cos(angle), libm::sin(angle)) * radius
+        };
+        (0..count).map(corner).collect()
+    }
+
+    #[test]
+    fn the_highest_edge_gives_the_separation_of_the_whole_outline() {
+        let (mut random, mut found) = (fastrand::Rng::with_seed(1), 0);
+        for _ in 0..20_000 {
+            let (other, own) = (any_ring(&mut random), any_ring(&mut random));
+            let at = DVec2::new(random.f64() - 0.5, random.f64() - 0.5) * 100.0;
+            let Some(face) = highest_edge(&other, &own, at) else {
+                continue;
+            };
+            let (edges, radius) = (SmallVec::new(), 2.0);
+            let mut outline = Outline { edges, radius };
+            outline.merge(&other, &own);
+            let (quick, whole) = (
+                face.separation(at, radius, || face.away(at)),
+                outline.separation(at),
+            );
+            let errors = [
+                quick.gap - whole.gap,
+                quick.inset - whole.inset,
+                (quick.normal - whole.normal).length(),
+            ];
+            assert!(
+                errors.iter().all(|error| error.abs() < 1e-9),
+                "{quick:?}, not {whole:?}"
+            );
+            found += 1;
+        }
+        assert!(found > 19_000, "only {found} had one highest edge");
+    }
+}

@@ -66,6 +66,28 @@ fn spinning_scenes_keep_the_rules() {
 }
 
 #[test]
+fn scenes_with_rare_events_need_no_exception() {
+    let slender_towers = [2_677, 3_513, 4_063, 4_503, 5_801, 7_605, 8_771];
+    let stacks_on_seams = [7_450, 8_682];
+    let gentle_slopes = [13_280, 13_808, 15_238];
+    let others = [
+        797,   // A fast ball that spins passes the end of a long body.
+        4_026, // Capsules lie end to end.
+        4_627, // Bodies with rolling resistance bounce.
+        6_694, // A falling ball joins an island in mid-step, and bounces.
+        6_725, // A stack swings in time with the steps.
+        7_421, // A tip slips round a corner.
+    ];
+    let seeds = [
+        &slender_towers[..],
+        &stacks_on_seams,
+        &gentle_slopes,
+        &others,
+    ];
+    runner::run(&SPINNING, seeds.concat(), 0.0);
+}
+
+#[test]
 #[ignore = "takes minutes, even in release"]
 fn ten_thousand_spinning_scenes_keep_the_rules() {
     runner::run(&SPINNING, 0..LONG_SCENES, MOST_EXCUSED_SPINNING);

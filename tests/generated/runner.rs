@@ -2,7 +2,6 @@
 
 use std::env;
 use std::fmt::Write;
-use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -21,7 +20,7 @@ use crate::rules::{Breach, Judge};
 const MOST_PICTURES: usize = 200;
 
 /// Runs these seeds, or those that the environment asks for, and fails at the end if any did.
-pub fn run(series: &Series, seeds: Range<u64>, most_excused: f64) {
+pub fn run(series: &Series, seeds: impl IntoIterator<Item = u64>, most_excused: f64) {
     let seeds = chosen(series, seeds);
     let (next, pictures) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let work = || {
@@ -53,8 +52,8 @@ pub fn run(series: &Series, seeds: Range<u64>, most_excused: f64) {
     );
 }
 
-pub fn chosen(series: &Series, usual: Range<u64>) -> Vec<u64> {
-    let mut seeds: Vec<u64> = usual.collect();
+pub fn chosen(series: &Series, usual: impl IntoIterator<Item = u64>) -> Vec<u64> {
+    let mut seeds: Vec<u64> = usual.into_iter().collect();
     if let Ok(text) = env::var("JOSTLE_SEED") {
         let number = |part: &str| -> u64 {
             let parsed = part.trim().parse();

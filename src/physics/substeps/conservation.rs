@@ -143,7 +143,6 @@ impl Substepper {
         if self.work <= 0.0 {
             return;
         }
-        self.note_pushed();
         let bulk = self.bulk();
         // Only what holds the island can take its momentum, and only to its own velocity.
         let (drift, whirl, energy) = if let Some(held) = self.velocity_of_hold() {

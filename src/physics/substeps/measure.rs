@@ -47,10 +47,17 @@ impl Substepper {
         }: Past,
     ) -> Manifold {
         let mut manifold = self.nearest_features(parts);
-        if normal.is_some_and(|normal| normal.dot(manifold.normal) < -SAME_SIDE) {
-            // It has been pressed past the middle of something thin, and must go back.
+        if let Some(last) = normal.filter(|last| last.dot(manifold.normal) < -SAME_SIDE) {
+            // It has been pressed past the middle of something thin, and must go back. The shorter
+            // way is taken, since a tip that has only slipped round a corner has none to go.
             let [first, second] = self.cores(parts);
-            manifold = Manifold::along(&first, &second, -manifold.normal, 0.0);
+            let gap = |normal: DVec2| first.gap_along(&second, normal);
+            let back = if gap(last) > gap(-manifold.normal) {
+                last
+            } else {
+                -manifold.normal
+            };
+            manifold = Manifold::along(&first, &second, back, 0.0);
         }
         let (gap, travel) = (manifold.deepest().gap, self.travel(parts, &manifold));
         let next_gap = gap + travel.dot(manifold.normal);

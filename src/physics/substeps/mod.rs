@@ -12,6 +12,7 @@ mod commit;
 mod conservation;
 mod contacts;
 mod distant;
+mod equilibrium;
 mod islands;
 mod joints;
 mod lanes;
@@ -146,7 +147,8 @@ impl Substepper {
         while self.pace.left > 0 && !(self.is_late || step.is_given_up()) {
             let is_early = self.pace.time < MIDWAY;
             self.substep(step);
-            if is_early && self.pace.time >= MIDWAY && self.pace.left > 0 {
+            if is_early && self.pace.time >= MIDWAY && self.pace.left > 0 && self.work > 0.0 {
+                self.note_pushed();
                 self.take_back_work();
             }
         }
@@ -190,9 +192,7 @@ impl Substepper {
         self.converge(Aim::Velocities);
         self.keep_pace();
         if self.is_in_equilibrium() {
-            // What is left is rounding. Bodies that keep their exact places cost the later stages less.
-            self.shifts.fill(Twist::default());
-            self.pace.finish();
+            self.stay_put();
         }
     }
 

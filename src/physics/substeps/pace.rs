@@ -3,15 +3,13 @@
 //! It takes as many as keep its contacts within [`GIVE`]. A small one can afford to be finer.
 
 use super::Substepper;
-use super::bundle::Twist;
 use super::joints::JointSolver;
-use super::members::Member;
 use crate::math::{DVec2, Vec2};
 use crate::tolerances::{
-    BLOW_WORK, BUCKLING_SAG, CHURNING_SPEED, CHURNING_WORK, CONVERGED, FEWEST_SUBSTEPS, FINE_GIVE,
-    FINE_SAG, FINE_STEP, FINE_TURN, FINE_WORK, FIRM_SAG, FIRM_WORK, GIVE, LOOSE_SAG,
-    MOST_FINE_SUBSTEPS, MOST_SUBSTEPS, NEEDED_WORK, REMEASURE, REMEASURE_BY_BUNDLE, SPARE_WORK,
-    SUBSTEP_ITERATIONS, SUBSTEP_SWING, SUBSTEP_TURN, SUBSTEPS_FOR_OVERLAP,
+    BLOW_WORK, BUCKLING_SAG, CHURNING_SPEED, CHURNING_WORK, FEWEST_SUBSTEPS, FINE_GIVE, FINE_SAG,
+    FINE_STEP, FINE_TURN, FINE_WORK, FIRM_SAG, FIRM_WORK, GIVE, LOOSE_SAG, MOST_FINE_SUBSTEPS,
+    MOST_SUBSTEPS, NEEDED_WORK, REMEASURE, REMEASURE_BY_BUNDLE, SPARE_WORK, SUBSTEP_ITERATIONS,
+    SUBSTEP_SWING, SUBSTEP_TURN, SUBSTEPS_FOR_OVERLAP,
 };
 
 #[derive(Debug, Default)]
@@ -164,24 +162,6 @@ impl Substepper {
         let across = squares.x - sum.x * sum.x / count + 0.5 * own;
         let along = squares.y - sum.y * sum.y / count + 0.5 * own;
         BUCKLING_SAG * (own / count).sqrt() * across / along
-    }
-
-    /// Whether the contacts hold every body still, so that further substeps would only repeat the last.
-    /// Joints need them all, since their forces are summed over the step.
-    pub(super) fn is_in_equilibrium(&self) -> bool {
-        let most = (CONVERGED * self.pace.seconds * self.pace.time) as f32;
-        let is_still = |(member, [x, y, spin, _]): (&Member, &Twist)| {
-            // The rim of a disc moves as it spins, though its outline does not.
-            let is_turning =
-                spin * spin * member.inverse_mass > most * most * member.inverse_inertia;
-            x.abs() + y.abs() <= most && !is_turning && (member.is_movable() || *spin == 0.0)
-        };
-        self.pace.left > 0
-            && self.joints.len() == 0
-            && self.postponed.is_empty()
-            && self.members.iter().zip(&self.shifts).all(is_still)
-            && self.members.iter().zip(&self.velocities).all(is_still)
-            && !self.is_powered()
     }
 
     /// Shortens the substeps if what has been noted asks for it. They never lengthen, since that
