@@ -151,3 +151,32 @@ fn vectors_turn_and_blend_to_fixed_bits() {
     assert_eq!(Vec2::X.lerp(Vec2::Y, 0.25), Vec2::new(0.75, 0.25));
     assert_eq!(here.distance(there), 5.0);
 }
+
+#[test]
+fn a_character_reads_back_its_settings() {
+    let walker = Character::default()
+        .with_side_correction(3.0)
+        .with_jump_keeps(JumpKeeps::Nothing);
+    assert_eq!(
+        (walker.side_correction(), walker.jump_keeps()),
+        (3.0, JumpKeeps::Nothing)
+    );
+    assert!(Character::top_down().is_top_down() && !walker.is_top_down());
+}
+
+#[test]
+fn a_spawned_body_reads_back_its_angular_drag_and_its_combine_rules() {
+    let mut scene: Scene = Scene::new();
+    let collider = Collider::circle(4.0).with_friction_combine(Combine::Multiply);
+    let ball = Object::at([0.0, 0.0])
+        .with_collider(collider)
+        .with_rigidbody(Rigidbody::dynamic().spinning().with_angular_drag(0.25));
+    let ball = scene.spawn(ball).unwrap();
+    assert_eq!(scene.rigidbody(ball).unwrap().angular_drag(), 0.25);
+    let collider = scene.colliders_of(ball).next().unwrap();
+    let collider = scene.collider(collider).unwrap();
+    assert_eq!(
+        (collider.friction_combine(), collider.restitution_combine()),
+        (Some(Combine::Multiply), None)
+    );
+}

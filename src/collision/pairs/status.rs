@@ -58,7 +58,10 @@ impl PairUpdate<'_> {
         if contacts.len() > 2 * self.pairs.len() + CACHED_ROWS {
             let fresh = (contacts.iter())
                 .filter(|contact| contact.is_touched() && contact.pair == PairIndex::NONE);
-            self.pairs.reserve(fresh.count());
+            let fresh = fresh.count();
+            if fresh > self.pairs.len() {
+                self.pairs.reserve(fresh);
+            }
         }
     }
 
