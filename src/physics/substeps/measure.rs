@@ -1,6 +1,7 @@
 //! Chooses the manifold of a contact, so that seams and near misses deflect nothing.
 
 use super::Substepper;
+use super::bundle::AMPLE;
 use super::members::{linear, rotation_by};
 use crate::collision::one_way_of;
 use crate::math::DVec2;
@@ -179,7 +180,11 @@ impl Substepper {
             }
         }
         if let Some(normal) = best.1 {
-            *manifold = Manifold::along(&first, &second, normal, travel.length() + REMEASURE);
+            *manifold = Manifold {
+                // The plane is no face of either, so the gap along it cannot be trusted for long.
+                overhang: AMPLE.into(),
+                ..Manifold::along(&first, &second, normal, travel.length() + REMEASURE)
+            };
         }
     }
 
