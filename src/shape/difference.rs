@@ -81,7 +81,7 @@ impl<'a> MinkowskiDifference<'a> {
     #[inline(always)]
     pub fn separation(self, at: DVec2) -> Separation {
         if !self.is_upright() {
-            return Outline::separation_of(self, at);
+            return Outline::with(self, |outline| outline.separation(at));
         }
         let radius = self.radius();
         let outside = at.abs() - self.half();
