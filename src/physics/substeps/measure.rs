@@ -9,7 +9,7 @@ use crate::physics::step::Step;
 use crate::shape::{Core, Feature, Manifold};
 use crate::storage::Both;
 use crate::tolerances::{
-    GRAZE, KEEP_TOUCH, NEARLY_TOUCHING, ONE_WAY_COSINE, REMEASURE, SAME_SIDE, SEGMENT_SKIN,
+    GRAZE, IN_LINE, KEEP_TOUCH, NEARLY_TOUCHING, ONE_WAY_COSINE, REMEASURE, SAME_SIDE, SEGMENT_SKIN,
 };
 use crate::world::{CandidateIndex, toward};
 
@@ -171,7 +171,8 @@ impl Substepper {
         let bias = if gap > KEEP_TOUCH { 0.0 } else { GRAZE };
         let mut best = (gap + travel.dot(manifold.normal) + bias, None);
         for normal in faces.chain([across, -across]) {
-            if normal != DVec2::ZERO && normal.dot(manifold.normal) > -0.5 {
+            // Its own plane must not win by rounding, since the widened face would move its points.
+            if normal != DVec2::ZERO && (-0.5..IN_LINE).contains(&normal.dot(manifold.normal)) {
                 let start = first.gap_along(&second, normal);
                 let end = start + travel.dot(normal);
                 if start >= gap.min(0.0) - KEEP_TOUCH && end > best.0 {
