@@ -58,7 +58,11 @@ impl BroadPhase<'_> {
         flags.set(CandidateFlags::HELD, is_held(0) || is_held(1));
         if self.context.is_tile_map(first) || self.context.is_tile_map(second) {
             self.pair_tiles(first, second, PairFilter { flags, friction }, may_be_known);
-        } else if !(may_be_known && self.is_known(first, self.context.identity(second))) {
+        } else if !(may_be_known
+            && self
+                .search
+                .is_known([first, second].both(|proxy| self.context.identity(proxy))))
+        {
             self.push_candidate([first, second], PairFilter { flags, friction });
         }
     }

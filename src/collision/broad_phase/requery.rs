@@ -5,9 +5,7 @@ use super::index::CROWDED;
 use crate::math::{DVec2, Rect};
 use crate::quadtree::Search;
 use crate::tolerances::{KEEP_TOUCH, MARGIN};
-use crate::world::{
-    BodyIndex, ColliderIndex, Describe, Identity, ProxyDetail, ProxyExtra, ProxyIndex,
-};
+use crate::world::{BodyIndex, ColliderIndex, Describe, ProxyDetail, ProxyExtra, ProxyIndex};
 
 impl BroadPhase<'_> {
     /// The region in which a proxy is paired with everything. Empty for a still one.
@@ -24,13 +22,6 @@ impl BroadPhase<'_> {
             Some(ProxyDetail::Whole { bounds, .. }) => *bounds,
             _ => Rect::EMPTY,
         }
-    }
-
-    pub(super) fn is_known(&self, own: ProxyIndex, other: Identity) -> bool {
-        self.search
-            .known
-            .binary_search(&[self.context.identity(own), other])
-            .is_ok()
     }
 
     /// Makes sure that a body is paired with all that it could meet between two positions.

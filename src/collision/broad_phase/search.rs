@@ -42,6 +42,12 @@ pub(crate) struct PairSearch {
     pub overflowed: bool,
 }
 
+impl PairSearch {
+    pub(super) fn is_known(&self, pair: [Identity; 2]) -> bool {
+        self.known.binary_search(&pair).is_ok()
+    }
+}
+
 impl BroadPhase<'_> {
     /// Pairs the moving bodies with all that they may meet, and lists the sleepers in their way.
     pub fn find_candidates(

@@ -4,7 +4,7 @@ use super::BroadPhase;
 use crate::collision::filter::PairFilter;
 use crate::math::{DVec2, Rect, Vec2};
 use crate::storage::RowIndex;
-use crate::world::{CandidateFlags, NO_CELL, Proxy, ProxyDetail, ProxyExtra, ProxyIndex};
+use crate::world::{CandidateFlags, Identity, NO_CELL, Proxy, ProxyDetail, ProxyExtra, ProxyIndex};
 
 impl BroadPhase<'_> {
     /// Gives each cell that is within reach a proxy and a candidate pair of its own.
@@ -16,56 +16,53 @@ impl BroadPhase<'_> {
         may_be_known: bool,
     ) {
         self.context.has_tile_proxies = true;
-        for own in self.tile_proxies_of(first, second, second) {
-            for other in self.tile_proxies_of(second, own, first) {
-                if !(may_be_known && self.is_known(own, self.context.identity(other))) {
-                    let mut filter = filter;
-                    for detail in [own, other]
-                        .into_iter()
-                        .filter_map(|it| self.context.detail(it))
-                    {
-                        if let ProxyDetail::Tile {
-                            one_way,
-                            surface_velocity,
-                            ..
-                        } = detail
-                        {
-                            let flag = |flag, vector: &Vec2| {
-                                if *vector == Vec2::ZERO {
-                                    CandidateFlags::empty()
-                                } else {
-                                    flag
-                                }
-                            };
-                            filter.flags |= flag(CandidateFlags::ONE_WAY, one_way)
-                                | flag(CandidateFlags::CONVEYOR, surface_velocity);
-                        }
-                    }
-                    self.push_candidate([own, other], filter);
-                }
+        for own in self.tile_proxies_of(first, second, second, None) {
+            let known_to = may_be_known.then(|| self.context.identity(own));
+            for other in self.tile_proxies_of(second, own, first, known_to) {
+                let flags = filter.flags | self.tile_flags(own) | self.tile_flags(other);
+                self.push_candidate([own, other], PairFilter { flags, ..filter });
             }
         }
     }
 
-    /// The parts of `whole` that `tile`, a part of `rival`, can reach. Any but a tile map is its
-    /// own only part.
+    /// What a cell adds to the flags of its tile map's pairs.
+    #[inline(always)]
+    fn tile_flags(&self, proxy: ProxyIndex) -> CandidateFlags {
+        let mut flags = CandidateFlags::empty();
+        if let Some(ProxyDetail::Tile {
+            one_way,
+            surface_velocity,
+            ..
+        }) = self.context.detail(proxy)
+        {
+            flags.set(CandidateFlags::ONE_WAY, *one_way != Vec2::ZERO);
+            flags.set(CandidateFlags::CONVEYOR, *surface_velocity != Vec2::ZERO);
+        }
+        flags
+    }
+
+    /// The parts of `whole` that `tile`, a part of `rival`, can reach, but for those that are paired
+    /// with `known_to` already. Any but a tile map is its own only part.
     #[inline(always)]
     fn tile_proxies_of(
         &mut self,
         whole: ProxyIndex,
         tile: ProxyIndex,
         rival: ProxyIndex,
+        known_to: Option<Identity>,
     ) -> impl Iterator<Item = ProxyIndex> + use<> {
         if !self.context.is_tile_map(whole) {
-            return (whole.get()..whole.get() + 1).map(ProxyIndex::new);
+            let identity = || self.context.identity(whole);
+            let is_known = known_to.is_some_and(|own| self.search.is_known([own, identity()]));
+            return (whole.get()..whole.get() + usize::from(!is_known)).map(ProxyIndex::new);
         }
         let first = self.context.proxies.len();
-        self.add_tile_proxies(whole, self.reach_of(tile, rival));
+        self.add_tile_proxies(whole, self.reach_of(tile, rival), known_to);
         (first..self.context.proxies.len()).map(ProxyIndex::new)
     }
 
     /// Adds a proxy for each part of a tile map that may get into `region`.
-    fn add_tile_proxies(&mut self, whole: ProxyIndex, region: Rect) {
+    fn add_tile_proxies(&mut self, whole: ProxyIndex, region: Rect, known_to: Option<Identity>) {
         let (slack_min, slack_max) = self.slack_of(whole);
         let (collider, proxy) = (self.context.colliders[whole], self.context.proxies[whole]);
         let (row, owner) = (&self.world.colliders[collider], self.world.owner(collider));
@@ -90,13 +87,17 @@ impl BroadPhase<'_> {
                 if apart.x > 0.0 || apart.y > 0.0 {
                     return;
                 }
+                let (cell, part) = (tile.cell.unwrap_or(NO_CELL), tile.number);
+                if known_to.is_some_and(|own| self.search.is_known([own, (collider, cell, part)])) {
+                    return;
+                }
                 if context.details.len() > room {
                     self.search.overflowed = true;
                     return;
                 }
                 let detail = ProxyDetail::Tile {
-                    cell: tile.cell.unwrap_or(NO_CELL),
-                    part: tile.number,
+                    cell,
+                    part,
                     one_way: tile.one_way,
                     surface_velocity: tile.surface_velocity,
                 };
