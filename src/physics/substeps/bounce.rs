@@ -16,11 +16,16 @@ use crate::tolerances::{
     BOUNCE_ITERATIONS, BOUNCE_ROUND_WORK, BOUNCE_ROUNDS, BOUNCE_WORK, EXACT_SPEED, KEEP_TOUCH,
 };
 
-/// What each bundle was like before the bounce.
+/// By bundle.
 #[derive(Debug, Default)]
 pub(super) struct Blows {
+    /// Before the blow.
     speeds: Vec<Speeds>,
     impulses: Vec<Impulses>,
+}
+
+fn pushing_lanes(Impulses { normal, .. }: &Impulses, lanes: u32) -> impl Iterator<Item = usize> {
+    (0..lanes as usize).filter(|&lane| normal[0][lane] + normal[1][lane] > 0.0)
 }
 
 impl Substepper {
@@ -84,13 +89,11 @@ impl Substepper {
         let (rate, reach) = self.closing();
         self.bundles.allow_closing(rate, KEEP_TOUCH as f32);
         self.solve_blows(step);
-        let bundles = self.bundles.groups.iter_mut().flatten();
-        for (bundle, &kept) in bundles.zip(&self.blows.impulses) {
-            let Impulses { normal, .. } = std::mem::replace(&mut bundle.impulses, kept);
-            let lanes =
-                (0..bundle.len as usize).filter(|&lane| normal[0][lane] + normal[1][lane] > 0.0);
-            self.due
-                .extend(lanes.map(|lane| (bundle.contacts[lane], false)));
+        let bundles = self.bundles.groups.iter().flatten();
+        for (bundle, blow) in bundles.zip(&self.blows.impulses) {
+            let contacts =
+                pushing_lanes(blow, bundle.len).map(|lane| (bundle.contacts[lane], false));
+            self.due.extend(contacts);
         }
         for place in 0..self.due.len() {
             self.note_touch(step, self.due[place].0 as usize);
@@ -100,7 +103,8 @@ impl Substepper {
         self.limit_speeds();
     }
 
-    /// Solves the contacts from no impulses, having put by those that they bear.
+    /// Solves the contacts from no impulses. Those of the blow go to `blows`, and the contacts keep
+    /// what they bore.
     fn solve_blows(&mut self, step: &Step<'_>) {
         self.blows.impulses.clear();
         let bundles = self.bundles.groups.iter_mut().flatten();
@@ -119,6 +123,10 @@ impl Substepper {
                 break;
             }
         }
+        let bundles = self.bundles.groups.iter_mut().flatten();
+        for (bundle, borne) in bundles.zip(&mut self.blows.impulses) {
+            std::mem::swap(&mut bundle.impulses, borne);
+        }
     }
 
     fn rebound(&mut self, step: &Step<'_>) {
@@ -129,10 +137,10 @@ impl Substepper {
         let (mut linear, mut square, mut allowed) = (0.0, 0.0, 0.0);
         dispatch!(Level::new(), simd => {
             let before = self.blows.speeds.iter().zip(&self.blows.impulses);
-            for (bundle, (before, &kept)) in self.bundles.groups.iter_mut().flatten().zip(before) {
+            for (bundle, (before, blow)) in self.bundles.groups.iter().flatten().zip(before) {
                 let after = bundle.speeds(simd, &self.velocities);
-                let Impulses { normal, friction, rolling } = std::mem::replace(&mut bundle.impulses, kept);
-                for lane in (0..bundle.len as usize).filter(|&lane| normal[0][lane] + normal[1][lane] > 0.0) {
+                let Impulses { normal, friction, rolling } = *blow;
+                for lane in pushing_lanes(blow, bundle.len) {
                     for (row, impulses) in [normal[0], normal[1], friction, rolling].iter().enumerate() {
                         let (impulse, speed) = (f64::from(impulses[lane]), f64::from(before[row][lane]));
                         let lag = if row < 2 { 0.5 * self.pace.length * f64::from(bundle.sag[lane]) } else { 0.0 };
