@@ -7,7 +7,7 @@ use super::island::{Island, Leader};
 use super::joint::Joints;
 use super::manager::PhysicsManager;
 use super::solver::{Allowance, Bounce, Crush, Deferred, Wall};
-use super::substeps::{Committed, Islands};
+use super::substeps::{Committed, Islands, Schedule};
 use crate::collision::{NarrowPhase, SceneCollision};
 use crate::error::Error;
 use crate::ids::ColliderId;
@@ -26,6 +26,7 @@ pub(super) struct Scratch {
     pub deferred: Deferred,
     pub bounce: Bounce,
     pub islands: Islands,
+    pub schedule: Schedule,
     pub committed: Committed,
     /// The seeds of those islands, and the bodies that they have moved.
     pub leaders: Vec<Leader>,

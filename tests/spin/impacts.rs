@@ -227,3 +227,36 @@ fn a_segment_is_not_pressed_through_a_floor_that_is_a_segment() {
         });
     }
 }
+
+#[test]
+fn a_ricochet_strikes_a_linkage_in_the_step_of_its_bounce() {
+    for count in [1, 3] {
+        each_way(0.0, |stage| {
+            let bar = |center, length| plank(center, length, 4.0).rough(0.0).spinning();
+            let [_, shot, first] = stage.spawn([
+                block([100.0, 140.0], [-200.0, 200.0]).rough(0.0),
+                ball([90.0, 0.0], 5.0).bouncy(1.0).body(spinning(4.0)),
+                plank([60.0, 10.0], 4.0, 20.0).rough(0.0).spinning(),
+            ]);
+            let points = (1..=count + 1_u8).map(|index| Vec2::new(60.0, 20.0 * f32::from(index)));
+            let (mut links, joints) = stage.chain(first, &points.collect::<Vec<_>>(), bar);
+            links.push(first);
+            stage.set_velocity(shot, [3_000.0, 600.0]);
+            stage.step();
+
+            stage.assert_closed(&joints, OPENING);
+            let speeds = links.iter().map(|&link| stage.velocity(link));
+            let given = speeds.fold(Vec2::ZERO, |sum, speed| sum + speed);
+            assert!(given.x < -3_000.0, "{given}");
+            assert_near(
+                given + stage.velocity(shot) * 4.0,
+                [-12_000.0, 2_400.0],
+                12.0,
+            );
+            let energy: f32 = (links.iter().chain([&shot]))
+                .map(|&body| stage.kinetic_energy(body))
+                .sum();
+            assert_close(energy, 18.72e6, 0.03 * 18.72e6, "energy");
+        });
+    }
+}

@@ -9,7 +9,13 @@ pub(crate) struct Leader {
     pub body: BodyIndex,
     pub size: usize,
     /// Where they start among the deferred bodies.
-    first: usize,
+    pub first: usize,
+}
+
+impl Leader {
+    pub fn bodies<'a>(&self, deferred: &'a [BodyIndex]) -> &'a [BodyIndex] {
+        &deferred[self.first..][..self.size]
+    }
 }
 
 impl Step<'_> {
@@ -60,8 +66,8 @@ impl Step<'_> {
     }
 
     /// Asks for what an island reads of each body as it joins, which would otherwise wait for each in turn.
-    pub fn prefetch_island(&self, Leader { first, size, .. }: Leader) {
-        for &body in &self.scratch.deferred.bodies[first..][..size] {
+    pub fn prefetch_island(&self, leader: &Leader) {
+        for &body in leader.bodies(&self.scratch.deferred.bodies) {
             let state = &self.rigidbodies[self.context.bodies[body].object];
             state.rigidbody.prefetch_extras();
         }

@@ -2,6 +2,7 @@
 
 use super::joints::write_burden;
 use super::outcome::{Bend, BodyOutcome, Ending, Outcomes, Span, Standing};
+use super::schedule::IslandIndex;
 use crate::math::DVec2;
 use crate::physics::step::Step;
 use crate::storage::RowIndex;
@@ -35,11 +36,11 @@ impl Committed {
 
 impl Step<'_> {
     /// Whether all that a draft read is as it was, so that solving it now would give the same.
-    pub(super) fn is_current(&self, outcomes: &Outcomes, span: &Span) -> bool {
+    pub(super) fn is_current(&self, island: IslandIndex, outcomes: &Outcomes, span: &Span) -> bool {
         let bodies = &self.context.bodies;
         span.known_bodies.is_none_or(|count| count == bodies.len())
             && outcomes.bodies[span.bodies.clone()].iter().all(|outcome| {
-                !self.scratch.committed.contains(outcome.body)
+                [island, IslandIndex::NONE].contains(&self.scratch.schedule.holder(outcome.body))
                     && bodies[outcome.body].first_candidate == outcome.first_candidate
             })
     }

@@ -67,11 +67,9 @@ impl Substepper {
             return;
         }
         let (context, bodies) = (&*step.context, step.context.bodies_of(candidate));
-        let is_out_of_reach = step.scratch.committed.contains_either(context, candidate);
         if bodies
             .iter()
             .any(|&body| context.bodies[body].since > self.pace.time as f32)
-            && !is_out_of_reach
         {
             // An impact has bent a path, which holds only from then on.
             return self.postponed.push(candidate);
@@ -83,10 +81,6 @@ impl Substepper {
             let body = step.context.pushed_body_of(candidate);
             step.scratch.pressed.push(body);
             step.context.candidates[candidate].set_substepped(true);
-        } else if is_out_of_reach {
-            // It is left to push-out, which must not trust what was foreseen of the old path.
-            let Some(step) = access.claim() else { return };
-            step.context.candidates[candidate].invalidate();
         } else if context.inverse_masses(candidate, bodies) != [0.0; 2] {
             if step.has_child(bodies) {
                 let Some(step) = access.claim() else { return };
@@ -171,9 +165,6 @@ impl Substepper {
             return;
         };
         let bodies = step.context.bodies_of(candidate);
-        if (step.scratch.committed).contains_either(step.context, candidate) {
-            return;
-        }
         let first_side = usize::from(bodies[1] == body);
         let parts = self.parts_of(step, candidate, first_side);
         let manifold = Manifold {

@@ -1,27 +1,28 @@
-//! Shares a step's islands among threads.
+//! Solves a step's islands, and shares them among threads.
 //!
-//! Islands are committed in one order. Threads draft them beforehand, each as if it came first. A draft
-//! counts only if no earlier island has changed what it read. Any other island is solved in its turn,
-//! so every count of threads gives the same bits.
+//! Islands have their turns in one order. Threads draft them beforehand, each as if it came first. A
+//! draft counts only if no earlier island has changed what it read. Any other island is solved in its
+//! turn, so every count of threads gives the same bits.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::Substepper;
 use super::access::Access;
-use super::outcome::Span;
+use super::outcome::{Outcomes, Span};
+use super::schedule::{IslandIndex, Solution};
+
 use crate::physics::step::Step;
+use crate::storage::RowIndex;
 use crate::tolerances::LEAST_DRAFTED;
 use crate::workers::Workers;
-use crate::world::BodyIndex;
 
 /// What one thread works with. The alignment keeps two out of one cache line.
 #[derive(Debug, Default)]
 #[repr(align(128))]
 struct Drafter {
     solver: Substepper,
-    /// With the places of their leaders, in order, and how many have had their turn.
-    drafts: Vec<(usize, Span)>,
-    passed: usize,
+    /// The last is the next to have its turn.
+    drafts: Vec<(IslandIndex, Span)>,
 }
 
 #[derive(Debug, Default)]
@@ -38,29 +39,67 @@ impl Step<'_> {
         if self.scratch.articulated.is_empty() {
             return;
         }
-        let mut islands = std::mem::take(&mut self.scratch.islands);
+        // The largest go last, so that they seldom have to be solved again.
+        let scratch = &mut *self.scratch;
+        (scratch.leaders).sort_unstable_by_key(|leader| (leader.size, leader.first));
+        scratch.schedule.clear();
+        for leader in &scratch.leaders {
+            let bodies = leader.bodies(&scratch.deferred.bodies);
+            scratch.schedule.add(leader.body, leader.size, bodies);
+        }
+        let mut islands = std::mem::take(&mut scratch.islands);
+        islands.solver.forget_outcomes();
         islands.draft(self, workers);
-        for place in 0..self.scratch.leaders.len() {
-            if !islands.commit_draft(self, place) {
-                let leader = self.scratch.leaders[place];
-                self.prefetch_island(leader);
-                islands.solve(self, leader.body);
+        islands.solve_queued(self);
+        // Impacts may have brought in more. The second time, they give way to none.
+        for size in [1, usize::MAX] {
+            let scratch = &mut *self.scratch;
+            for &seed in &scratch.articulated {
+                if !scratch.schedule.is_solved(seed) {
+                    scratch.schedule.add(seed, size, &[]);
+                }
             }
+            islands.solve_queued(self);
         }
-        // Impacts may have brought in more.
-        for place in 0..self.scratch.articulated.len() {
-            islands.solve(self, self.scratch.articulated[place]);
+
+        let schedule = std::mem::take(&mut self.scratch.schedule);
+        for solution in schedule.solutions() {
+            self.commit(islands.outcomes_of(solution), &solution.span);
         }
-        self.scratch.islands = islands;
+        (self.scratch.islands, self.scratch.schedule) = (islands, schedule);
     }
 }
 
 impl Islands {
-    fn solve(&mut self, step: &mut Step<'_>, seed: BodyIndex) {
-        if !step.scratch.committed.contains(seed) {
-            self.solver.forget_outcomes();
-            if let Some(span) = self.solver.solve_island(&mut Access::Sole(step), seed) {
-                step.commit(&self.solver.outcomes, &span);
+    fn outcomes_of(&self, solution: &Solution) -> &Outcomes {
+        match solution.drafter {
+            Some(drafter) => &self.drafters[drafter].solver.outcomes,
+            None => &self.solver.outcomes,
+        }
+    }
+
+    fn solve_queued(&mut self, step: &mut Step<'_>) {
+        while let Some((island, seed, size)) = step.scratch.schedule.next() {
+            let draft = self.take_draft(step, island);
+            if step.scratch.schedule.is_solved(seed) {
+                continue;
+            }
+            let solution = draft.or_else(|| {
+                if let Some(leader) = step.scratch.leaders.get(island.get()) {
+                    step.prefetch_island(leader);
+                }
+                let span = (self.solver).solve_island(&mut Access::Sole(step), seed, size)?;
+                Some(Solution {
+                    drafter: None,
+                    span,
+                })
+            });
+            if let Some(solution) = solution {
+                let bodies =
+                    self.outcomes_of(&solution).bodies[solution.span.bodies.clone()].iter();
+                (step.scratch.schedule).keep(seed, solution, bodies.map(|outcome| outcome.body));
+            } else if let Some(larger) = self.solver.gives_way_to {
+                step.scratch.schedule.reopen(larger);
             }
         }
     }
@@ -73,7 +112,6 @@ impl Islands {
         for drafter in &mut self.drafters {
             drafter.solver.forget_outcomes();
             drafter.drafts.clear();
-            drafter.passed = 0;
         }
         let leaders = &step.scratch.leaders;
         let sizes = || leaders.iter().map(|leader| leader.size);
@@ -90,34 +128,33 @@ impl Islands {
         workers.share(&mut self.drafters, |_, drafter| {
             let firsts = std::iter::repeat_with(|| next.fetch_add(bite, Ordering::Relaxed));
             let places = firsts.flat_map(|first| first..first + bite);
-            for place in places.take_while(|&place| place < leaders.len()) {
-                let (leader, is_given_up) = (leaders[place], false);
+            // The largest go first here, so that the threads end together.
+            for place in places.map_while(|place| leaders.len().checked_sub(place + 1)) {
+                let (leader, is_given_up) = (&leaders[place], false);
                 let mut access = Access::Shared { step, is_given_up };
                 if leader.size > most {
                     continue;
                 }
                 step.prefetch_island(leader);
-                if let Some(span) = drafter.solver.solve_island(&mut access, leader.body) {
-                    drafter.drafts.push((place, span));
+                if let Some(span) =
+                    (drafter.solver).solve_island(&mut access, leader.body, leader.size)
+                {
+                    drafter.drafts.push((IslandIndex::new(place), span));
                 }
             }
         });
     }
 
-    /// Returns `false` if this leader has no draft that counts.
-    fn commit_draft(&mut self, step: &mut Step<'_>, place: usize) -> bool {
-        for drafter in &mut self.drafters {
-            if let Some((own, span)) = drafter.drafts.get(drafter.passed)
-                && *own == place
-            {
-                drafter.passed += 1;
-                let is_current = step.is_current(&drafter.solver.outcomes, span);
-                if is_current {
-                    step.commit(&drafter.solver.outcomes, span);
-                }
-                return is_current;
-            }
-        }
-        false
+    /// The island's draft, if it has one that counts.
+    fn take_draft(&mut self, step: &Step<'_>, island: IslandIndex) -> Option<Solution> {
+        let mut drafters = self.drafters.iter_mut().enumerate();
+        drafters.find_map(|(place, drafter)| {
+            let (_, span) = drafter.drafts.pop_if(|(own, _)| *own == island)?;
+            let is_current = step.is_current(island, &drafter.solver.outcomes, &span);
+            is_current.then_some(Solution {
+                drafter: Some(place),
+                span,
+            })
+        })
     }
 }

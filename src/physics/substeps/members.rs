@@ -138,8 +138,8 @@ impl Substepper {
 
     fn slot_of_object(&mut self, step: &Step<'_>, object: ObjectIndex) -> u32 {
         match step.context.body_of(step.world, object) {
-            Some(body) if !step.scratch.committed.contains(body) => self.slot_of(step, body),
-            _ => self.add_anchor(step.world.objects[object].position),
+            Some(body) => self.slot_of(step, body),
+            None => self.add_anchor(step.world.objects[object].position),
         }
     }
 
@@ -210,6 +210,12 @@ impl Substepper {
             let (slot, body) = (self.visited as u32, member.body);
             self.visited += 1;
             if !member.is_movable() {
+                continue;
+            }
+            let size = self.known_size.max(slot as usize);
+            self.gives_way_to =
+                (self.gives_way_to).or_else(|| step.scratch.schedule.larger_holder(body, size));
+            if self.gives_way_to.is_some() {
                 continue;
             }
             self.add_footing(step, slot);

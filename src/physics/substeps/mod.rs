@@ -23,10 +23,12 @@ mod pace;
 mod packing;
 mod parting;
 mod parts;
+mod schedule;
 mod survey;
 
 pub(super) use commit::Committed;
 pub(super) use islands::Islands;
+pub(super) use schedule::Schedule;
 
 use access::Access;
 use bundle::{AMPLE, Twist};
@@ -38,6 +40,7 @@ use members::{Mark, Member};
 use outcome::{Outcomes, Span};
 use pace::Pace;
 use parts::Parts;
+use schedule::IslandIndex;
 
 use crate::storage::RowIndex;
 use crate::tolerances::{BLOW, CONVERGED, KEEP_TOUCH, MIDWAY, MOST_REWINDS};
@@ -57,6 +60,9 @@ struct Substepper {
     /// Whether its first members have been set off.
     has_begun: bool,
     is_late: bool,
+    /// How many bodies it was known to have, and the larger island that it has run into.
+    known_size: usize,
+    gives_way_to: Option<IslandIndex>,
     /// How many more times it may start the step again.
     rewinds: usize,
     parts: Parts,
@@ -93,15 +99,21 @@ impl Substepper {
         self.outcomes.drop_after(&self.last);
     }
 
-    /// Adds the island's outcome to `outcomes`, unless it is a draft that is given up.
-    fn solve_island(&mut self, step: &mut Access<'_, '_>, seed: BodyIndex) -> Option<Span> {
+    /// Adds the island's outcome to `outcomes`, unless it is abandoned.
+    fn solve_island(
+        &mut self,
+        step: &mut Access<'_, '_>,
+        seed: BodyIndex,
+        size: usize,
+    ) -> Option<Span> {
         self.island += 1;
+        (self.known_size, self.gives_way_to) = (size, None);
         self.founders.clear();
         self.founders.push(seed);
         self.rewinds = MOST_REWINDS;
         while !self.run_substeps(step) {
             // A draft would no longer know all that it has read.
-            step.claim()?;
+            step.claim().filter(|_| self.gives_way_to.is_none())?;
             self.rewind();
         }
         self.note_pushed();
@@ -110,7 +122,7 @@ impl Substepper {
         self.note_impulses(step);
         self.joints.list_burdens(&mut self.outcomes.burdens);
         self.part(step);
-        if step.is_given_up() {
+        if self.is_abandoned(step) {
             return None;
         }
         self.list_contacts(step);
@@ -124,8 +136,12 @@ impl Substepper {
         Some(self.last.clone())
     }
 
+    fn is_abandoned(&self, step: &Access<'_, '_>) -> bool {
+        step.is_given_up() || self.gives_way_to.is_some()
+    }
+
     /// Returns `false` if a body joined too late, having gone through something on its way here, or
-    /// if a draft is given up.
+    /// if the island is abandoned.
     fn run_substeps(&mut self, step: &mut Access<'_, '_>) -> bool {
         self.pace = Pace::new(step.seconds);
         (self.visited, self.work) = (1, 0.0);
@@ -144,7 +160,7 @@ impl Substepper {
         self.set_all_off(step);
         self.bounce(step);
         self.stop_blows(step);
-        while self.pace.left > 0 && !(self.is_late || step.is_given_up()) {
+        while self.pace.left > 0 && !(self.is_late || self.is_abandoned(step)) {
             let is_early = self.pace.time < MIDWAY;
             self.substep(step);
             if is_early && self.pace.time >= MIDWAY && self.pace.left > 0 && self.work > 0.0 {
@@ -153,7 +169,7 @@ impl Substepper {
             }
         }
         self.requery_members(step, 0.0);
-        !(self.is_late || step.is_given_up())
+        !(self.is_late || self.is_abandoned(step))
     }
 
     /// Takes the island back to the start of the step, with all who have joined it since.
