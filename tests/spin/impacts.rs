@@ -230,7 +230,8 @@ fn a_segment_is_not_pressed_through_a_floor_that_is_a_segment() {
 
 #[test]
 fn a_ricochet_strikes_a_linkage_in_the_step_of_its_bounce() {
-    for count in [1, 3] {
+    // Bodies on slack ropes make the shot's island the larger, so that it is solved last.
+    for (turns, tethered) in [(true, 0), (false, 0), (true, 6_u8)] {
         each_way(0.0, |stage| {
             let bar = |center, length| plank(center, length, 4.0).rough(0.0).spinning();
             let [_, shot, first] = stage.spawn([
@@ -238,9 +239,15 @@ fn a_ricochet_strikes_a_linkage_in_the_step_of_its_bounce() {
                 ball([90.0, 0.0], 5.0).bouncy(1.0).body(spinning(4.0)),
                 plank([60.0, 10.0], 4.0, 20.0).rough(0.0).spinning(),
             ]);
-            let points = (1..=count + 1_u8).map(|index| Vec2::new(60.0, 20.0 * f32::from(index)));
+            let points = (1..=4_u8).map(|index| Vec2::new(60.0, 20.0 * f32::from(index)));
             let (mut links, joints) = stage.chain(first, &points.collect::<Vec<_>>(), bar);
             links.push(first);
+            for place in 0..tethered {
+                let [far] = stage.spawn([ball([20.0 * f32::from(place), -400.0], 5.0).spinning()]);
+                let rope = stage.rope([90.0, 0.0], stage.position(far));
+                stage.join(shot, far, rope.with_length(900.0));
+            }
+            stage.body(shot).set_spinning(turns);
             stage.set_velocity(shot, [3_000.0, 600.0]);
             stage.step();
 
