@@ -11,6 +11,8 @@ mod inference;
 #[cfg(feature = "tiled")]
 mod json;
 #[cfg(feature = "ldtk")]
+mod layouts;
+#[cfg(feature = "ldtk")]
 mod ldtk;
 #[cfg(all(feature = "tiled", feature = "ldtk"))]
 mod limits;

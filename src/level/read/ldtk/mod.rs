@@ -102,7 +102,8 @@ fn line_up(world: &mut World) {
         let stride = match world.world_layout.as_deref() {
             Some("LinearHorizontal") => Vec2::X * size.x,
             Some("LinearVertical") => Vec2::Y * size.y,
-            _ if [level.world_x.0, level.world_y.0] == [-1.0; 2] => Vec2::X * size.x,
+            // A level's own file does not name its layout.
+            None if [level.world_x.0, level.world_y.0] == [-1.0; 2] => Vec2::X * size.x,
             _ => continue,
         };
         [level.world_x, level.world_y] = [next.x, next.y].map(Number);
