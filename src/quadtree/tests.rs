@@ -186,6 +186,15 @@ fn a_stray_does_not_stretch_a_fitted_root() {
 }
 
 #[test]
+fn the_greatest_finite_radius_reaches_everything() {
+    let mut tree = QuadTree::for_scene();
+    (0..300).for_each(|value| tree.push(value, Rect::new(value as f32, 0.0, 1.0, 1.0)));
+    tree.build();
+    assert_eq!(tree.query_circle([5.0, 5.0], f32::MAX).count(), 300);
+    assert_eq!(tree.query_circle([5.0, 5.0], f32::INFINITY).count(), 0);
+}
+
+#[test]
 fn a_forest_agrees_with_brute_force_under_random_traffic() {
     const SIDE: f32 = 600.0;
     let mut dice = Dice(3);

@@ -193,8 +193,8 @@ impl<T: Copy> QuadTree<T> {
     /// The elements that are less than `radius` from `center`.
     pub fn query_circle(&self, center: impl Into<Vec2>, radius: f32) -> impl Iterator<Item = T> {
         let center = center.into();
-        let square = with_edges(Rect::from_corners(center, center).grown(radius));
-        (self.index.overlapping(valid_or_empty(square)))
+        let square = valid_or_empty(Rect::from_corners(center, center).grown(radius));
+        (self.index.overlapping(with_edges(square)))
             .filter(move |&at| distance_to(self.rect(at), center) < radius)
             .map(|at| self.value(at))
     }
