@@ -45,8 +45,7 @@ impl LinePen {
     }
 
     fn clamp(&self, point: DVec2) -> DVec2 {
-        let (x, y) = (point.x.max(0.0), point.y.max(0.0));
-        DVec2::new(x.min(self.screen.x), y.min(self.screen.y))
+        point.max(DVec2::ZERO).min(self.screen)
     }
 
     /// Keeps the part of a line that is on the screen.

@@ -18,7 +18,7 @@ impl Placement {
     pub fn new(camera: &Camera, pose: Pose) -> Self {
         Self {
             origin: camera.world_to_screen(pose.position),
-            axis: direction(pose.angle) * camera.zoom(),
+            axis: Vec2::X.rotate(pose.angle) * camera.zoom(),
         }
     }
 
@@ -38,13 +38,9 @@ impl Placement {
     fn then(self, inner: Pose) -> Self {
         Self {
             origin: self.to_screen(inner.position),
-            axis: self.turn(direction(inner.angle)),
+            axis: self.turn(Vec2::X.rotate(inner.angle)),
         }
     }
-}
-
-fn direction(angle: f32) -> Vec2 {
-    Pose::new(Vec2::ZERO, angle).transform_point(Vec2::X)
 }
 
 /// Clockwise from the top left.

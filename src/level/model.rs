@@ -214,9 +214,3 @@ impl Object {
         }
     }
 }
-
-pub(super) fn union(a: Rect, b: Rect) -> Rect {
-    let min = [a.min().x.min(b.min().x), a.min().y.min(b.min().y)];
-    let max = [a.max().x.max(b.max().x), a.max().y.max(b.max().y)];
-    Rect::from_corners(min, max)
-}

@@ -22,8 +22,8 @@ pub fn contains_point(rect: PixelRect, point: impl Into<Vec2>) -> bool {
 }
 
 /// Halves always go up, so that a sprite keeps its size as it crosses zero.
-fn nearest_pixel(value: f32) -> i32 {
-    (f64::from(value) + 0.5).floor() as i32
+pub(super) fn nearest_pixel(value: impl Into<f64>) -> i32 {
+    (value.into() + 0.5).floor() as i32
 }
 
 impl From<Point> for Vec2 {

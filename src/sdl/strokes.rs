@@ -8,6 +8,7 @@ use sdl2::pixels::Color;
 use sdl2::rect::{Point, Rect as PixelRect};
 use sdl2::render::{Canvas, RenderTarget};
 
+use super::convert::nearest_pixel;
 use crate::Vec2;
 use crate::debug::Pen;
 
@@ -51,7 +52,7 @@ impl Strokes {
 
     /// The pixels of the screen between two places on an axis.
     fn clip(&self, axis: usize, a: f64, b: f64) -> Range<i32> {
-        pixel(a.min(b)).max(0)..pixel(a.max(b) + 1.0).min(self.screen[axis])
+        nearest_pixel(a.min(b)).max(0)..nearest_pixel(a.max(b) + 1.0).min(self.screen[axis])
     }
 }
 
@@ -61,12 +62,12 @@ impl Pen for Strokes {
         let along = usize::from((to[1] - from[1]).abs() > (to[0] - from[0]).abs());
         let across = 1 - along;
         let pixels = self.clip(along, from[along], to[along]);
-        let level = pixel(from[across]);
-        if level != pixel(to[across]) {
+        let level = nearest_pixel(from[across]);
+        if level != nearest_pixel(to[across]) {
             let slope = (to[across] - from[across]) / (to[along] - from[along]);
             for step in pixels {
                 let height = from[across] + (f64::from(step) - from[along]) * slope;
-                self.dot(oriented(along, step, pixel(height)));
+                self.dot(oriented(along, step, nearest_pixel(height)));
             }
         } else if !pixels.is_empty() && (0..self.screen[across]).contains(&level) {
             let [x, y] = oriented(along, pixels.start, level);
@@ -85,7 +86,7 @@ impl Pen for Strokes {
                 let rise = (radius * radius - run * run).max(0.0).sqrt();
                 for rise in [-rise, rise] {
                     if run * side[along] + rise * side[across] >= 0.0 {
-                        self.dot(oriented(along, step, pixel(center[across] + rise)));
+                        self.dot(oriented(along, step, nearest_pixel(center[across] + rise)));
                     }
                 }
             }
@@ -96,10 +97,6 @@ impl Pen for Strokes {
 /// A zoomed shape may end millions of pixels away, where `f32` would bend the part in view.
 fn widen(point: Vec2) -> [f64; 2] {
     [point.x.into(), point.y.into()]
-}
-
-fn pixel(value: f64) -> i32 {
-    (value + 0.5).floor() as i32
 }
 
 /// Puts `along` on the given axis and `across` on the other.

@@ -12,7 +12,7 @@ use super::tiles::Stamp;
 use super::{Context, Place};
 use crate::level::budget::MAX_TILESET_TILES;
 use crate::level::fault::Cause;
-use crate::level::model::{TileLayer, union};
+use crate::level::model::TileLayer;
 use crate::{Collider, Error, Rect, Shape, Tile, TileMap, TilePart, Vec2};
 
 /// An infinite layer is one tile map while that takes no more cells than this...
@@ -51,7 +51,7 @@ pub(super) fn plan(
     layer.try_for_each(|at, number| {
         let corner = scaled(at, layer.cell_size);
         let cell = Rect::from_corners(corner, corner + layer.cell_size);
-        extent = Some(extent.map_or(cell, |extent| union(extent, cell)));
+        extent = Some(extent.map_or(cell, |extent| cell.union(extent)));
         context.place = Place::Cell(at);
         let kinds = palette.kinds_of(number, layer, marks, context);
         for kind in kinds.map_err(|cause| format!("{}: {cause}", context.place))? {

@@ -18,7 +18,7 @@ use marks::{Labels, Marks};
 
 use super::budget::Budgets;
 use super::fault::{Cause, Fault, quote, quote_all};
-use super::model::{self, Content, Model, TileLayer, union};
+use super::model::{self, Content, Model, TileLayer};
 use super::warning::Warnings;
 use super::{Grid, Layer, Level};
 use crate::{ColliderId, CollisionManager, Error, Object, Rect, Scene, Vec2};
@@ -153,7 +153,7 @@ impl Planner<'_> {
         let shifted =
             |rect: Rect| Rect::from_corners(rect.min() + own.offset, rect.max() + own.offset);
         let extents = self.extent.into_iter().chain(grids.extent.map(shifted));
-        self.extent = extents.reduce(union);
+        self.extent = extents.reduce(Rect::union);
         if grids.colliders.is_empty() {
             return Ok(());
         }

@@ -6,7 +6,7 @@ use super::outline::{self, Frame, Part};
 use super::tiles::{Stamp, given_or};
 use crate::level::MapObject;
 use crate::level::fault::Cause;
-use crate::level::model::{self, Outline, union};
+use crate::level::model::{self, Outline};
 use crate::{Collider, Object, ObjectId, Rect, Vec2};
 
 /// What to spawn, and what to tell the game once the keys are filled in.
@@ -120,7 +120,7 @@ fn round_points(outline: &Outline) -> Result<Option<Rect>, Cause> {
     };
     let points = outline::points(outline, Frame::at(Vec2::ZERO))?.into_iter();
     let bounds = points.map(|point| Rect::from_corners(point, point));
-    Ok(Some(bounds.reduce(union).unwrap_or_default()))
+    Ok(Some(bounds.reduce(Rect::union).unwrap_or_default()))
 }
 
 fn collider(part: Part) -> Collider {

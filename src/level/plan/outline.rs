@@ -10,7 +10,7 @@ use crate::level::fault::Cause;
 use crate::level::model::Outline;
 use crate::level::warning::Topic;
 use crate::limits::{MAX_POLYGON_POINTS, MIN_SIZE};
-use crate::{Pose, Shape, Vec2};
+use crate::{Shape, Vec2};
 
 /// How far the polygon that stands for a curve may fall inside it, while corners last. In pixels.
 const CURVE_ERROR: f32 = 0.1;
@@ -29,7 +29,7 @@ impl Frame {
     }
 
     pub fn turned(origin: Vec2, angle: f32) -> Self {
-        let x = Pose::new(Vec2::ZERO, angle).transform_point(Vec2::X);
+        let x = Vec2::X.rotate(angle);
         Self {
             origin,
             x,
@@ -201,7 +201,7 @@ fn rounded_corners(core: Vec2, corner: Vec2, frame: Frame) -> Vec<Vec2> {
         .enumerate()
     {
         for step in quarter * chords..=(quarter + 1) * chords {
-            let arc = Frame::turned(Vec2::ZERO, FRAC_PI_2 * step as f32 / chords as f32).x;
+            let arc = Vec2::X.rotate(FRAC_PI_2 * step as f32 / chords as f32);
             let point = Vec2::new(x * core.x + arc.x * corner.x, y * core.y + arc.y * corner.y);
             points.push(frame.vector(point));
         }

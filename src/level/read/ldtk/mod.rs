@@ -14,7 +14,7 @@ use super::json::{self, List};
 use super::number::Number;
 use super::{Reader, beside};
 use crate::level::fault::{Cause, Fault, quote, quote_all};
-use crate::level::model::{Content, Layer, Model, union};
+use crate::level::model::{Content, Layer, Model};
 use crate::level::select::is_same_name;
 use crate::{Rect, Vec2};
 
@@ -38,7 +38,11 @@ pub fn read(reader: &mut Reader<'_>, text: &str, file: &Path) -> Result<Model, F
             .warnings
             .add(|| format!("{text}: choose among them with Loader::level"));
     }
-    let bounds = levels.iter().map(bounds).reduce(union).unwrap_or_default();
+    let bounds = levels
+        .iter()
+        .map(bounds)
+        .reduce(Rect::union)
+        .unwrap_or_default();
     let mut layers = Vec::new();
     for level in levels {
         let place = format!("level {}", quote(&level.identifier));
