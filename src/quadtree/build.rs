@@ -10,7 +10,7 @@ use super::node::{ARMS, BUCKET, Kind, QTNode, first_child};
 use crate::math::{Rect, Vec2};
 use crate::storage::leave_room;
 
-/// A cell's share of the last sort.
+/// A cell's bins in the last sort.
 #[derive(Clone, Copy)]
 struct Bins {
     /// The slot at which the sort began.
@@ -153,7 +153,7 @@ impl Index {
         let mut start = parent.start;
         for (lane, child) in children.iter_mut().enumerate() {
             let (kind, bounds, last_bin) = match lane.checked_sub(ARMS) {
-                None => (Kind::Share, parent.bounds, bins.first + lane),
+                None => (Kind::Run, parent.bounds, bins.first + lane),
                 Some(quarter) => (
                     Kind::Leaf,
                     quarter_of(parent.bounds, quarter),
@@ -180,7 +180,7 @@ impl Index {
             parent.total().div_ceil(LANES).max(BUCKET / 2),
         );
         let cut = |lane: usize| (slots.start + lane * step).min(slots.end);
-        let children = std::array::from_fn(|lane| parent.share(cut(lane)..cut(lane + 1)));
+        let children = std::array::from_fn(|lane| parent.run(cut(lane)..cut(lane + 1)));
         self.adopt(at, &children);
     }
 

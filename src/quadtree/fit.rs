@@ -8,16 +8,16 @@ use crate::math::{Rect, Vec2};
 /// Elements looked at to learn where most of them are.
 const SAMPLES: usize = 16;
 
-/// Samples ignored at each end of each axis, in case they are themselves strays.
+/// Samples ignored at each end of each axis, in case they are themselves outliers.
 const TRIMMED: usize = 2;
 
-/// How far from the bulk of the elements a stray is, in widths of that bulk.
-const STRAY_DISTANCE: f32 = 8.0;
+/// How far from the bulk of the elements an outlier is, in widths of that bulk.
+const OUTLIER_DISTANCE: f32 = 8.0;
 
-/// With fewer elements than this, the levels that a stray adds cost less than looking for it.
+/// With fewer elements than this, the levels that an outlier adds cost less than looking for it.
 const FEW: usize = 256;
 
-/// A square round the rectangles, but for far strays: they would crowd the rest into one deep cell.
+/// A square round the rectangles, but for outliers: they would crowd the rest into one deep cell.
 #[inline(always)]
 pub(super) fn fit_root<S: Simd>(simd: S, rects: &[Rect]) -> Rect {
     let mut extent = extent_within(simd, rects, None);
@@ -67,5 +67,5 @@ fn window_round_bulk(rects: &[Rect]) -> Rect {
         max: Vec2::new(ranked(|r| r.max.x, high), ranked(|r| r.max.y, high)),
     };
     let size = bulk.size();
-    bulk.grown(size.x.max(size.y) * STRAY_DISTANCE)
+    bulk.grown(size.x.max(size.y) * OUTLIER_DISTANCE)
 }

@@ -97,7 +97,7 @@ impl Index {
     }
 
     pub fn cells(&self) -> impl Iterator<Item = &QTNode> {
-        self.nodes.iter().filter(|node| node.kind != Kind::Share)
+        self.nodes.iter().filter(|node| node.kind != Kind::Run)
     }
 
     #[inline(always)]

@@ -32,7 +32,7 @@ pub(super) enum Kind {
     /// A cell with quarters.
     Quartered,
     /// Not a cell, but some of the elements that one holds: an arm, or a slice of a long list.
-    Share,
+    Run,
 }
 
 impl QTNode {
@@ -77,9 +77,9 @@ impl QTNode {
 
     /// Some of this node's elements, as a node without children.
     #[inline]
-    pub(super) fn share(&self, slots: Range<usize>) -> Self {
+    pub(super) fn run(&self, slots: Range<usize>) -> Self {
         let slots = slots.start as u32..slots.end as u32;
-        Self::new(Kind::Share, self.bounds, self.depth, slots)
+        Self::new(Kind::Run, self.bounds, self.depth, slots)
     }
 
     #[inline]

@@ -206,7 +206,7 @@ impl<'a, S: Simd> Walk<'a, S> {
         if wanted == Wanted::All && arms.len() <= BUCKET / 2 {
             first = ARMS - 1;
             parts[first] = Part {
-                node: parent.node.share(arms),
+                node: parent.node.run(arms),
                 extent: (parts[..ARMS].iter()).fold(Rect::EMPTY, |all, arm| all.union(arm.extent)),
             };
         }
@@ -224,7 +224,7 @@ impl<'a, S: Simd> Walk<'a, S> {
     fn pair_long_leaf(&mut self, leaf: &QTNode, visitors: &Batch, wanted: Wanted) {
         let (slots, mut batch) = (leaf.slots(), Batch::EMPTY);
         for start in slots.clone().step_by(BUCKET) {
-            let piece = self.measured(leaf.share(start..slots.end.min(start + BUCKET)));
+            let piece = self.measured(leaf.run(start..slots.end.min(start + BUCKET)));
             self.pair_part(
                 &piece,
                 visitors,

@@ -174,15 +174,15 @@ fn pairs_stop_soon_after_the_limit() {
 }
 
 #[test]
-fn a_stray_does_not_stretch_a_fitted_root() {
+fn an_outlier_does_not_stretch_a_fitted_root() {
     let mut dice = Dice(2);
     let mut tree = QuadTree::for_scene();
-    let stray = Rect::new(1e6, 1e6, 8.0, 8.0);
-    tree.push(0, stray);
+    let outlier = Rect::new(1e6, 1e6, 8.0, 8.0);
+    tree.push(0, outlier);
     (1..2000).for_each(|value| tree.push(value, dice.rect(500.0)));
     tree.build();
     assert!(tree.nodes().all(|node| node.bounds().size().x <= 2000.0));
-    assert!(tree.query_rect(stray).eq([0]));
+    assert!(tree.query_rect(outlier).eq([0]));
 }
 
 #[test]

@@ -25,7 +25,7 @@ pub(super) fn split(mut corners: Vec<Vec2>) -> Result<Vec<Vec<Vec2>>, Flaw> {
 
     let mut indices: Vec<usize> = Vec::new();
     earcut::Earcut::new().earcut(points.iter().copied(), &[], &mut indices);
-    let wind = |&[a, b, c]: &[usize; 3]| match turn(points[a], points[b], points[c]) {
+    let wind = |&[a, b, c]: &[usize; 3]| match orientation(points[a], points[b], points[c]) {
         ..0.0 => vec![a, c, b],
         _ => vec![a, b, c],
     };
@@ -63,7 +63,7 @@ fn join(mut pieces: Vec<Vec<usize>>, points: &[Point]) -> Vec<Vec<usize>> {
         let joined: Vec<usize> = (walk(&pieces[left], b).chain(walk(&pieces[right], a))).collect();
         let corner = |index: usize| points[joined[index % joined.len()]];
         let is_convex =
-            (0..joined.len()).all(|i| turn(corner(i), corner(i + 1), corner(i + 2)) >= 0.0);
+            (0..joined.len()).all(|i| orientation(corner(i), corner(i + 1), corner(i + 2)) >= 0.0);
         if left != right && is_convex && joined.len() <= MAX_POLYGON_POINTS {
             owners.extend(edges(&joined).map(|edge| (edge, left)));
             pieces[left] = joined;
@@ -92,7 +92,8 @@ fn crosses_itself(points: &[Point]) -> bool {
     let mut edges: Vec<[Point; 2]> = ends.map(|(&a, &b)| [a, b]).collect();
     let left = |[a, b]: [Point; 2]| a[0].min(b[0]);
     edges.sort_unstable_by(|&a, &b| left(a).total_cmp(&left(b)));
-    let parts = |[a, b]: [Point; 2], [c, d]: [Point; 2]| turn(a, b, c) * turn(a, b, d) < 0.0;
+    let parts =
+        |[a, b]: [Point; 2], [c, d]: [Point; 2]| orientation(a, b, c) * orientation(a, b, d) < 0.0;
     edges.iter().enumerate().any(|(index, &first)| {
         // Only an edge that starts before this one ends can cross it.
         let right = first[0][0].max(first[1][0]);
@@ -103,11 +104,11 @@ fn crosses_itself(points: &[Point]) -> bool {
 }
 
 fn area(piece: &[usize], points: &[Point]) -> f64 {
-    let twice = edges(piece).map(|(a, b)| turn(points[piece[0]], points[a], points[b]));
+    let twice = edges(piece).map(|(a, b)| orientation(points[piece[0]], points[a], points[b]));
     twice.sum::<f64>() * 0.5
 }
 
 /// Twice the signed area of a triangle.
-fn turn(a: Point, b: Point, c: Point) -> f64 {
+fn orientation(a: Point, b: Point, c: Point) -> f64 {
     (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
 }
