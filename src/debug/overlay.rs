@@ -8,7 +8,8 @@ use crate::{Camera, Scene, Vec2};
 
 /// What to show of a scene: its colliders, its joints, its contacts and its quadtree's cells.
 ///
-/// The default shows all four. A circle that spins has a spoke.
+/// The default shows all four. A circle that spins has a spoke. An object with no enabled collider
+/// shows only while its position is in view, as [`Scene::objects_in_view`] has it.
 ///
 /// | colour | shows |
 /// |---|---|

@@ -112,7 +112,7 @@ impl Level {
         despawn(&self.layers, scene);
     }
 
-    /// Removes one of several LDtk levels, and returns whether it was among those loaded.
+    /// Removes the first LDtk level with this identifier, and returns whether one was loaded.
     pub fn despawn_level<G>(&self, scene: &mut Scene<G>, name: &str) -> bool {
         let mut levels = self.layers.chunk_by(|_, next| next.group.is_some());
         let is_named = |level: &Layer| level.bounds.is_some() && is_same_name(&level.name, name);

@@ -36,7 +36,8 @@
 //!
 //! They may be set on the map, a group, a layer, a tileset, a tile, one of a tile's shapes or an
 //! object, and the last of these wins. The exception is that no tile collides in a layer whose
-//! `collision` is false, so that a backdrop can reuse solid tiles.
+//! `collision` is false, so that a backdrop can reuse solid tiles. A cell takes its tag only from
+//! its tile or its tileset, and a tag on a tile's shape is not read.
 //!
 //! [`Level::warnings`] lists the layers that a [`Loader`] with no rule would load differently.
 
