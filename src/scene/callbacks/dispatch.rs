@@ -140,6 +140,8 @@ impl<'a, G> Dispatch<'a, G> {
 
     fn tell_contacts(&mut self) {
         if self.goes_on() && self.scene.listeners.is_empty() {
+            // A save may be in the middle of an event, whose handlers it does not hold.
+            self.scene.listeners.telling = None;
             return self.scene.collision.announce_all(
                 &self.scene.world,
                 &mut self.scene.queue,
