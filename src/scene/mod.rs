@@ -166,7 +166,8 @@ impl<G> Scene<G> {
         }
         self.world.release_retired();
         if !self.stepping.is_running() {
-            self.listeners.release_departed();
+            self.listeners
+                .release_departed(self.listeners.departed_count());
         }
     }
 

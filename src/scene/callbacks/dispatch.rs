@@ -36,6 +36,8 @@ pub(crate) struct Dispatch<'a, G> {
     panic: Option<Box<dyn Any + Send>>,
     /// Components newer than this were added during the step, and update from the next.
     newest_at_start: u64,
+    /// How many of the departed objects and colliders have had all their Exits.
+    departures_told: usize,
 }
 
 impl<'a, G> Dispatch<'a, G> {
@@ -46,6 +48,7 @@ impl<'a, G> Dispatch<'a, G> {
             scene,
             game,
             panic: None,
+            departures_told: 0,
         }
     }
 
@@ -57,7 +60,9 @@ impl<'a, G> Dispatch<'a, G> {
     pub fn end(self) -> bool {
         let went_on = self.goes_on();
         drop(self.hold);
-
+        if went_on {
+            self.scene.listeners.release_departed(self.departures_told);
+        }
         self.scene.release_removed();
         self.panic.map_or(went_on, |panic| resume_unwind(panic))
     }
@@ -118,6 +123,11 @@ impl<'a, G> Dispatch<'a, G> {
         }
         self.tell_joint_breaks();
         self.tell_contacts();
+        // Nothing is owed now. By the end of any step, a `late_update` may owe Exits again.
+        if self.goes_on() {
+            self.scene.release_removed();
+            self.departures_told = self.scene.listeners.departed_count();
+        }
     }
 
     fn tell_joint_breaks(&mut self) {

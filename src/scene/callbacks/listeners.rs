@@ -299,8 +299,14 @@ impl<G> Listeners<G> {
         }
     }
 
-    pub fn release_departed(&mut self) {
-        while let Some((object, collider)) = self.departed.pop() {
+    pub fn departed_count(&self) -> usize {
+        self.departed.len()
+    }
+
+    /// Drops the listeners of the first `count` that departed.
+    pub fn release_departed(&mut self, count: usize) {
+        for place in (0..count).rev() {
+            let (object, collider) = self.departed[place];
             self.remove_from_object(object, |listener| {
                 collider.is_none() || listener.collider == collider
             });
@@ -310,6 +316,7 @@ impl<G> Listeners<G> {
                 self.audiences.release(row);
             }
         }
+        self.departed.drain(..count);
         // A step would drop these too, but an editor may never run one.
         if self.updating.len() > 2 * self.by_object.len() + 64 {
             self.updating
