@@ -259,6 +259,8 @@ impl<'a, G> Dispatch<'a, G> {
             return;
         }
         let Some(mut component) = self.slot(object, serial).and_then(Option::take) else {
+            // No other is running, so this scene was cloned or set aside while that one ran.
+            self.scene.stop_listening_to_object(object, serial);
             return;
         };
         let dt = self.scene.clock.step_seconds() as f32;
