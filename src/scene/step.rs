@@ -71,6 +71,7 @@ impl<G> Scene<G> {
         if dispatch.goes_on() {
             dispatch.scene.timings.update = watch.lap();
             dispatch.scene.simulate(&mut watch);
+            dispatch.scene.stepping.end_motion();
         }
         dispatch.tell_events();
         dispatch.late_update_components();

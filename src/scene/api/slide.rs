@@ -59,15 +59,17 @@ impl<G> Scene<G> {
             scene.editor().place(row, end, angle)?;
             scene.editor().wake(row);
             let is_in_step = scene.stepping.is_running();
+            let is_before_motion = scene.stepping.is_before_motion();
             for member in scene.world.with_descendants(row) {
                 // Inside a step the move is part of that step's travel, and is drawn smoothly.
                 let owner = &mut scene.world.objects[member];
-                owner.travel = match (is_in_step, owner.is_slid()) {
-                    (true, true) => owner.travel + moved.narrow(),
-                    (true, false) => moved.narrow(),
+                let has_old_travel = is_before_motion && !owner.is_slid();
+                owner.travel = match (is_in_step, has_old_travel) {
+                    (true, true) => moved.narrow(),
+                    (true, false) => owner.travel + moved.narrow(),
                     (false, _) => Vec2::ZERO,
                 };
-                owner.set_slid(is_in_step);
+                owner.set_slid(is_before_motion);
             }
             slide = Slide {
                 translation: moved.narrow(),

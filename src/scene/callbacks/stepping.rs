@@ -5,9 +5,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 const IDLE: u8 = 0;
-const RUNNING: u8 = 1;
+const BEFORE_MOTION: u8 = 1;
+const AFTER_MOTION: u8 = 2;
 /// A callback has restored a snapshot, and has yet to return.
-const CALLED_OFF: u8 = 2;
+const CALLED_OFF: u8 = 3;
 
 #[derive(Debug, Default)]
 pub(crate) struct Stepping(Arc<AtomicU8>);
@@ -17,8 +18,12 @@ pub(crate) struct Hold(Arc<AtomicU8>);
 
 impl Stepping {
     pub fn begin(&self) -> Hold {
-        self.0.store(RUNNING, Relaxed);
+        self.0.store(BEFORE_MOTION, Relaxed);
         Hold(self.0.clone())
+    }
+
+    pub fn end_motion(&self) {
+        self.0.store(AFTER_MOTION, Relaxed);
     }
 
     pub fn call_off(&self) {
@@ -29,7 +34,11 @@ impl Stepping {
 
     #[inline]
     pub fn is_running(&self) -> bool {
-        self.0.load(Relaxed) == RUNNING
+        matches!(self.0.load(Relaxed), BEFORE_MOTION | AFTER_MOTION)
+    }
+
+    pub fn is_before_motion(&self) -> bool {
+        self.0.load(Relaxed) == BEFORE_MOTION
     }
 
     pub fn is_idle(&self) -> bool {
