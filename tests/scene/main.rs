@@ -17,6 +17,7 @@ mod events;
 mod filtering;
 mod handlers;
 mod joints;
+mod leftovers;
 mod limits;
 mod linked_view;
 mod mass;
