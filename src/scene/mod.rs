@@ -134,6 +134,11 @@ impl<G> Scene<G> {
             .ok_or_else(|| Error::not_found(object))
     }
 
+    fn collider_row(&self, collider: ColliderId) -> Result<ColliderIndex, Error> {
+        self.find_collider(collider)
+            .ok_or_else(|| Error::not_found(collider))
+    }
+
     #[inline]
     fn find_object(&self, object: ObjectId) -> Option<ObjectIndex> {
         self.world.find_object(object)

@@ -87,6 +87,15 @@ impl<I: RowIndex, T> Rows<I, T> {
         self.add(item)
     }
 
+    /// A row of a table that goes only as far as it is needed. Those that it lacks are filled in.
+    #[inline]
+    pub fn at_or_fill(&mut self, row: I, mut fill: impl FnMut() -> T) -> &mut T {
+        while self.items.len() <= row.get() {
+            self.add_steadily(fill());
+        }
+        &mut self[row]
+    }
+
     /// Sets a row, or adds it if it is the next.
     #[inline]
     pub fn put(&mut self, row: I, item: T) {

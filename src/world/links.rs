@@ -229,10 +229,7 @@ impl World {
     }
 
     fn add_link(&mut self, object: ObjectIndex, other: ObjectIndex, kind: LinkKind) {
-        while self.links.rows.next_index() <= object {
-            self.links.rows.add_steadily(LinkRow::default());
-        }
-        let row = &mut self.links.rows[object];
+        let row = self.links.rows.at_or_fill(object, LinkRow::default);
         if row.links.is_empty() {
             row.family = 0;
         }

@@ -238,10 +238,7 @@ impl World {
 
     pub fn set_collider_tag(&mut self, collider: ColliderIndex, tag: u64) {
         if tag != self.collider_tag(collider, None) {
-            while self.collider_tags.next_index() <= collider {
-                self.collider_tags.add_steadily(0);
-            }
-            self.collider_tags[collider] = tag;
+            *self.collider_tags.at_or_fill(collider, || 0) = tag;
         }
     }
 
@@ -303,10 +300,7 @@ impl World {
     }
 
     pub(super) fn placement_mut(&mut self, collider: ColliderIndex) -> &mut Placement {
-        while self.placements.next_index() <= collider {
-            self.placements.add_steadily(Placement::PLAIN);
-        }
-        &mut self.placements[collider]
+        self.placements.at_or_fill(collider, || Placement::PLAIN)
     }
 
     fn chain(&mut self, before: ColliderIndex, after: ColliderIndex) {

@@ -194,9 +194,7 @@ impl RigidbodyMut<'_> {
         if self.errors.accept(check_gravity_scale(gravity_scale))
             && self.gravity_scale != gravity_scale
         {
-            self.physics.rigidbodies[self.row]
-                .rigidbody
-                .set_gravity_scale(gravity_scale);
+            self.rigidbody().set_gravity_scale(gravity_scale);
             self.collision.editor(self.world).wake_if_asleep(self.row);
         }
     }
@@ -244,8 +242,7 @@ impl RigidbodyMut<'_> {
             Ok(())
         });
         if self.errors.accept(outcome) && before != (self.carried_velocity(), self.wind()) {
-            self.physics.rigidbodies[self.row].rest = 0;
-            self.collision.editor(self.world).wake(self.row);
+            self.set_in_motion();
         }
     }
 
@@ -283,9 +280,7 @@ impl RigidbodyMut<'_> {
         {
             return;
         }
-        self.physics.rigidbodies[self.row]
-            .rigidbody
-            .set_character(character);
+        self.rigidbody().set_character(character);
         self.refit();
         self.collision.editor(self.world).wake_if_asleep(self.row);
     }
@@ -320,12 +315,16 @@ impl RigidbodyMut<'_> {
     }
 
     fn change_velocity(&mut self, velocity: DVec2) {
-        let body = &mut self.physics.rigidbodies[self.row];
-        let before = body.rigidbody.velocity;
-        body.rigidbody.set_velocity(velocity);
-        if body.rigidbody.velocity != before {
-            body.rest = 0;
-            self.collision.editor(self.world).wake(self.row);
+        let before = self.velocity;
+        self.rigidbody().set_velocity(velocity);
+        if self.velocity != before {
+            self.set_in_motion();
         }
+    }
+
+    /// After a change to any of its velocities: wakes it, and counts its time at rest anew.
+    pub(super) fn set_in_motion(&mut self) {
+        self.physics.rigidbodies[self.row].rest = 0;
+        self.collision.editor(self.world).wake(self.row);
     }
 }

@@ -107,10 +107,7 @@ impl<G> Scene<G> {
         cell: [u32; 2],
         edit: impl FnOnce(&mut TileMap) -> Result<(), Error>,
     ) {
-        let row = self
-            .find_collider(collider)
-            .ok_or_else(|| Error::not_found(collider));
-        let outcome = row.and_then(|row| {
+        let outcome = self.collider_row(collider).and_then(|row| {
             self.editor().edit_cell(row, cell, edit)?;
             self.physics
                 .weigh(&self.world, self.world.colliders[row].object);

@@ -123,8 +123,7 @@ impl RigidbodyMut<'_> {
         let before = self.angular_velocity();
         self.rigidbody().set_angular_velocity(angular_velocity);
         if self.angular_velocity() != before {
-            self.physics.rigidbodies[self.row].rest = 0;
-            self.collision.editor(self.world).wake(self.row);
+            self.set_in_motion();
         }
     }
 }

@@ -136,16 +136,9 @@ impl<G> Scene<G> {
             Target::Object(object) => self
                 .object_row(object)
                 .map(|row| self.listen_to_object(row, None, callback)),
-            Target::Collider(collider) => self
-                .find_collider(collider)
-                .ok_or_else(|| Error::not_found(collider))
-                .map(|row| {
-                    self.listen_to_object(
-                        self.world.colliders[row].object,
-                        Some(collider),
-                        callback,
-                    )
-                }),
+            Target::Collider(collider) => self.collider_row(collider).map(|row| {
+                self.listen_to_object(self.world.colliders[row].object, Some(collider), callback)
+            }),
             Target::Profile(profile) => self.manager.check_profile(profile).map(|()| {
                 if callback.hears_stay() {
                     self.editor().list_all_pairs();

@@ -135,15 +135,11 @@ impl<G> Listeners<G> {
                 serial += 1;
             }
             if let (Some(saved), Some(telling)) = (&record.telling, &mut loaded.telling) {
-                for (before, after) in [
-                    (saved.told, &mut telling.told),
-                    (saved.newest, &mut telling.newest),
-                ] {
-                    *after = if order <= before {
-                        serial.max(before)
-                    } else {
-                        *after
-                    };
+                if order <= saved.told {
+                    telling.told = serial.max(saved.told);
+                }
+                if order <= saved.newest {
+                    telling.newest = serial.max(saved.newest);
                 }
             }
             let owner = world.find_object(object).map(|row| &mut world.objects[row]);

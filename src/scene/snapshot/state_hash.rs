@@ -19,10 +19,7 @@ impl<G> Scene<G> {
 impl Fingerprint {
     /// For what most scenes do not use.
     fn unless_zero<const N: usize>(&mut self, kind: u64, numbers: [f32; N]) {
-        if numbers != [0.0; N] {
-            self.word(kind);
-            self.numbers(numbers);
-        }
+        self.optional(kind, (numbers != [0.0; N]).then_some(numbers));
     }
 
     fn spin(&mut self, body: &Rigidbody) {
