@@ -78,6 +78,12 @@ pub(crate) const MAX_DENSITY: f32 = 1e12;
 pub(crate) const MIN_INERTIA: f32 = 1e-12;
 pub(crate) const MAX_INERTIA: f32 = 1e27;
 
+/// The most steps that one `update` may be allowed to run.
+pub(crate) const MAX_CATCH_UP: f32 = 10_000.0;
+
+/// Keeps the size of a camera's view finite and above zero. The least zoom is its inverse.
+pub(crate) const MAX_ZOOM: f32 = 10_000.0;
+
 /// A joint's spring.
 pub(crate) const MIN_HERTZ: f32 = 0.001;
 pub(crate) const MAX_HERTZ: f32 = 10_000.0;

@@ -6,7 +6,7 @@ use super::callbacks::Dispatch;
 use super::timings::{Stopwatch, Timings};
 use crate::collision::Event;
 use crate::error::Error;
-use crate::limits::{MAX_STEP_RATE, check_range};
+use crate::limits::{MAX_CATCH_UP, MAX_STEP_RATE, check_range};
 
 impl<G> Scene<G> {
     /// Runs one fixed step.
@@ -184,12 +184,8 @@ impl<G> Scene<G> {
 
     /// Sets the most steps that one [`update`](Self::update) runs, from 1 to 10,000.
     pub fn set_max_catch_up(&mut self, steps: u32) {
-        if self.errors.accept(check_range(
-            "catch-up steps",
-            steps as f32,
-            1.0,
-            MAX_STEP_RATE,
-        )) {
+        let checked = check_range("catch-up steps", steps as f32, 1.0, MAX_CATCH_UP);
+        if self.errors.accept(checked) {
             self.clock.max_catch_up = steps;
         }
     }

@@ -8,29 +8,29 @@ use crate::storage::{Map, clone_in_place};
 #[derive(Debug, Default)]
 pub(super) struct IgnoredPairs {
     pub(super) pairs: Map<[ObjectId; 2], ()>,
-    /// How many were left when those of despawned objects were last swept out.
-    pub(super) swept_to: usize,
+    /// How many were left when those of despawned objects were last dropped.
+    pub(super) pruned_to: usize,
 }
 
-clone_in_place!(IgnoredPairs { pairs, swept_to });
+clone_in_place!(IgnoredPairs { pairs, pruned_to });
 
 impl World {
     pub fn set_ignored(&mut self, objects: [ObjectIndex; 2], is_ignored: bool) {
         let key = self.ignore_key(objects);
         let IgnoredPairs {
             mut pairs,
-            mut swept_to,
+            mut pruned_to,
         } = std::mem::take(&mut self.ignored);
         if is_ignored {
             pairs.insert(key, ());
         } else {
             pairs.remove(&key);
         }
-        if pairs.len() > 2 * swept_to + 64 {
+        if pairs.len() > 2 * pruned_to + 64 {
             pairs.retain(|ids, ()| ids.iter().all(|&id| self.find_object(id).is_some()));
-            swept_to = pairs.len();
+            pruned_to = pairs.len();
         }
-        self.ignored = IgnoredPairs { pairs, swept_to };
+        self.ignored = IgnoredPairs { pairs, pruned_to };
         for object in objects {
             self.objects[object].set_ignores(true);
         }

@@ -17,21 +17,21 @@ pub(crate) fn require(holds: bool, invariant: &str, place: impl Debug) -> Result
 
 impl World {
     pub fn check_invariants(&self) -> Result<(), Violation> {
-        let (mut attached, mut shapeless, mut listed) = (0, 0, 0);
+        let (mut colliders, mut shapeless, mut listed) = (0, 0, 0);
         for object in self.live_objects() {
-            attached += self.check_object(object)?;
+            colliders += self.check_object(object)?;
             shapeless += usize::from(!self.has_enabled_collider(object));
             listed += usize::from(self.objects[object].is_listed());
         }
         require(
-            attached == self.collider_count(),
-            "every collider is attached to a live object",
-            (attached, self.collider_count()),
+            colliders == self.collider_count(),
+            "every collider belongs to a live object",
+            (colliders, self.collider_count()),
         )?;
         require(
-            self.shared_properties.member_count() == attached,
+            self.shared_properties.member_count() == colliders,
             "shared properties count their colliders",
-            attached,
+            colliders,
         )?;
         require(
             self.shapeless_objects().count() == shapeless
@@ -82,18 +82,18 @@ impl World {
         self.check_links(object)?;
         let (mut count, mut serial) = (0, row.serial);
         for collider in self.colliders_of(object) {
-            let (id, attached) = (self.collider_id(collider), &self.colliders[collider]);
+            let (id, own) = (self.collider_id(collider), &self.colliders[collider]);
             require(
-                self.find_collider(id) == Some(collider) && attached.object == object,
+                self.find_collider(id) == Some(collider) && own.object == object,
                 "a collider's key leads to its row, and its row to its object",
                 id,
             )?;
             require(
-                attached.serial > serial,
+                own.serial > serial,
                 "an object's colliders are in order of age",
                 id,
             )?;
-            (count, serial) = (count + 1, attached.serial);
+            (count, serial) = (count + 1, own.serial);
         }
         Ok(count)
     }

@@ -195,12 +195,12 @@ impl World {
         });
         let key = self.collider_keys.insert(row);
         self.collider_ids.put(row, ColliderId(key));
-        self.mount(row, pose);
+        self.add_to_ring(row, pose);
         row
     }
 
     /// Makes a new collider the last of its object's ring.
-    pub(super) fn mount(&mut self, row: ColliderIndex, pose: Pose) {
+    pub(super) fn add_to_ring(&mut self, row: ColliderIndex, pose: Pose) {
         let object = self.colliders[row].object;
         let placement = Placement {
             offset: pose.position,

@@ -6,7 +6,7 @@ use crate::math::Rotation;
 use crate::storage::{Pool, RowIndex, clone_in_place};
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Turn {
+pub(super) struct TurnRow {
     /// Not wrapped. `f32` would make a wheel judder after some minutes.
     pub(super) angle: f64,
     pub(super) rotation: Rotation,
@@ -19,7 +19,7 @@ pub(super) struct Turn {
 
 #[derive(Debug, Default)]
 pub(super) struct Turns {
-    rows: Pool<TurnIndex, Turn>,
+    rows: Pool<TurnIndex, TurnRow>,
     step: u64,
 }
 
@@ -101,14 +101,14 @@ impl World {
     }
 
     #[inline(always)]
-    pub(super) fn turn_of(&self, object: ObjectIndex) -> Option<&Turn> {
+    pub(super) fn turn_of(&self, object: ObjectIndex) -> Option<&TurnRow> {
         self.turns.rows.at(self.objects[object].turn)
     }
 
-    pub(super) fn turn_mut(&mut self, object: ObjectIndex) -> &mut Turn {
+    pub(super) fn turn_mut(&mut self, object: ObjectIndex) -> &mut TurnRow {
         let row = &mut self.objects[object];
         if !row.is_turned() {
-            row.turn = self.turns.rows.insert(Turn {
+            row.turn = self.turns.rows.insert(TurnRow {
                 angle: 0.0,
                 rotation: Rotation::NONE,
                 swept: 0.0,

@@ -204,7 +204,7 @@ impl RigidbodyMut<'_> {
     /// It lasts until the character is on the ground or is stopped. Under gravity, its upright part
     /// joins the character's own velocity in the next step. Any other body refuses it.
     pub fn set_carried_velocity(&mut self, velocity: impl Into<Vec2>) {
-        self.set_borrowed(
+        self.set_character_velocity(
             "carried velocity",
             velocity.into(),
             CharacterState::set_carried,
@@ -216,10 +216,10 @@ impl RigidbodyMut<'_> {
     /// It moves one whose velocity the game sets in each step. On the ground only its sideways part
     /// acts. Any other body refuses it: use a force for those.
     pub fn set_wind(&mut self, velocity: impl Into<Vec2>) {
-        self.set_borrowed("wind", velocity.into(), |state, wind| state.wind = wind);
+        self.set_character_velocity("wind", velocity.into(), |state, wind| state.wind = wind);
     }
 
-    fn set_borrowed(
+    fn set_character_velocity(
         &mut self,
         what: &'static str,
         velocity: Vec2,

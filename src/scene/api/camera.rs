@@ -1,11 +1,8 @@
 use crate::error::Error;
 use crate::ids::ObjectId;
-use crate::limits::{MAX_SIZE, check_point, check_range, check_size};
+use crate::limits::{MAX_SIZE, MAX_ZOOM, check_point, check_range, check_size};
 use crate::math::{Rect, Vec2};
 use crate::scene::Scene;
-
-/// Keeps the view's size finite and above zero.
-const MAX_ZOOM: f32 = 10_000.0;
 
 /// Which part of the world a step simulates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

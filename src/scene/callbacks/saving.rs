@@ -143,14 +143,14 @@ impl<G> Listeners<G> {
                 }
             }
             let owner = world.find_object(object).map(|row| &mut world.objects[row]);
-            let age = owner.map(|owner| {
+            let object_serial = owner.map(|owner| {
                 owner.set_hears_stay(true);
                 owner.serial
             });
             loaded.newest = serial - 1;
             let callback = Callback::Component(kind.type_id, Some(component));
-            loaded.add_to_object(object, age.unwrap_or(0), None, callback);
-            if age.is_none() {
+            loaded.add_to_object(object, object_serial.unwrap_or(0), None, callback);
+            if object_serial.is_none() {
                 loaded.depart(object, None);
             }
         }

@@ -4,7 +4,7 @@ use crate::collision::{CollisionManager, EventQueue, SceneCollision};
 use crate::error::Error;
 use crate::format::caches::Caches;
 use crate::format::{self, check_count, check_position, check_wide, damaged, mirror, records};
-use crate::limits::MAX_STEP_RATE;
+use crate::limits::{MAX_CATCH_UP, MAX_STEP_RATE};
 use crate::math::{Rect, Vec2};
 use crate::physics::PhysicsManager;
 use crate::scene::clock::Clock;
@@ -163,8 +163,8 @@ impl Clock {
     }
 
     fn load(record: &records::Clock) -> Result<Self, Error> {
-        let most = f64::from(MAX_STEP_RATE);
-        check_wide("step rate", record.steps_a_second, 1.0, most)?;
+        let (most_rate, most) = (f64::from(MAX_STEP_RATE), f64::from(MAX_CATCH_UP));
+        check_wide("step rate", record.steps_a_second, 1.0, most_rate)?;
         check_wide("catch-up steps", record.max_catch_up.into(), 1.0, most)?;
         // A step may be taken a rounding error early.
         check_wide("the clock's backlog", record.backlog, -0.5, most + 1.0)?;

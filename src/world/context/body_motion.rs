@@ -96,17 +96,13 @@ pub(crate) struct BodyMotion {
 impl BodyMotion {
     /// An object that takes part in the step from its start.
     #[inline(always)]
-    pub fn moving(
-        object: ObjectIndex,
-        row: &ObjectRow,
-        integrate_velocity: &InitialMotion,
-    ) -> Self {
+    pub fn moving(object: ObjectIndex, row: &ObjectRow, initial: &InitialMotion) -> Self {
         Self::new(
             object,
             row.position,
-            integrate_velocity.motion,
-            integrate_velocity.inverse_mass,
-            integrate_velocity.flags | row.motion_flags(),
+            initial.motion,
+            initial.inverse_mass,
+            initial.flags | row.motion_flags(),
         )
     }
 

@@ -120,7 +120,7 @@ impl World {
                 self.retired_colliders.push(collider);
                 continue;
             }
-            self.mount(collider, Pose::default());
+            self.add_to_ring(collider, Pose::default());
             if let Some((offset, angle)) = saved.pose {
                 check_point("offset", offset)?;
                 check_angle(angle)?;

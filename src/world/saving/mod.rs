@@ -76,7 +76,7 @@ impl World {
         } = links;
         let IgnoredPairs {
             pairs: ignored,
-            swept_to: _,
+            pruned_to: _,
         } = ignored;
         let Activity {
             view,

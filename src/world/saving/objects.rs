@@ -9,7 +9,7 @@ use crate::ids::ObjectId;
 use crate::limits::check_angle;
 use crate::math::{Rotation, Vec2};
 use crate::world::object::ObjectFlags;
-use crate::world::turns::Turn;
+use crate::world::turns::TurnRow;
 use crate::world::{ObjectIndex, ObjectRow, Offscreen, World};
 
 mirror!(
@@ -76,7 +76,7 @@ impl World {
             body: _,
         } = *row;
         let turn = self.turn_of(object).map(|&turn| {
-            let Turn {
+            let TurnRow {
                 angle,
                 target,
                 rotation: _,
