@@ -41,7 +41,7 @@ impl<G> Scene<G> {
     }
 
     /// Frees an object from its parent, and returns whether it had one. It keeps its own children,
-    /// and a rigidbody keeps the velocity that it was carried at.
+    /// and a dynamic body keeps the velocity that it was carried at. A kinematic one keeps its own.
     pub fn detach(&mut self, child: ObjectId) -> bool {
         let Some(row) = self.find_object(child) else {
             return false;

@@ -10,7 +10,7 @@ impl<G> Scene<G> {
     ///
     /// It covers gravity, the joints, and each object's place, tag, parent, rigidbody, colliders and
     /// number of contacts. A tile map counts with every cell, at no cost for its size. It leaves out
-    /// keys and components, and may differ between releases of jostle.
+    /// keys, components and a character's settings, and may differ between releases of jostle.
     pub fn state_hash(&self) -> u64 {
         state_hash(&self.world, &self.collision, &self.physics)
     }
