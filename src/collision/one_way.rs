@@ -101,7 +101,11 @@ impl<'a> Passage<'a> {
                 center: piece.shape.center + difference.other.furthest_point(start.normal),
                 ..Probe::default()
             };
-            if is_past_end && neighbours.iter().any(|next| are_joined(&end, &next.shape)) {
+            if is_past_end
+                && neighbours
+                    .iter()
+                    .any(|next| end.is_within(KEEP_TOUCH, &next.shape))
+            {
                 return Verdict::Blocks;
             }
         }
@@ -165,10 +169,10 @@ impl<'a> Passage<'a> {
         }
         let mut unseen: Pieces<'a> = neighbours.into();
         let mut chain: Pieces<'a> = Pieces::from_elem(*piece, 1);
-        while let Some(link) = chain.pop() {
+        while let Some(last) = chain.pop() {
             while let Some(place) = unseen
                 .iter()
-                .position(|next| are_joined(&link.shape, &next.shape))
+                .position(|next| last.shape.is_within(KEEP_TOUCH, &next.shape))
             {
                 let next = unseen.swap_remove(place);
                 if self.is_in(&next) {
@@ -181,11 +185,4 @@ impl<'a> Passage<'a> {
         }
         false
     }
-}
-
-fn are_joined<'a>(first: &Probe<'a>, second: &Probe<'a>) -> bool {
-    let (difference, at) = first.against(second);
-    let apart = at.abs() - first.extent() - second.extent();
-    // Two segments in line have no area between them to give a gap, so their bounds must decide.
-    apart.x.max(apart.y) <= KEEP_TOUCH && difference.separation(at).gap <= KEEP_TOUCH
 }

@@ -30,6 +30,7 @@ mod rig;
 mod rollback;
 mod shrinking;
 mod slide;
+mod slide_seams;
 mod soak;
 mod stage;
 mod turning;

@@ -75,6 +75,14 @@ impl<'a> Probe<'a> {
             self.center - other.center,
         )
     }
+
+    /// Whether the gap between the two is at most `reach`.
+    pub fn is_within(&self, reach: f64, other: &Probe<'a>) -> bool {
+        let (difference, at) = self.against(other);
+        let apart = at.abs() - self.extent() - other.extent();
+        // Two segments in line have no area between them to give a gap, so their bounds must decide.
+        apart.x.max(apart.y) <= reach && difference.separation(at).gap <= reach
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
