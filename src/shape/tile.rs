@@ -52,14 +52,17 @@ impl TilePart {
     }
 
     /// Blocks only from the side with this normal, like [`Collider::one_way`](crate::Collider::one_way).
+    /// The normal turns with the map, and not with the part's pose.
     #[must_use]
     pub fn one_way(self, normal: impl Into<Vec2>) -> Self {
         let normal = normal.into();
-        // A normal with no direction is kept as NaN, for `create_tile` to refuse.
-        Self {
-            one_way: normal / normal.length(),
-            ..self
-        }
+        // One that cannot be given length 1 is kept as NaN, for `create_tile` to refuse.
+        let one_way = if normal.length_squared().is_normal() {
+            normal / normal.length()
+        } else {
+            Vec2::splat(f32::NAN)
+        };
+        Self { one_way, ..self }
     }
 
     /// Makes it a conveyor, like
@@ -102,7 +105,13 @@ impl TilePart {
             return Err(Error::invalid("tile part", "a tile map", "a convex shape"));
         }
         self.shape.validate()?;
-        check_point("one-way normal", self.one_way)?;
+        if !self.one_way.is_finite() {
+            return Err(Error::invalid(
+                "one-way normal",
+                "zero or out of range",
+                "a direction",
+            ));
+        }
         check_vector("surface velocity", self.surface_velocity, MAX_SPEED)?;
         check_point("tile part position", self.pose.position)?;
         check_angle(self.pose.angle)

@@ -33,5 +33,6 @@ mod slide;
 mod slide_seams;
 mod soak;
 mod stage;
+mod tile_parts;
 mod turning;
 mod unruly_callbacks;
