@@ -109,7 +109,7 @@ impl NarrowPhase<'_> {
         let contact = &self.context.contacts[row];
         if contact.is_crushed() && gap < 0.0 {
             sample = self
-                .crushed_reading(candidate, end, contact.normal)
+                .crushed_sample(candidate, end, contact.normal)
                 .unwrap_or(sample);
         }
         let is_pressed = contact.bears_impulse() || contact.is_pushed();

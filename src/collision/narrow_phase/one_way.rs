@@ -9,7 +9,7 @@ use crate::math::DVec2;
 use crate::shape::Separation;
 use crate::storage::Both;
 use crate::tolerances::KEEP_TOUCH;
-use crate::world::{CandidateIndex, ContactIndex, ProxyIndex, StepContext, World, toward};
+use crate::world::{CandidateIndex, ProxyIndex, StepContext, World, toward};
 
 impl NarrowPhase<'_> {
     /// Decides whether a body is passing through a one-way collider.
@@ -96,12 +96,8 @@ impl NarrowPhase<'_> {
         })
     }
 
-    pub(super) fn was_cached(&self, contact: ContactIndex) -> bool {
-        self.was_held(self.context.contacts[contact].candidate)
-    }
-
     /// Whether this very pair, and not just some cell of the same map, held in the last step.
-    fn was_held(&self, candidate: CandidateIndex) -> bool {
+    pub(super) fn was_held(&self, candidate: CandidateIndex) -> bool {
         let colliders = self.context.colliders_of_candidate(candidate);
         self.pairs.find(colliders).is_some_and(|row| {
             let (pair, proxies) = (&self.pairs[row], self.context.candidates[candidate].proxies);

@@ -102,23 +102,23 @@ impl NarrowPhase<'_> {
         let mut entry = self.context.bodies[body].first_candidate;
         while let Some((candidate, side)) = self.context.advance(&mut entry) {
             if self
-                .covering_face(candidate, side, at_end, planes.iter().copied())
+                .hiding_face(candidate, side, at_end, planes.iter().copied())
                 .is_none()
             {
                 continue;
             }
             let contacts = &self.context.contacts;
             let unhidden = (faces.iter().copied()).filter(|face| !contacts[face.row].is_seam());
-            if let Some(cover) = self.covering_face(candidate, side, at_end, unhidden) {
-                self.take_normal(candidate, side, cover);
+            if let Some(plane) = self.hiding_face(candidate, side, at_end, unhidden) {
+                self.take_normal(candidate, side, plane);
             }
         }
     }
 
     fn hide_seam(&mut self, candidate: CandidateIndex, side: usize, at_end: bool) -> bool {
         let faces = faces_of(self.context, self.context.bodies_of(candidate)[side]);
-        self.covering_face(candidate, side, at_end, faces)
-            .map(|cover| self.take_normal(candidate, side, cover))
+        self.hiding_face(candidate, side, at_end, faces)
+            .map(|plane| self.take_normal(candidate, side, plane))
             .is_some()
     }
 
@@ -135,7 +135,7 @@ impl NarrowPhase<'_> {
     /// The normal of a face that hides a candidate pair from the body on `side`, and the gap along
     /// it.
     #[inline(always)]
-    fn covering_face(
+    fn hiding_face(
         &self,
         candidate: CandidateIndex,
         side: usize,

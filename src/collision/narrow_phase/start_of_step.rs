@@ -122,7 +122,7 @@ impl NarrowPhase<'_> {
         let is_old = contact.is_old();
         if contact.was_crushed() && separation.gap < 0.0 {
             sample = self
-                .crushed_reading(candidate, at, self.last_normal(contact))
+                .crushed_sample(candidate, at, self.last_normal(contact))
                 .unwrap_or(sample);
         }
         sample.apply(
@@ -130,7 +130,7 @@ impl NarrowPhase<'_> {
             if is_old { KEEP_TOUCH } else { TOUCH },
         );
         if self.context.candidates[candidate].is_one_way() {
-            let was_held = is_old && self.was_cached(row);
+            let was_held = is_old && self.was_held(candidate);
             self.judge_one_way(candidate, &sample.separation, was_held);
         }
         if is_old && !self.context.contacts[row].bears_impulse() {
@@ -161,7 +161,7 @@ impl NarrowPhase<'_> {
 
     /// However deep a crush goes, the way out is the way that it came in.
     #[cold]
-    pub(super) fn crushed_reading(
+    pub(super) fn crushed_sample(
         &self,
         candidate: CandidateIndex,
         at: DVec2,

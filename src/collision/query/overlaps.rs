@@ -251,8 +251,8 @@ impl Queries<'_> {
                 if self.has_moved_apart(collider, other, is_solid) {
                     continue;
                 }
-                for face in self.pairs.cached_contacts(row) {
-                    let hit = self.pairs.hit(self.world, row, face);
+                for cached in self.pairs.cached_contacts(row) {
+                    let hit = self.pairs.hit(self.world, row, cached);
                     visit(
                         if side == 0 { hit } else { hit.flipped() },
                         [collider, other],
