@@ -50,7 +50,7 @@ impl SceneCollision {
         }
     }
 
-    /// The tree of moving colliders that the last step built.
+    /// The fullest tree of moving colliders that the last step built.
     ///
     /// Still colliders, and crowds that ignore each other, are in trees of their own.
     /// [`nodes`](Self::nodes) covers them all.

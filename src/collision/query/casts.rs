@@ -31,7 +31,8 @@ pub struct CastHit {
     pub distance: f32,
     /// Where it touched.
     pub point: Vec2,
-    /// Points out of what was hit. From inside, it is the shortest way out.
+    /// Points out of what was hit. From inside, it is the shortest way out, or in a tile map the
+    /// shortest way out of `cell`.
     pub normal: Vec2,
     /// Whether the cast began inside the collider, which gives a distance of 0.
     pub started_inside: bool,
@@ -149,7 +150,8 @@ impl Cast<'_> {
         )
     }
 
-    /// When the cast enters a shape's bounds, and for how long to look at a time.
+    /// When the cast enters a shape's bounds, by when it has left them, and for how long to look at
+    /// a time.
     fn strides(&self, placed: &Placed<'_>) -> Option<(f64, f64, f64)> {
         let Some(map) = placed.shape.tile_map() else {
             return Some((0.0, 1.0, 1.0));
