@@ -30,11 +30,10 @@ impl Editor<'_> {
         manager: &CollisionManager,
     ) -> ObjectIndex {
         let object = self.world.add_object(pose, tag, offscreen);
-
         self.disturb_lightly(object);
-        colliders
-            .into_iter()
-            .for_each(|collider| _ = self.give_collider(object, collider, manager));
+        for collider in colliders {
+            self.give_collider(object, collider, manager);
+        }
         self.world.note_if_shapeless(object);
         object
     }
@@ -43,7 +42,6 @@ impl Editor<'_> {
         while self.world.objects[object].first_collider != ColliderIndex::NONE {
             self.drop_collider(self.world.objects[object].first_collider);
         }
-
         self.world.retire_object(object);
     }
 
@@ -198,6 +196,18 @@ impl Editor<'_> {
                 self.wake_partners(collider);
                 self.disturb_lightly(self.world.colliders[collider].object);
             }
+        }
+    }
+
+    /// Makes the next step look at every pair, for a new listener that may hear any of them.
+    pub(crate) fn list_all_pairs(&mut self) {
+        self.pairs.list_all();
+    }
+
+    /// Makes the next step look at an object's pairs.
+    pub(crate) fn list_pairs_of(&mut self, object: ObjectIndex) {
+        for collider in self.world.colliders_of(object) {
+            self.pairs.list_all_of(collider);
         }
     }
 }

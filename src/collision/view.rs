@@ -78,18 +78,6 @@ impl Editor<'_> {
         }
         self.world.admit_woken();
     }
-
-    /// Makes the next step look at every pair, for a new listener that may hear any of them.
-    pub(crate) fn list_all_pairs(&mut self) {
-        self.pairs.list_all();
-    }
-
-    /// Makes the next step look at an object's pairs.
-    pub(crate) fn list_pairs_of(&mut self, object: ObjectIndex) {
-        for collider in self.world.colliders_of(object) {
-            self.pairs.list_all_of(collider);
-        }
-    }
 }
 
 /// Up to four strips that cover the part of `rect` that is outside `hole`.

@@ -92,7 +92,7 @@ impl Editor<'_> {
     }
 
     /// Lets a dynamic body sleep.
-    pub fn put_to_sleep(&mut self, object: ObjectIndex) {
+    pub(crate) fn put_to_sleep(&mut self, object: ObjectIndex) {
         self.world.objects[object].set_asleep(true);
         self.put_to_rest(object);
     }
