@@ -89,13 +89,12 @@ impl MassProperties {
     }
 
     fn tiles(map: &TileMap) -> Self {
-        let (mut sum, size) = (Self::default(), map.cell_size().wide());
+        let mut sum = Self::default();
         for row in 0..map.rows() {
             for column in 0..map.columns() {
-                let corner = DVec2::new(size.x * f64::from(column), size.y * f64::from(row));
                 for part in map.parts(column, row) {
                     sum += part.shape.mass_properties().placed(
-                        corner + part.pose.position.wide(),
+                        map.corner(column, row) + part.pose.position.wide(),
                         Rotation::new(part.pose.angle),
                     );
                 }

@@ -64,7 +64,7 @@ impl BroadPhase<'_> {
             let hull = self.context.proxies[proxy].hull;
             let here = hull.swept_bounds(row.origin, row.origin, 0.0);
             if !self.bounds_of(proxy).overlaps(here) {
-                self.keep_bounds_aside(proxy, Rect::EMPTY);
+                self.keep_bounds_aside(proxy, Rect::EMPTY, self.is_crowded(proxy));
             }
         }
     }
@@ -79,12 +79,12 @@ impl BroadPhase<'_> {
         )
     }
 
-    /// Gives a proxy bounds that no tree holds.
-    fn keep_bounds_aside(&mut self, proxy: ProxyIndex, bounds: Rect) {
+    /// Gives a proxy bounds of its own, which are not read from a tree.
+    pub(super) fn keep_bounds_aside(&mut self, proxy: ProxyIndex, bounds: Rect, is_crowded: bool) {
         let detail = ProxyDetail::Whole {
             bounds,
             is_tile_map: self.context.is_tile_map(proxy),
-            is_crowded: self.is_crowded(proxy),
+            is_crowded,
         };
         self.context.extras[proxy] = ProxyExtra::with_detail(self.context.details.add(detail));
     }
@@ -106,7 +106,7 @@ impl BroadPhase<'_> {
         let is_crowded = self.is_crowded(proxy);
         let is_in_tree = self.context.extras[proxy].place().is_some();
         if !is_in_tree {
-            self.keep_bounds_aside(proxy, bounds);
+            self.keep_bounds_aside(proxy, bounds, is_crowded);
         }
         self.find_neighbours(proxy, old, bounds, is_crowded);
         if !self.search.near.is_empty() {

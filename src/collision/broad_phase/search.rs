@@ -11,9 +11,7 @@ use crate::quadtree::{QuadTree, Search, Share};
 use crate::storage::{Both, CountingSort, LEAD, RowIndex, reserve_snugly};
 use crate::tolerances::{CROWD, CROWD_AREA_RATIO, CROWD_SEARCH};
 use crate::workers::Workers;
-use crate::world::{
-    ColliderIndex, Describe, Identity, ObjectIndex, ProxyDetail, ProxyExtra, ProxyIndex,
-};
+use crate::world::{ColliderIndex, Describe, Identity, ObjectIndex, ProxyIndex};
 
 /// With this many proxies to each pair, comparing sorts the pairs sooner than counting does.
 const SPARSE: usize = 16;
@@ -143,12 +141,7 @@ impl BroadPhase<'_> {
             self.index.moving[if is_crowded { CROWDED } else { GENERAL }]
                 .tree
                 .push(proxy.0, bounds);
-            let detail = ProxyDetail::Whole {
-                bounds,
-                is_tile_map: self.context.is_tile_map(proxy),
-                is_crowded,
-            };
-            self.context.extras[proxy] = ProxyExtra::with_detail(self.context.details.add(detail));
+            self.keep_bounds_aside(proxy, bounds, is_crowded);
         }
     }
 

@@ -32,8 +32,9 @@ impl TileMap {
         self.block_hull(0..self.columns, 0..self.rows, offset, rotation)
     }
 
+    /// The top-left corner of a cell, in the map's frame.
     #[inline]
-    fn corner(&self, column: u32, row: u32) -> DVec2 {
+    pub(in crate::shape) fn corner(&self, column: u32, row: u32) -> DVec2 {
         let size = self.cell_size.wide();
         DVec2::new(size.x * f64::from(column), size.y * f64::from(row))
     }
