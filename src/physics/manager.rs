@@ -106,6 +106,9 @@ impl PhysicsManager {
         let rigidbody = &mut self.rigidbodies[object].rigidbody;
         world.objects[object].set_mobile(rigidbody.body_type != RigidbodyType::Static);
         rigidbody.set_angular_velocity(rigidbody.angular_velocity().into());
+        if !rigidbody.is_dynamic() {
+            rigidbody.forget_carried();
+        }
         self.weigh(world, object);
     }
 

@@ -33,6 +33,7 @@ mod slide;
 mod slide_seams;
 mod soak;
 mod stage;
+mod stale_carry;
 mod tile_parts;
 mod turning;
 mod unruly_callbacks;

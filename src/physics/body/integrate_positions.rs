@@ -86,7 +86,7 @@ impl PhysicsManager {
                 &mut rigidbodies[body.object.get()],
             );
             let whirl = if body.is_articulated() {
-                integrate_angle(body, context.turn(index), row, state, steps_a_second)
+                write_back_articulated(body, context.turn(index), row, state, steps_a_second)
             } else {
                 0.0
             };
@@ -134,10 +134,10 @@ impl PhysicsManager {
     }
 }
 
-/// Gives a rigidbody its last angular velocity. Returns how far its outline went by turning, or
+/// Writes back what only an articulated body has. Returns how far its outline went by turning, or
 /// would in the next step.
 #[inline(never)]
-fn integrate_angle(
+fn write_back_articulated(
     body: &BodyMotion,
     turn: Turn,
     row: &ObjectRow,
@@ -145,6 +145,9 @@ fn integrate_angle(
     steps_a_second: f64,
 ) -> f64 {
     let rigidbody = &mut state.rigidbody;
+    if row.is_attached() {
+        rigidbody.forget_carried();
+    }
     if row.is_turn_sent() {
         rigidbody.set_angular_velocity(0.0);
     } else if rigidbody.is_dynamic() {
@@ -173,6 +176,7 @@ fn integrate_position(
     let mut end = body.end();
     if row.is_sent() {
         state.rigidbody.velocity = Vec2::ZERO;
+        state.rigidbody.forget_carried();
         if !body.is_pushable() && !row.is_attached() {
             end = targets[body.object].wide();
         }

@@ -177,12 +177,12 @@ impl Rigidbody {
     pub(crate) fn set_gravity_scale(&mut self, gravity_scale: f32) {
         if gravity_scale != 0.0 {
             self.is_upside_down = gravity_scale < 0.0;
-        } else if let Some(state) = &mut self.character_state
+        } else if let Some(state) = &self.character_state
             && self.gravity_scale != 0.0
             && !state.is_grounded
         {
             // It has taken hold of a ladder, or begun a dash.
-            (state.carried, state.slip) = (Vec2::ZERO, Vec2::ZERO);
+            self.forget_carried();
         }
         self.gravity_scale = gravity_scale;
     }
@@ -191,7 +191,10 @@ impl Rigidbody {
     pub(crate) fn set_character(&mut self, character: Option<Character>) {
         let is_top_down = |character: Option<Character>| character.map(|it| it.is_top_down());
         match (is_top_down(self.as_character()), is_top_down(character)) {
-            (None | Some(false), Some(true)) => self.set_gravity_scale(0.0),
+            (None | Some(false), Some(true)) => {
+                self.set_gravity_scale(0.0);
+                self.forget_carried();
+            }
             (Some(true), Some(false)) => self.set_gravity_scale(1.0),
             _ => {}
         }
@@ -205,6 +208,15 @@ impl Rigidbody {
     pub(crate) fn set_carried(&mut self, velocity: Vec2) {
         if let Some(state) = &mut self.character_state {
             state.set_carried(velocity);
+        }
+    }
+
+    /// For a character that stops walking, which would otherwise set off again with the velocity
+    /// of ground that it has long left.
+    #[inline]
+    pub(crate) fn forget_carried(&mut self) {
+        if let Some(state) = &mut self.character_state {
+            (state.carried, state.slip) = (Vec2::ZERO, Vec2::ZERO);
         }
     }
 
