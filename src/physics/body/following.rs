@@ -1,6 +1,7 @@
 //! Has attached objects go where their parents go, in the same step.
 
 use crate::math::{DVec2, Rotation};
+use crate::physics::joint::joined_to;
 use crate::physics::step::Step;
 use crate::tolerances::KEEP_TOUCH;
 use crate::world::{BodyIndex, ObjectIndex, Turn};
@@ -82,13 +83,7 @@ impl Step<'_> {
                 return true;
             }
             if self.rigidbodies[next].rigidbody.is_dynamic() && world.reach(next) {
-                waiting.extend(
-                    world
-                        .links(next)
-                        .iter()
-                        .filter(|link| link.joint().is_some())
-                        .map(|link| link.other),
-                );
+                waiting.extend(joined_to(world, next));
             }
         }
         false

@@ -2,6 +2,7 @@
 
 use super::state::RigidbodyState;
 use crate::math::{DVec2, Rotation};
+use crate::physics::joint::is_joined;
 use crate::physics::step::Step;
 use crate::world::{BodyIndex, ObjectIndex, ProxyDetail, ProxyIndex, Turn, World};
 
@@ -15,14 +16,8 @@ pub(crate) fn turn_of(
     let (row, rigidbody) = (&world.objects[object], &state.rigidbody);
     let (spin, target) = (rigidbody.spin(), world.turn_target(object));
     let is_free = rigidbody.is_dynamic() && !row.is_attached();
-    let is_joined = || {
-        is_free
-            && world
-                .links(object)
-                .iter()
-                .any(|link| link.joint().is_some())
-    };
-    if spin.is_none() && target.is_none() && !row.is_attached() && !is_joined() {
+    let is_pulled = || is_free && is_joined(world, object);
+    if spin.is_none() && target.is_none() && !row.is_attached() && !is_pulled() {
         return None;
     }
     // What the game sends somewhere arrives there, so it turns about its position.

@@ -3,6 +3,7 @@
 use super::ground::Ground;
 use super::movement::CharacterMove;
 use crate::math::DVec2;
+use crate::physics::joint::is_joined;
 use crate::physics::step::Step;
 use crate::tolerances::KEEP_TOUCH;
 use crate::world::{BodyIndex, CandidateIndex, PairGeometry};
@@ -58,12 +59,7 @@ impl Step<'_> {
 
     pub(super) fn is_joined(&self, movement: &CharacterMove) -> bool {
         let body = &self.context.bodies[movement.body];
-        body.is_articulated()
-            && self
-                .world
-                .links(body.object)
-                .iter()
-                .any(|link| link.joint().is_some())
+        body.is_articulated() && is_joined(self.world, body.object)
     }
 
     /// Whether a joint has pulled a character off its ground.

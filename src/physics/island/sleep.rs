@@ -2,6 +2,7 @@
 
 use crate::math::{DVec2, Vec2};
 use crate::physics::body::RigidbodyState;
+use crate::physics::joint::joined_to;
 use crate::physics::solver::Demand;
 use crate::physics::step::Step;
 use crate::tolerances::{FREE_SPEED, REST_SECONDS, RESTING_SPEED};
@@ -80,34 +81,26 @@ impl Step<'_> {
                     Some(Demand::default())
                 });
                 for place in std::mem::replace(&mut joined, island.bodies().len())..joined {
-                    let links = self
-                        .world
-                        .links(context.bodies[island.bodies()[place]].object);
-                    let others = links.iter().filter(|link| link.joint().is_some());
-                    for other in others.filter_map(|link| context.body_of(self.world, link.other)) {
+                    let others =
+                        joined_to(self.world, context.bodies[island.bodies()[place]].object);
+                    for other in others.filter_map(|other| context.body_of(self.world, other)) {
                         is_calm &= !is_driven(&context.bodies[other]);
                         island.admit(context, other);
                     }
                 }
             }
-            let objects = island
+            let mut objects = island
                 .bodies()
                 .iter()
                 .map(|&body| context.bodies[body].object);
-            if !(is_calm
-                && objects
-                    .into_iter()
-                    .all(|object| self.rigidbodies[object].rest >= rule.rested))
-            {
+            if !(is_calm && objects.all(|object| self.rigidbodies[object].rest >= rule.rested)) {
                 continue;
             }
             for &body in island.bodies() {
                 let object = self.context.bodies[body].object;
-                (
-                    self.rigidbodies[object].rest,
-                    self.rigidbodies[object].rigidbody.velocity,
-                ) = (MOVING, Vec2::ZERO);
-                self.rigidbodies[object].rigidbody.set_angular_velocity(0.0);
+                let state = &mut self.rigidbodies[object];
+                (state.rest, state.rigidbody.velocity) = (MOVING, Vec2::ZERO);
+                state.rigidbody.set_angular_velocity(0.0);
                 self.collision.editor(self.world).put_to_sleep(object);
             }
         }

@@ -9,4 +9,4 @@ mod store;
 pub use definition::{Joint, JointKind};
 pub(crate) use settings::{Motor, Setting, Spring};
 pub use store::JointBreak;
-pub(crate) use store::{JointRow, Joints};
+pub(crate) use store::{JointRow, Joints, is_joined, joined_to};

@@ -144,6 +144,18 @@ impl IndexMut<JointIndex> for Joints {
     }
 }
 
+/// The object at the far end of each of an object's joints, oldest joint first.
+#[inline]
+pub(crate) fn joined_to(world: &World, object: ObjectIndex) -> impl Iterator<Item = ObjectIndex> {
+    let links = world.links(object).iter();
+    links.filter_map(|link| link.joint().map(|_| link.other))
+}
+
+#[inline]
+pub(crate) fn is_joined(world: &World, object: ObjectIndex) -> bool {
+    joined_to(world, object).next().is_some()
+}
+
 impl PhysicsManager {
     /// The two objects must differ.
     pub(crate) fn add_joint(

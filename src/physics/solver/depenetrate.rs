@@ -11,6 +11,7 @@ use smallvec::SmallVec;
 use crate::collision::{Placed, Probe, Queries};
 use crate::math::{DVec2, Vec2};
 use crate::physics::body::RigidbodyState;
+use crate::physics::joint::is_joined;
 use crate::physics::step::Step;
 use crate::shape::{Hull, MinkowskiDifference, Separation, Vertices};
 use crate::storage::Rows;
@@ -64,13 +65,9 @@ impl Step<'_> {
         let is_crushed =
             contact.was_crushed() && self.rigidbodies[geometry.bodies[0].object].is_crushed;
         // Parts that each took their own way out would be knotted. The substeps ease them out together.
-        let is_joined = !geometry.bodies[0].is_character()
-            && self
-                .world
-                .links(geometry.bodies[0].object)
-                .iter()
-                .any(|link| link.joint().is_some());
-        (is_trapped && !is_crushed && !is_joined).then_some(contact.bodies[side])
+        let is_part =
+            !geometry.bodies[0].is_character() && is_joined(self.world, geometry.bodies[0].object);
+        (is_trapped && !is_crushed && !is_part).then_some(contact.bodies[side])
     }
 
     fn is_wall(&self, candidate: CandidateIndex, side: usize) -> bool {
