@@ -23,6 +23,12 @@ pub enum JointKind {
     Weld,
 }
 
+impl JointKind {
+    pub(super) fn has_length(self) -> bool {
+        matches!(self, Self::Rod | Self::Rope | Self::Spring)
+    }
+}
+
 /// What to hold two objects together with. It is checked by
 /// [`Scene::add_joint`](crate::Scene::add_joint), which refuses a setting that its kind does not take.
 ///

@@ -137,7 +137,7 @@ impl JointRow {
             anchors,
             axis,
             reference_angle,
-            length: has_length(kind).then_some(length),
+            length: kind.has_length().then_some(length),
             limits,
             motor: motor.map(|Motor { speed, most }| [speed, most]),
             spring: spring.map(
@@ -167,7 +167,7 @@ impl JointRow {
         check_direction("a joint's axis", record.axis.narrow())?;
         check_wide("a joint's angle", record.reference_angle, -1e31, 1e31)?;
         ensure(
-            record.length.is_some() || !has_length(kind),
+            record.length.is_some() || !kind.has_length(),
             "a joint's length",
             "missing",
             "given for its kind",
@@ -213,8 +213,4 @@ impl JointRow {
         row.set(Setting::BreakForce(record.break_force))?;
         Ok(row)
     }
-}
-
-fn has_length(kind: JointKind) -> bool {
-    matches!(kind, JointKind::Rod | JointKind::Rope | JointKind::Spring)
 }

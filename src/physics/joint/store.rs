@@ -270,11 +270,10 @@ impl PhysicsManager {
             torque: 0.0,
             impulses: [0.0; 6],
         };
-        let distance = matches!(
-            joint.kind,
-            JointKind::Rod | JointKind::Rope | JointKind::Spring
-        )
-        .then(|| joint.points[0].distance(joint.points[1]));
+        let distance = joint
+            .kind
+            .has_length()
+            .then(|| joint.points[0].distance(joint.points[1]));
         let settings = [
             joint.length.or(distance).map(Setting::Length),
             joint.spring.map(|spring| Setting::Spring(Some(spring))),
