@@ -141,8 +141,7 @@ impl Step<'_> {
             let (at, drift) = place(&geometry, context.bodies_of(candidate)[1 - side]);
             let at = at
                 + context
-                    .contacts
-                    .at(context.candidates[candidate].contact)
+                    .contact_at(candidate)
                     .map_or(DVec2::ZERO, |contact| toward(side, contact.lift()));
             let motion = translation - drift * span;
             let start = geometry.difference.separation(at);

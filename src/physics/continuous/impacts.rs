@@ -8,7 +8,7 @@ use std::collections::BinaryHeap;
 
 use super::strike::Strike;
 use crate::math::DVec2;
-use crate::physics::solver::is_press;
+use crate::physics::solver::yields_to_press;
 use crate::physics::step::Step;
 use crate::shape::{Impact, Separation};
 use crate::storage::{Both, Edge};
@@ -173,8 +173,7 @@ impl Step<'_> {
         let motion = geometry.motion();
         let is_deferred = |body: &&BodyMotion| body.is_deferred() | !body.is_movable();
         if geometry.bodies.iter().all(is_deferred)
-            || contact
-                .is_some_and(|contact| contact.was_crushed() && is_press(self.context, contact))
+            || contact.is_some_and(|contact| yields_to_press(self.context, contact))
         {
             return None;
         }

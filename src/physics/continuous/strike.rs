@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::collision::blocks_along;
 use crate::math::DVec2;
-use crate::physics::solver::{Demand, is_press};
+use crate::physics::solver::{Demand, yields_to_press};
 use crate::physics::step::Step;
 use crate::storage::Both;
 use crate::tolerances::{
@@ -199,7 +199,7 @@ fn touching_normal(
     let (at, difference) = (geometry.at(strike.time), geometry.difference);
     let separation = difference.separation(at);
     if separation.gap > KEEP_TOUCH
-        || contact.is_some_and(|contact| contact.was_crushed() && is_press(context, contact))
+        || contact.is_some_and(|contact| yields_to_press(context, contact))
     {
         return None;
     }

@@ -18,6 +18,12 @@ pub(crate) fn is_press(context: &StepContext, contact: &Contact) -> bool {
         .any(|&body| !context.bodies[body].is_movable() && context.is_under_way(body))
 }
 
+/// Whether such a side crushed a body here in the last step, so that the contact gives way.
+#[inline(always)]
+pub(crate) fn yields_to_press(context: &StepContext, contact: &Contact) -> bool {
+    contact.was_crushed() && is_press(context, contact)
+}
+
 /// A body squeezed between two things that cannot yield. See [`Scene::on_crush`](crate::Scene::on_crush).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -55,12 +61,8 @@ impl Step<'_> {
                 continue;
             }
             // Between still walls, a long row that overlaps is a pile that has yet to settle.
-            let was_crushed = self
-                .context
-                .contacts
-                .at(self.context.candidates[candidate].contact)
-                .is_some_and(|contact| contact.was_crushed());
-            let may_be_long = other.is_restless() || was_crushed;
+            let contact = self.context.contact_at(candidate);
+            let may_be_long = other.is_restless() || contact.is_some_and(Contact::was_crushed);
             let mut squeezes = Squeezes::new();
             squeezes.extend(self.squeeze(candidate, side, None, 0.0));
             if let Some(last) = self.find_far_side(&mut squeezes, may_be_long) {

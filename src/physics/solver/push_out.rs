@@ -7,7 +7,7 @@ use crate::physics::step::Step;
 use crate::tolerances::{
     KEEP_TOUCH, LEAST_PUSH_OUT, PUSH_OUT_ROUNDS, PUSH_OUT_TOLERANCE, PUSH_OUT_WORK, RESTING_OVERLAP,
 };
-use crate::world::{BodyIndex, CandidateIndex, CandidatePair, ContactIndex, StepContext};
+use crate::world::{BodyIndex, CandidateIndex, CandidatePair, StepContext};
 
 /// How much overlap may stay.
 #[derive(Clone, Copy, Debug)]
@@ -154,10 +154,9 @@ impl Step<'_> {
         }
     }
 
-    /// Records that push-out held a candidate pair apart, which is a touch if it had none. Returns
-    /// the contact.
+    /// Records that push-out held a candidate pair apart, which is a touch if it had none.
     #[inline(always)]
-    pub(super) fn note_push(&mut self, candidate: CandidateIndex, normal: DVec2) -> ContactIndex {
+    pub(super) fn note_push(&mut self, candidate: CandidateIndex, normal: DVec2) {
         let row = self.contact_of(candidate);
         if !self.context.contacts[row].is_touched() {
             let geometry = self.context.geometry(candidate);
@@ -187,6 +186,5 @@ impl Step<'_> {
         if !(contact.is_closed() | contact.is_seam()) {
             contact.normal = normal;
         }
-        row
     }
 }

@@ -1,7 +1,7 @@
 //! Before anything moves: lets the contacts that are closed already take the bodies' weight.
 
 use super::constraint::{Demand, within_friction};
-use super::crush::is_press;
+use super::crush::yields_to_press;
 use crate::math::DVec2;
 use crate::physics::island::Island;
 use crate::physics::step::Step;
@@ -33,7 +33,7 @@ impl Step<'_> {
             let contact = &self.context.contacts[row];
             let rests = contact.is_closed()
                 && self.context.candidates[contact.candidate].blocks()
-                && !(contact.was_crushed() && is_press(self.context, contact))
+                && !yields_to_press(self.context, contact)
                 && !self.would_bounce(contact);
             let contact = &mut self.context.contacts[row];
             contact.set_resting(rests);
@@ -73,10 +73,7 @@ impl Step<'_> {
             next += 1;
             let mut entry = self.context.bodies[body].first_candidate;
             while let Some((candidate, side)) = self.context.advance(&mut entry) {
-                let contact = self
-                    .context
-                    .contacts
-                    .at(self.context.candidates[candidate].contact);
+                let contact = self.context.contact_at(candidate);
                 if let Some(contact) = contact.filter(|contact| contact.is_resting()) {
                     self.defer_unborne(contact.bodies[1 - side]);
                 }

@@ -3,7 +3,7 @@
 use crate::math::{DVec2, larger};
 use crate::physics::island::Island;
 use crate::physics::solver::constraint::Demand;
-use crate::physics::solver::crush::is_press;
+use crate::physics::solver::crush::yields_to_press;
 use crate::physics::solver::plane::{Course, plane_for};
 use crate::physics::solver::substep::Substeps;
 use crate::physics::step::Step;
@@ -193,7 +193,7 @@ fn demand_of(
     candidate: CandidateIndex,
 ) -> Option<Demand> {
     let contact = context.contact_at(candidate);
-    if contact.is_some_and(|contact| contact.was_crushed() && is_press(context, contact)) {
+    if contact.is_some_and(|contact| yields_to_press(context, contact)) {
         return None;
     }
     let bodies = context.bodies_of(candidate);

@@ -9,9 +9,10 @@ mod outcome;
 
 use members::{Member, Record};
 
+use super::constraint::Solver;
 use super::substep::Substeps;
 use crate::math::{DVec2, larger};
-use crate::physics::step::Step;
+use crate::physics::step::{Scratch, Step};
 use crate::world::BodyIndex;
 
 #[derive(Debug, Default)]
@@ -34,6 +35,12 @@ impl Deferred {
     /// See `give_last_motions`.
     pub fn leave_with(&mut self, body: BodyIndex, motion: DVec2) {
         self.last_motions.push((body, motion));
+    }
+}
+
+impl Scratch {
+    fn substeps_and_solver(&mut self) -> (&mut Substeps, &mut Solver) {
+        (&mut self.deferred.substeps, &mut self.island.solver)
     }
 }
 
@@ -76,11 +83,8 @@ impl Step<'_> {
         deferred.records.clear();
         deferred.budget = 0.0;
         let count = self.grow_island();
-        let scratch = &mut *self.scratch;
-        scratch
-            .deferred
-            .substeps
-            .shorten(&mut scratch.island.solver, count);
+        let (substeps, solver) = self.scratch.substeps_and_solver();
+        substeps.shorten(solver, count);
         while self.scratch.deferred.substeps.left > 0 {
             self.substep();
         }
@@ -101,33 +105,21 @@ impl Step<'_> {
 
     /// A body that is about to leave its region is paired anew before it moves.
     fn substep(&mut self) {
-        let scratch = &mut *self.scratch;
-        scratch
-            .deferred
-            .substeps
-            .warm_start(&mut scratch.island.solver);
+        let (substeps, solver) = self.scratch.substeps_and_solver();
+        substeps.warm_start(solver);
         let (mut solved, mut count) = (0, 0.0);
         while solved < self.scratch.island.solver.constraints.len() {
-            let solver = &mut self.scratch.island.solver;
-            self.scratch.deferred.substeps.solve(solver, solved);
+            let (substeps, solver) = self.scratch.substeps_and_solver();
+            substeps.solve(solver, solved);
             solved = solver.constraints.len();
             if self.requery_members() {
                 count = larger(self.grow_island(), count);
-                let scratch = &mut *self.scratch;
-                scratch
-                    .deferred
-                    .substeps
-                    .catch_up(&mut scratch.island.solver);
+                let (substeps, solver) = self.scratch.substeps_and_solver();
+                substeps.catch_up(solver);
             }
         }
-        let scratch = &mut *self.scratch;
-        scratch
-            .deferred
-            .substeps
-            .advance(&mut scratch.island.solver);
-        scratch
-            .deferred
-            .substeps
-            .shorten(&mut scratch.island.solver, count);
+        let (substeps, solver) = self.scratch.substeps_and_solver();
+        substeps.advance(solver);
+        substeps.shorten(solver, count);
     }
 }

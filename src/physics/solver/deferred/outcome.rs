@@ -21,14 +21,12 @@ impl Step<'_> {
             let constraint = &mut self.scratch.island.solver.constraints[index];
             let deferred = &mut self.scratch.deferred;
             deferred.records[index].end = constraint.gap_at(1.0, &deferred.substeps.shifts);
-            let (
-                Record {
-                    approach,
-                    start,
-                    end,
-                },
-                total,
-            ) = (deferred.records[index], deferred.substeps.totals[index]);
+            let Record {
+                approach,
+                start,
+                end,
+            } = deferred.records[index];
+            let total = deferred.substeps.totals[index];
             let (candidate, normal, since) =
                 (constraint.candidate, constraint.normal, constraint.since);
             let mut impulse = std::mem::take(&mut constraint.impulse) * rate;
