@@ -85,12 +85,7 @@ impl VelocityIntegrator<'_> {
         }
         let rigidbody = &state.rigidbody;
         let gravity = rigidbody.gravity_in_steps(self.gravity, self.seconds);
-        let kept = if rigidbody.drag > 0.0 {
-            libm::exp(-f64::from(rigidbody.drag) * self.seconds)
-        } else {
-            1.0
-        };
-        let initial = self.coast(state, kept, gravity);
+        let initial = self.coast(state, kept_by_drag(rigidbody.drag, self.seconds), gravity);
         let Some(character_state) = rigidbody
             .character_state
             .as_ref()
@@ -142,6 +137,16 @@ impl VelocityIntegrator<'_> {
             flags,
             slack: 0.0,
         }
+    }
+}
+
+/// The share of a speed that is left after a step.
+#[inline]
+pub(super) fn kept_by_drag(drag: f32, seconds: f64) -> f64 {
+    if drag > 0.0 {
+        libm::exp(-f64::from(drag) * seconds)
+    } else {
+        1.0
     }
 }
 

@@ -1,5 +1,6 @@
 //! How bodies that turn, or are joined or attached, set off and are turned at the end.
 
+use super::integrate_velocities::kept_by_drag;
 use super::state::RigidbodyState;
 use crate::math::{DVec2, Rotation};
 use crate::physics::joint::is_joined;
@@ -28,18 +29,8 @@ pub(crate) fn turn_of(
     let coasting = spin
         .filter(|_| is_free || !rigidbody.is_dynamic())
         .map_or(0.0, |spin| {
-            let drag = if is_free {
-                f64::from(spin.angular_drag)
-            } else {
-                0.0
-            };
-            f64::from(spin.angular_velocity)
-                * seconds
-                * if drag > 0.0 {
-                    libm::exp(-drag * seconds)
-                } else {
-                    1.0
-                }
+            let drag = if is_free { spin.angular_drag } else { 0.0 };
+            f64::from(spin.angular_velocity) * seconds * kept_by_drag(drag, seconds)
         });
     let angle = target.map_or(coasting, |target| target - world.angle(object));
     let reaches = world.colliders_of(object).map(|collider| {
