@@ -28,9 +28,11 @@ pub(super) struct Scratch {
     pub islands: Islands,
     pub schedule: Schedule,
     pub committed: Committed,
-    /// The seeds of those islands, and the bodies that they have moved.
+    /// One for each articulated island.
     pub leaders: Vec<Leader>,
+    /// The seeds of those islands.
     pub articulated: Vec<BodyIndex>,
+    /// The bodies that their substeps have moved.
     pub substepped: Vec<BodyIndex>,
     pub followers: Vec<Follower>,
     pub movements: Vec<CharacterMove>,
@@ -57,7 +59,7 @@ pub(crate) struct QueuedCrush {
 pub(super) struct Step<'a> {
     pub world: &'a mut World,
     pub context: &'a mut StepContext,
-    /// Asked only to requery, to measure, and to put to sleep.
+    /// Asked only to requery, to search, to measure, and to put to sleep.
     pub collision: &'a mut SceneCollision,
     pub paces: &'a Paces,
     pub rigidbodies: &'a mut Rows<ObjectIndex, RigidbodyState>,
@@ -188,7 +190,7 @@ impl PhysicsManager {
         }
     }
 
-    /// The crushes that began in the last step, oldest object first.
+    /// Takes one of the crushes that began in the last step, oldest object first.
     pub(crate) fn next_crush(&mut self) -> Option<QueuedCrush> {
         self.crushes.pop()
     }
@@ -196,11 +198,11 @@ impl PhysicsManager {
 
 /// Wakes the sleepers that are joined to something that the game moves.
 fn wake_joined(world: &mut World, context: &StepContext, collision: &mut SceneCollision) {
-    let movers = context
+    let restless = context
         .bodies
         .iter()
         .filter(|body| body.has_ignored_pairs() & body.is_restless());
-    for body in movers {
+    for body in restless {
         for place in 0..world.links(body.object).len() {
             let other = world.links(body.object)[place].other;
             collision.editor(world).wake_if_asleep(other);

@@ -123,7 +123,8 @@ impl Rigidbody {
     /// second. It is zero for any other body.
     ///
     /// On the ground it is the ground's velocity. In the air it is what a jump has kept of that,
-    /// and on a slope that is too steep it includes the sideways part of the slide.
+    /// and on a slope that is too steep it includes the sideways part of the slide. It ends when the
+    /// character is teleported, sent by `move_to`, attached, made top-down, or no longer dynamic.
     pub fn carried_velocity(&self) -> Vec2 {
         (self.character_state.as_ref()).map_or(Vec2::ZERO, |state| state.carried + state.slip)
     }

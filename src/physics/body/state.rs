@@ -11,7 +11,6 @@ use crate::world::{MotionFlags, ObjectIndex};
 pub(crate) struct RigidbodyState {
     /// Static if the object has none.
     pub rigidbody: Rigidbody,
-
     /// Counts its steps at rest. The game sets it to 0 when it changes the velocity.
     pub rest: u16,
     pub is_dropping: bool,
@@ -40,7 +39,6 @@ clone_in_place!(RigidbodyState {
 impl RigidbodyState {
     pub const ABSENT: Self = Self {
         rigidbody: Rigidbody::new(RigidbodyType::Static),
-
         rest: 0,
         is_dropping: false,
         is_crushed: false,

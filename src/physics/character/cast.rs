@@ -90,7 +90,7 @@ impl Step<'_> {
             translation,
             until,
             |geometry, other| {
-                let drift = self.unhurried_motion(other) + self.whirl_near(other, geometry)
+                let drift = self.motion_without_fall(other) + self.whirl_near(other, geometry)
                     - movement.carried;
                 (geometry.at(0.0) + from.at - drift * from.time, drift)
             },

@@ -67,7 +67,7 @@ impl Step<'_> {
         self.last_ground(movement)
     }
 
-    /// Turns its motion at the walls that it has only just reached, as the plan would have.
+    /// Redirects its motion at the walls that it has only just reached, as the plan would have.
     fn meet_last_walls(&mut self, movement: &mut CharacterMove) {
         let (context, up) = (&*self.context, movement.up);
         let surface = |normal: DVec2, body| Surface {

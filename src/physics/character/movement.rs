@@ -196,7 +196,7 @@ impl Step<'_> {
             if let Some(ground) = ground {
                 let motion = self
                     .pace_of(ground.body)
-                    .unwrap_or(self.unhurried_motion(ground.body));
+                    .unwrap_or(self.motion_without_fall(ground.body));
                 movement.kept = movement.keeps(motion + self.surface_motion_of(ground));
             } else if movement.is_walking {
                 movement.kept = movement.keeps(movement.carried);
@@ -207,7 +207,7 @@ impl Step<'_> {
             (ground.is_some() || was_walking) && movement.own.dot(up) < JUMP && !bounces;
         if movement.is_walking {
             movement.carried = ground.map_or(movement.carried, |ground| {
-                self.unhurried_motion(ground.body) + self.surface_motion_of(ground)
+                self.motion_without_fall(ground.body) + self.surface_motion_of(ground)
             });
             (movement.wind, movement.slip) = (movement.wind.across(up), DVec2::ZERO);
         } else {
@@ -219,7 +219,7 @@ impl Step<'_> {
     }
 
     /// A body's motion without this step's gravity, which its own contacts may yet cancel.
-    pub(super) fn unhurried_motion(&self, body: BodyIndex) -> DVec2 {
+    pub(super) fn motion_without_fall(&self, body: BodyIndex) -> DVec2 {
         self.context.bodies[body].motion - self.fall(body)
     }
 

@@ -1,4 +1,4 @@
-//! How a character's path turns at what it meets.
+//! How a character's path is redirected by what it meets.
 
 use smallvec::SmallVec;
 
@@ -53,8 +53,8 @@ pub(super) struct Path {
     pub spot: Spot,
     /// How it goes on from `spot`, in pixels a step.
     pub rate: DVec2,
-    /// The time and the height of each turn on the way.
-    turns: SmallVec<[[f64; 2]; 16]>,
+    /// The time and the height of each bend on the way.
+    bends: SmallVec<[[f64; 2]; 16]>,
     pub is_level: bool,
     /// What it walks on, while it is on foot.
     pub ground: Surface,
@@ -85,7 +85,7 @@ impl Path {
         Self {
             spot: Spot::START,
             rate,
-            turns: SmallVec::new(),
+            bends: SmallVec::new(),
             is_level: sideways == DVec2::ZERO
                 || slope.is_none_or(|normal| movement.slope_of(normal) == 0.0),
             ground,
@@ -99,7 +99,7 @@ impl Path {
         Self {
             spot: Spot::START,
             rate,
-            turns: SmallVec::new(),
+            bends: SmallVec::new(),
             is_level: true,
             ground,
             wall: None,
@@ -109,20 +109,20 @@ impl Path {
 
     pub fn go_to(&mut self, spot: Spot, up: DVec2) {
         self.spot = spot;
-        self.turns.push([spot.time, spot.at.dot(up)]);
+        self.bends.push([spot.time, spot.at.dot(up)]);
     }
 
     /// The greatest height on the way, before the last stretch.
     pub fn peak(&self) -> f64 {
-        self.turns
+        self.bends
             .iter()
             .map(|&[_, height]| height)
             .fold(0.0, f64::max)
     }
 
-    /// The least height from which a straight line to the height `end` passes over every turn.
+    /// The least height from which a straight line to the height `end` passes over every bend.
     pub fn least_start(&self, end: f64) -> f64 {
-        let before_end = self.turns.iter().filter(|&&[time, _]| time < 1.0);
+        let before_end = self.bends.iter().filter(|&&[time, _]| time < 1.0);
         let starts = before_end.map(|&[time, height]| (height - end * time) / (1.0 - time));
         starts.fold(0.0, f64::max).min(self.peak())
     }

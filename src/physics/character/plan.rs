@@ -76,7 +76,7 @@ impl Step<'_> {
             };
     }
 
-    /// Takes the path up to a bump, and turns it. Returns whether to look further.
+    /// Takes the path up to a bump, and redirects it. Returns whether to look further.
     fn meet(&mut self, movement: &mut CharacterMove, path: &mut Path, bump: &Bump) -> bool {
         let up = movement.up;
         if movement.head_start == DVec2::ZERO

@@ -99,7 +99,7 @@ impl Step<'_> {
     }
 
     /// Takes a character that refuses to be shoved back out of another that it has squeezed against
-    /// something, as it may when the solver has turned it.
+    /// something, as it may when the solver has redirected it.
     pub(super) fn back_off(&mut self, movement: &CharacterMove) {
         let context = &*self.context;
         let overlaps = context

@@ -1,7 +1,7 @@
 //! Stops a body that the game drives into a blunt corner.
 //!
-//! One wall turns it along the other, and so back out of the corner. It would be driven in again in
-//! the next step, and never come to rest.
+//! One wall redirects it along the other, and so back out of the corner. It would be driven in again
+//! in the next step, and never come to rest.
 
 use super::strike::Strike;
 use crate::physics::step::Step;

@@ -99,7 +99,7 @@ impl Step<'_> {
         self.context.bodies_of(squeeze.candidate)[squeeze.side]
     }
 
-    /// Searches breadth first along the squeeze, and returns the joint that ends it.
+    /// Searches breadth first along the squeeze, and returns the place of the pair that ends it.
     fn find_far_side(&self, squeezes: &mut Squeezes, may_be_long: bool) -> Option<usize> {
         let (context, direction) = (&*self.context, squeezes.first()?.normal);
         let mut next = 0;

@@ -9,7 +9,7 @@ use crate::tolerances::{GRAZE, KEEP_TOUCH, LEAST_PUSH_OUT, SEAM_COSINE, TOUCH};
 use crate::world::{CandidateIndex, Contact, PairGeometry, StepContext, World, toward};
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Plane {
+pub(super) struct Plane {
     pub normal: DVec2,
     /// The gaps where the straight part of the path starts and ends.
     pub start: f64,

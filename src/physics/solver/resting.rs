@@ -107,12 +107,12 @@ impl Step<'_> {
             let Some(demand) = resting_demand(context, contact) else {
                 continue;
             };
-            let terms = (demand.normal, demand.motion, demand.gap, demand.friction);
-            let (_, known) = *only.get_or_insert((candidate.contact, terms));
+            let surface = (demand.normal, demand.motion, demand.gap, demand.friction);
+            let (_, known) = *only.get_or_insert((candidate.contact, surface));
             if side != own_side
                 || !candidate.pushes(side)
                 || context.bodies[contact.bodies[1 - side]].is_movable()
-                || known != terms
+                || known != surface
             {
                 return false;
             }

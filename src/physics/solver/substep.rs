@@ -110,7 +110,7 @@ impl Substeps {
         }
     }
 
-    /// The same for the bodies that have joined since.
+    /// Like `warm_start`, for the bodies that have joined since.
     pub fn catch_up(&mut self, solver: &mut Solver) {
         for slot in self.before.len()..solver.changes.len() {
             self.before.push(solver.changes[slot]);
