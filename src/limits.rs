@@ -84,6 +84,12 @@ pub(crate) const MAX_CATCH_UP: f32 = 10_000.0;
 /// Keeps the size of a camera's view finite and above zero. The least zoom is its inverse.
 pub(crate) const MAX_ZOOM: f32 = 10_000.0;
 
+/// The most that a character's snap, step-up or corner correction may be set to, in pixels.
+pub(crate) const MAX_ASSIST: f32 = 1_000.0;
+
+/// Its steepest slope limit, 89°. Walking up a wall would take no time at all.
+pub(crate) const MAX_SLOPE_LIMIT: f32 = 89.0 * (std::f32::consts::PI / 180.0);
+
 /// A joint's spring.
 pub(crate) const MIN_HERTZ: f32 = 0.001;
 pub(crate) const MAX_HERTZ: f32 = 10_000.0;

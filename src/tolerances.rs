@@ -130,6 +130,15 @@ pub(crate) const MAX_CACHED_CONTACTS: usize = 4;
 /// cost.
 pub(crate) const DEPENETRATION_REACH: f64 = 512.0;
 
+/// That of one which is only trapped is sought this many times its size beyond it.
+pub(crate) const TRAPPED_REACH: f64 = 2.0;
+
+/// A way is searched for walls this many pixels at a time, so that a diagonal one is no square.
+pub(crate) const DEPENETRATION_STRIDE: f64 = 8.0;
+
+/// How often a body is shifted out of walls, since a shift may bring more into reach.
+pub(crate) const WALL_ROUNDS: usize = 2;
+
 /// How many single pushes may be tried in turn, which is how a body leaves an inside corner.
 pub(crate) const DEPENETRATION_PUSHES: usize = 6;
 
@@ -238,6 +247,14 @@ pub(crate) const IN_LINE: f64 = 1.0 - 1e-9;
 /// The fewest constraints of a chain that is solved directly, in a small island and in a large one.
 pub(crate) const SHORTEST_CHAIN: [usize; 2] = [2, 8];
 
+/// Between those, it is one in this many of the island's constraints. The many short chains that
+/// chance makes in a large pile would cost more than they save.
+pub(crate) const CONSTRAINTS_PER_CHAIN_LINK: usize = 50;
+
+/// Chains are sought again once an island has grown by one part in this many. A search costs a few
+/// iterations.
+pub(crate) const CHAIN_SEARCH_GROWTH: usize = 16;
+
 /// How far a contact may give under its load or its approach within the substeps, in pixels.
 pub(crate) const GIVE: f64 = 2.5;
 
@@ -247,6 +264,13 @@ pub(crate) const SUBSTEPS: [usize; 2] = [6, 512];
 /// The fewest and the most constraints times substeps that one island takes. Beyond the most, its
 /// contacts give more.
 pub(crate) const SUBSTEP_WORK: [usize; 2] = [1_500, 1_000_000];
+
+/// That work is counted for at most this many constraints a body. Fast bodies are paired with many
+/// that they never meet.
+pub(crate) const CONSTRAINTS_PER_BODY: usize = 3;
+
+/// The substeps of a few bodies may spend this share of [`EXACT_WORK`] on each kind of iteration.
+pub(crate) const CLUSTER_WORK_SHARE: f64 = 0.25;
 
 /// Overlap that the last step left shows that its substeps were too few. An island takes this many
 /// for each pixel of it.
@@ -379,6 +403,9 @@ pub(crate) const SPINNING_FRICTION: f32 = 0.5;
 
 /// A sweep under rotation goes this many pixels beyond what is safe, so it can miss a shallower touch.
 pub(crate) const LEAST_ADVANCE: f64 = 0.1;
+
+/// It allows for a bent path to go this many times as fast as it does at the start of an advance.
+pub(crate) const BENT_SPEEDUP: f64 = 4.0;
 
 /// How many advances it may take. It bounds the cost.
 pub(crate) const MOST_ADVANCES: f64 = 4_096.0;

@@ -6,7 +6,7 @@ use crate::limits::MAX_POLYGON_POINTS;
 use crate::math::{DVec2, Rotation};
 use crate::shape::{Core, Corner, Manifold};
 use crate::storage::Both;
-use crate::tolerances::{LEAST_ADVANCE, MOST_ADVANCES};
+use crate::tolerances::{BENT_SPEEDUP, LEAST_ADVANCE, MOST_ADVANCES};
 use crate::world::{BodyMotion, CandidateIndex, HitGeometry, ProxyIndex, StepContext, Turn};
 
 type Corners = SmallVec<[Corner; MAX_POLYGON_POINTS]>;
@@ -115,9 +115,8 @@ pub(super) fn first_overlap(
         if time == 1.0 {
             return None;
         }
-        // A path that bends may speed up.
-        let speed =
-            ((own_motion - other_motion).length() + whirl) * if is_straight { 1.0 } else { 4.0 };
+        let speed = ((own_motion - other_motion).length() + whirl)
+            * if is_straight { 1.0 } else { BENT_SPEEDUP };
         time = (time + ((gap + LEAST_ADVANCE) / speed).max(1.0 / MOST_ADVANCES)).min(1.0);
     }
 }

@@ -49,7 +49,7 @@ impl Step<'_> {
     }
 
     /// The weight of a character on foot that a footing or a joint must bear.
-    pub fn load_of(&self, movement: &CharacterMove) -> DVec2 {
+    pub fn weight_of(&self, movement: &CharacterMove) -> DVec2 {
         if self.footing_of(movement).is_some() || self.is_joined(movement) {
             movement.fall
         } else {

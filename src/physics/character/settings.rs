@@ -1,12 +1,6 @@
 use crate::error::Error;
-use crate::limits::check_range;
+use crate::limits::{MAX_ASSIST, MAX_SLOPE_LIMIT, check_range};
 use crate::tolerances::SLOPE_ROUNDING;
-
-/// The most that snap, step-up or corner correction may be set to, in pixels.
-const MAX_ASSIST: f32 = 1_000.0;
-
-/// The steepest slope limit, 89°. Walking up a wall would take no time at all.
-const MAX_SLOPE_LIMIT: f32 = 89.0 * (std::f32::consts::PI / 180.0);
 
 /// What a character takes into the air of the velocity of the platform that it leaves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

@@ -8,7 +8,7 @@
 use super::constraint::{ContactConstraint, Solver, within_friction};
 use crate::math::{DVec2, larger};
 use crate::storage::counts_to_starts;
-use crate::tolerances::{IN_LINE, SHORTEST_CHAIN};
+use crate::tolerances::{CHAIN_SEARCH_GROWTH, CONSTRAINTS_PER_CHAIN_LINK, IN_LINE, SHORTEST_CHAIN};
 use crate::world::toward;
 
 /// One side of a constraint.
@@ -102,8 +102,7 @@ impl Solver {
     /// Returns the largest correction.
     pub(super) fn solve_chains(&mut self, room: impl Fn(&ContactConstraint) -> f64) -> f64 {
         let chains = &mut self.chains;
-        // A search costs a few iterations, so a large island does not repeat it for each newcomer.
-        if self.constraints.len() > chains.known + chains.known / 16 {
+        if self.constraints.len() > chains.known + chains.known / CHAIN_SEARCH_GROWTH {
             chains.find(&self.constraints, self.changes.len());
         }
         let (mut start, mut largest) = (0, 0.0);
@@ -128,8 +127,8 @@ impl Chains {
     fn find(&mut self, constraints: &[ContactConstraint], slot_count: usize) {
         self.list_ends(constraints, slot_count);
         self.known = constraints.len();
-        // In a large pile, the many short chains that chance makes would cost more than they save.
-        let shortest = (constraints.len() / 50).clamp(SHORTEST_CHAIN[0], SHORTEST_CHAIN[1]);
+        let shortest = (constraints.len() / CONSTRAINTS_PER_CHAIN_LINK)
+            .clamp(SHORTEST_CHAIN[0], SHORTEST_CHAIN[1]);
         self.links.clear();
         self.stops.clear();
         self.dead_ends.clear();

@@ -11,7 +11,7 @@ use crate::world::{BodyIndex, CandidateIndex, Contact, StepContext, toward};
 
 /// Whether one side goes on regardless. It is asked of contacts in a crush.
 #[inline(always)]
-pub(crate) fn is_press(context: &StepContext, contact: &Contact) -> bool {
+pub(super) fn is_press(context: &StepContext, contact: &Contact) -> bool {
     contact
         .bodies
         .iter()

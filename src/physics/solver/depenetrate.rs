@@ -16,14 +16,12 @@ use crate::physics::step::Step;
 use crate::shape::{Hull, MinkowskiDifference, Separation, Vertices};
 use crate::storage::Rows;
 use crate::tolerances::{
-    DEPENETRATION_DIRECTIONS, DEPENETRATION_PUSHES, DEPENETRATION_REACH, DEPENETRATION_TIE, GRAZE,
+    DEPENETRATION_DIRECTIONS, DEPENETRATION_PUSHES, DEPENETRATION_REACH, DEPENETRATION_STRIDE,
+    DEPENETRATION_TIE, GRAZE, TRAPPED_REACH,
 };
 use crate::world::{
     BodyIndex, CandidateIndex, ColliderIndex, Contact, ObjectIndex, ObjectRow, World, toward,
 };
-
-/// A way is searched for walls this many pixels at a time, so that a diagonal one is no square.
-const STRIDE: f64 = 8.0;
 
 const COMPASS: [DVec2; 8] = [
     DVec2::new(0.0, -1.0),
@@ -106,7 +104,7 @@ impl Step<'_> {
         let reach = if is_buried {
             DEPENETRATION_REACH
         } else {
-            2.0 * size
+            TRAPPED_REACH * size
         };
         let Some(way_out) = self
             .trapped(body, is_buried)
@@ -270,7 +268,7 @@ impl Trapped<'_> {
         if self.is_buried && self.row.is_placed() {
             return false;
         }
-        let strides = (way.length() / STRIDE).ceil().max(1.0);
+        let strides = (way.length() / DEPENETRATION_STRIDE).ceil().max(1.0);
         let half = way * (0.5 / strides);
         self.parts_at(DVec2::ZERO).any(|(collider, part)| {
             (0..strides as u32).any(|stride| {

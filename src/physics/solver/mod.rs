@@ -20,7 +20,7 @@ mod walls;
 
 pub(crate) use constraint::{ContactConstraint, Demand, Solver};
 pub use crush::Crush;
-pub(crate) use crush::{is_press, yields_to_press};
+pub(crate) use crush::yields_to_press;
 pub(crate) use deferred::Deferred;
 pub(crate) use push_out::Allowance;
 pub(crate) use restitution::Bounce;

@@ -8,8 +8,8 @@ use super::constraint::{ContactConstraint, Solver};
 use crate::limits::MAX_SPEED;
 use crate::math::{DVec2, larger};
 use crate::tolerances::{
-    CLUSTER_PRECISION, CONVERGED, EXACT_ITERATIONS, EXACT_SPEED, EXACT_WORK, GIVE, KEEP_TOUCH,
-    SUBSTEP_WORK, SUBSTEPS, TREMBLE,
+    CLUSTER_PRECISION, CLUSTER_WORK_SHARE, CONSTRAINTS_PER_BODY, CONVERGED, EXACT_ITERATIONS,
+    EXACT_SPEED, EXACT_WORK, GIVE, KEEP_TOUCH, SUBSTEP_WORK, SUBSTEPS, TREMBLE,
 };
 
 /// The room of a constraint that does not hold at the moment. Infinity would spoil sums.
@@ -61,8 +61,7 @@ impl Substeps {
     pub fn shorten(&mut self, solver: &mut Solver, count: f64) {
         let ([fewest, most], [least_work, most_work]) = (SUBSTEPS, SUBSTEP_WORK);
         let size = solver.constraints.len().max(solver.changes.len());
-        // Fast bodies are paired with many that they never meet, which earns no more work.
-        let most_work = most_work.min(3 * most * solver.changes.len());
+        let most_work = most_work.min(CONSTRAINTS_PER_BODY * most * solver.changes.len());
         let most = (most_work / size).clamp(fewest, most);
         // A small island can afford to be firmer than it must be. A cluster iterates instead.
         let fewest = if solver.is_cluster() {
@@ -121,7 +120,7 @@ impl Substeps {
     /// A cluster can afford to converge in each substep. Returns whether this is one, and did.
     fn converge(&self, solver: &mut Solver, room: impl Fn(&ContactConstraint) -> f64) -> bool {
         solver.is_cluster() && {
-            let share = (0.25 * EXACT_WORK as f64 * self.length) as usize;
+            let share = (CLUSTER_WORK_SHARE * EXACT_WORK as f64 * self.length) as usize;
             let iterations =
                 (share / solver.constraints.len().max(1)).clamp(1, EXACT_ITERATIONS[1]);
             let tolerance = EXACT_SPEED * CLUSTER_PRECISION * self.length * self.seconds;

@@ -3,7 +3,7 @@
 use super::plane::plane_of;
 use crate::math::DVec2;
 use crate::physics::step::Step;
-use crate::tolerances::{KEEP_TOUCH, LEAST_PUSH_OUT, PUSH_OUT_TOLERANCE, WEDGE_REACH};
+use crate::tolerances::{KEEP_TOUCH, LEAST_PUSH_OUT, PUSH_OUT_TOLERANCE, WALL_ROUNDS, WEDGE_REACH};
 use crate::world::{BodyIndex, toward};
 
 /// The plane of something immovable, with its normal pointing at the body.
@@ -39,7 +39,7 @@ impl Step<'_> {
     }
 
     fn leave_walls(&mut self, body: BodyIndex) {
-        for _ in 0..2 {
+        for _ in 0..WALL_ROUNDS {
             let shift = self.shift_out_of_walls(body);
             if shift.length() < PUSH_OUT_TOLERANCE {
                 return;

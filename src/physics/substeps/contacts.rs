@@ -6,7 +6,7 @@ use super::bundles::{Group, Place};
 use super::measure::Past;
 use crate::math::Vec2;
 use crate::physics::character::Footing;
-use crate::physics::solver::is_press;
+use crate::physics::solver::yields_to_press;
 use crate::physics::step::Step;
 use crate::shape::{ContactPoint, Manifold};
 use crate::storage::{Both, RowIndex};
@@ -75,7 +75,7 @@ impl Substepper {
             return self.postponed.push(candidate);
         }
         let is_crushing = (context.contact_at(candidate))
-            .is_some_and(|contact| contact.was_crushed() && is_press(context, contact));
+            .is_some_and(|contact| yields_to_press(context, contact));
         if is_crushing {
             let Some(step) = access.claim() else { return };
             let body = step.context.pushed_body_of(candidate);

@@ -153,7 +153,7 @@ impl Substepper {
             .movement_of(body)
             .filter(|movement| movement.is_on_foot())
         {
-            weight = step.load_of(movement);
+            weight = step.weight_of(movement);
         } else if row.is_supported() {
             // Its contacts have been solved, so its weight and their support are in its motion.
         } else if row.is_straight() && (time == 0.0 || !row.is_character() || is_borne) {
