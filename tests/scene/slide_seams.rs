@@ -2,7 +2,11 @@
 
 use std::f32::consts::FRAC_PI_4;
 
+use fastrand::Rng;
 use jostle::{Collider, Object, Scene, Tile, TileMap, Vec2};
+
+use crate::brute_force::{colliders, gap};
+use crate::common::*;
 
 /// Each has its tip on the object's position.
 fn pointed_shapes() -> [Collider; 3] {
@@ -107,4 +111,39 @@ fn a_segment_does_not_pass_through_those_that_it_lies_on() {
             assert!(end.length() < 0.01, "it got to {end}");
         }
     }
+}
+
+#[test]
+fn hiding_seams_lets_no_random_walk_into_the_tiles() {
+    let (mut rng, mut hits) = (Rng::with_seed(2), 0);
+    for walk in 0..100 {
+        let mut map = TileMap::new([16.0, 16.0], 12, 12).unwrap();
+        for (column, row) in (0..144).map(|cell| (cell % 12, cell / 12)) {
+            let tile = match any_tile(&mut rng) {
+                _ if (4..8).contains(&column) && (4..8).contains(&row) => Tile::Empty,
+                Tile::OneWay => Tile::Solid,
+                tile => tile,
+            };
+            map.set(column, row, tile);
+        }
+        let mut scene: Scene = Scene::new();
+        let shape = match walk % 2 {
+            0 => Collider::new(convex_shape(&mut rng)),
+            _ => rng.choice(pointed_shapes()).unwrap(),
+        };
+        let hero = Object::at([0.0, 0.0]).with_collider(shape);
+        let hero = scene.spawn(hero).unwrap();
+        let tiles = Object::at([-96.0, -96.0]).with_collider(Collider::tiles(map));
+        scene.spawn(tiles).unwrap();
+        for _ in 0..100 {
+            // Whole pixels bring corners exactly onto seams.
+            let wanted = point(&mut rng, 30.0) - position(&scene, hero) * 0.1;
+            let slide = scene.move_and_slide(hero, [wanted.x.round(), wanted.y.round()]);
+            let world = colliders(&scene);
+            let depth = -gap(&world[0].1, &world[1].1);
+            assert!(depth <= TOLERANCE, "{depth} px deep in walk {walk}");
+            hits += slide.hits().len();
+        }
+    }
+    assert!(hits > 1_000, "{hits}");
 }
