@@ -16,6 +16,7 @@ pub enum Effort {
     Cheap,
     Usual,
     Firm,
+    Stiff,
 }
 
 pub struct Box2d {
@@ -23,6 +24,8 @@ pub struct Box2d {
     /// The one static body, which carries all the scenery.
     ground: b2BodyId,
     bodies: Vec<b2BodyId>,
+    /// How many of its steps make one of the scene's, and the substeps in each.
+    steps: u8,
     substeps: i32,
     setup: Setup,
 }
@@ -53,19 +56,20 @@ impl Box2d {
             enableContinuous: effort != Effort::Cheap,
             ..unsafe { b2DefaultWorldDef() }
         };
-        if effort == Effort::Firm {
-            definition.contactHertz = 240.0;
-        }
+        let (steps, substeps, hertz) = match effort {
+            Effort::Cheap => (1, 1, definition.contactHertz),
+            Effort::Usual => (1, 4, definition.contactHertz),
+            Effort::Firm => (1, 16, 240.0),
+            Effort::Stiff => (16, 16, 1_920.0),
+        };
+        definition.contactHertz = hertz;
         let world = unsafe { b2CreateWorld(&definition) };
         Self {
             world,
             ground: unsafe { b2CreateBody(world, &b2DefaultBodyDef()) },
             bodies: Vec::with_capacity(setup.bodies),
-            substeps: match effort {
-                Effort::Cheap => 1,
-                Effort::Usual => 4,
-                Effort::Firm => 16,
-            },
+            steps,
+            substeps,
             setup,
         }
     }
@@ -184,11 +188,12 @@ impl Engine for Box2d {
     }
 
     fn step(&mut self) -> usize {
-        unsafe {
-            b2World_Step(self.world, STEP, self.substeps);
+        let step = |_| unsafe {
+            b2World_Step(self.world, STEP / f32::from(self.steps), self.substeps);
             let contacts = b2World_GetContactEvents(self.world).beginCount;
             (contacts + b2World_GetSensorEvents(self.world).beginCount) as usize
-        }
+        };
+        (0..self.steps).map(step).sum()
     }
 
     fn position(&self, number: usize) -> Vec2 {

@@ -7,7 +7,7 @@ use std::f32::consts::TAU;
 
 use jostle::Vec2;
 
-use crate::engines::{Body, Form, MakeEngine, Setup, at_defaults};
+use crate::engines::{Body, Form, MakeEngine, Setup};
 use crate::layout::measure::Measure::*;
 use crate::layout::measure::{Findings, Limit};
 use crate::layout::parts::{BRICK, Rows, WALL, ball, bin, grain, pyramid, usual};
@@ -273,9 +273,14 @@ pub fn slump(options: &Options) -> Layout {
     }
 }
 
-pub(super) fn run(layouts: &[Layout], options: &Options, report: &mut Report) {
+pub(super) fn run(
+    layouts: &[Layout],
+    engines: &[Entrant<MakeEngine>],
+    options: &Options,
+    report: &mut Report,
+) {
     for layout in layouts {
-        race(layout, &at_defaults(), Field::Fastest, options, report);
+        race(layout, engines, Field::Fastest, options, report);
     }
 }
 

@@ -16,6 +16,7 @@ pub mod swarm;
 pub mod threads;
 pub mod triggers;
 
+use crate::engines::{at_defaults, with_stiff};
 use crate::layout::Layout;
 use crate::race::Options;
 use crate::report::Report;
@@ -160,15 +161,17 @@ impl SceneName {
             Self::Triggers => triggers::run,
             Self::Pile => pile::run,
             Self::Level => level::run,
-            Self::Hopper
-            | Self::Gravel
+            Self::Hopper => {
+                return everyday::run(&self.layouts(options), &with_stiff(), options, report);
+            }
+            Self::Gravel
             | Self::Jar
             | Self::Bins
             | Self::Crowd
             | Self::Smash
             | Self::Pyramids
             | Self::Slump => {
-                return everyday::run(&self.layouts(options), options, report);
+                return everyday::run(&self.layouts(options), &at_defaults(), options, report);
             }
             Self::SpinGravel
             | Self::SpinBins
