@@ -17,6 +17,10 @@ pub(crate) const GRAZE: f64 = 0.02;
 /// still block.
 pub(crate) const GRAZE_SHARE: f64 = 0.25;
 
+/// A segment that is pushed about has this radius, in pixels. With less than a [`GRAZE`], it would be
+/// an exact fit for a seam, and could not tell which side of another segment it was on.
+pub(crate) const SEGMENT_SKIN: f32 = 1.5 * GRAZE as f32;
+
 /// A sweep goes this many pixels into a corner before it is stopped. If the corner is a seam, the
 /// neighbour's face is then hit first.
 pub(crate) const CORNER_DELAY: f64 = 0.25 * TOUCH;
@@ -389,8 +393,10 @@ pub(crate) const LOOK_AHEAD: f32 = 2.0;
 /// island starts the step again with it.
 pub(crate) const LATE_OVERLAP: f64 = 1.0;
 
-/// How often it may do so in one step. It bounds the cost.
-pub(crate) const MOST_REWINDS: usize = 2;
+/// Any island may do so this often in one step, and a small one until it has wasted this much work, in
+/// bundles times substeps.
+pub(crate) const REWINDS: usize = 2;
+pub(crate) const REWIND_WORK: f64 = 8_000.0;
 
 /// The most that a body in contact, or on a joint, turns in a substep, in radians.
 pub(crate) const SUBSTEP_TURN: f64 = 0.1;
@@ -513,10 +519,6 @@ pub(crate) const REMEASURE_BY_BUNDLE: f64 = 0.005;
 /// this many substeps, kept between these pixels.
 pub(crate) const SHUT_SUBSTEPS: f32 = 4.0;
 pub(crate) const SHUT_GAP: [f32; 2] = [0.01, 0.04];
-
-/// Two segments stop this many pixels apart. It is more than the [`GRAZE`] by which they may overlap,
-/// so they keep their sides, and they still touch.
-pub(crate) const SEGMENT_SKIN: f64 = 1.5 * GRAZE;
 
 /// The most rounds of bounces in a substep, and the work that they share. A row of balls takes a
 /// round for each.

@@ -19,7 +19,7 @@ const PINNED: [(&str, u64, u64); 8] = [
     ("level", 0x3be860a3c8962724, 0xa8bc3d0cd959bdb7),
     ("tiles", 0xb75363573d415a3a, 0xe4f1881acd9a2100),
     ("characters", 0x4de150769e3d16fa, 0xdd9b4aa78879ee10),
-    ("tumbler", 0xd633b597c64157ff, 0xfca95c3fdaffe201),
+    ("tumbler", 0x241d0980e79b7644, 0x0da94af9b2a29fc6),
     ("joints", 0x4faaca2173364356, 0x0c22280bf2066948),
 ];
 

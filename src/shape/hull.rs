@@ -1,8 +1,9 @@
 use smallvec::SmallVec;
 
 use super::ring::greatest;
-use crate::limits::{MAX_POLYGON_POINTS, MIN_SIZE};
+use crate::limits::MAX_POLYGON_POINTS;
 use crate::math::{DVec2, Rect, Rotation, Vec2};
+use crate::tolerances::SEGMENT_SKIN;
 
 /// Holds the corners of turned hulls. Any one shape fits without allocating.
 pub(crate) type Vertices = SmallVec<[DVec2; MAX_POLYGON_POINTS]>;
@@ -128,12 +129,12 @@ impl Hull {
         }
     }
 
-    /// A segment that lay exactly on another could not tell which side it was on.
+    /// Gives a segment its [`SEGMENT_SKIN`].
     #[inline]
     pub fn with_some_thickness(self) -> Self {
         let is_line = self.corners % (1 << COUNT_BITS) == 2 && self.radius == 0.0;
         Self {
-            radius: if is_line { 0.5 * MIN_SIZE } else { self.radius },
+            radius: if is_line { SEGMENT_SKIN } else { self.radius },
             ..self
         }
     }

@@ -99,7 +99,8 @@ impl Shape {
         Self(Form::Polygon(Arc::new(polygon::Polygon::new(points))))
     }
 
-    /// A line with no thickness. The ends are relative to its position.
+    /// A line with no thickness. The ends are relative to its position. On a dynamic body it keeps
+    /// 0.03 px from what blocks it.
     pub fn segment(from: impl Into<Vec2>, to: impl Into<Vec2>) -> Self {
         Self(Form::Segment(Arc::new([from.into(), to.into()])))
     }

@@ -72,12 +72,15 @@ fn scenes_with_rare_events_need_no_exception() {
     let gentle_slopes = [13_280, 13_808, 15_238];
     let others = [
         797,   // A fast ball that spins passes the end of a long body.
+        1_281, // A segment slides down a wall to a seam.
         1_633, // A corner grazes such a ball, and then another strikes it.
+        2_461, // A ricochet reaches a bridge.
         4_026, // Capsules lie end to end.
         4_627, // Bodies with rolling resistance bounce.
         6_694, // A falling ball joins an island in mid-step, and bounces.
         6_725, // A stack swings in time with the steps.
         7_421, // A tip slips round a corner.
+        8_654, // Bounces bring one latecomer after another into an island.
     ];
     let seeds = [
         &slender_towers[..],

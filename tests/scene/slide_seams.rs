@@ -108,7 +108,8 @@ fn a_segment_does_not_pass_through_those_that_it_lies_on() {
                 scene.move_and_slide(paddle, [0.0, 16.0 * side]);
             }
             let end = scene.position(paddle).unwrap();
-            assert!(end.length() < 0.01, "it got to {end}");
+            let on_its_skin = Vec2::new(0.0, -0.03 * side);
+            assert!(end.distance(on_its_skin) < 0.01, "it got to {end}");
         }
     }
 }

@@ -94,3 +94,25 @@ fn a_long_plank_lies_across_a_gap_in_the_tiles_until_one_side_goes() {
         assert!(stage.angle(bridge) > 0.3, "{}", stage.angle(bridge));
     });
 }
+
+#[test]
+fn a_segment_that_falls_end_on_does_not_go_down_a_seam() {
+    for (turns, by_wall, speed) in [true, false]
+        .into_iter()
+        .flat_map(|turns| [(turns, false, 0.0), (turns, true, 0.0), (turns, true, 3e3)])
+    {
+        each_way(G, |stage| {
+            let beside = block([0.0, 64.0], [if by_wall { -200.0 } else { 0.0 }, 64.0]);
+            let needle = polygon(&[[0.0, -9.0], [0.0, 9.0]]).rough(0.0).spinning();
+            let [_, _, needle] = stage.spawn([tiles([-64.0, 0.0], &["####"; 4]), beside, needle]);
+            stage.teleport(needle, [0.0, -40.0]);
+            stage.body(needle).set_spinning(turns);
+            stage.set_velocity(needle, [0.0, speed]);
+            for _ in 0..60 {
+                stage.step();
+                let at = stage.position(needle);
+                assert!(at.y < STILL_OVERLAP, "it got to {at}");
+            }
+        });
+    }
+}

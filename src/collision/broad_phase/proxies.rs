@@ -190,7 +190,6 @@ impl BroadPhase<'_> {
 
     #[inline(never)]
     fn add_proxies(&mut self, body: BodyIndex, margin: f32, object_count: usize) {
-        let is_movable = self.context.bodies[body].is_movable();
         let BodyMotion {
             object,
             origin,
@@ -212,12 +211,7 @@ impl BroadPhase<'_> {
                 self.index.choices.set(shared, tree);
                 tree
             });
-            let hull = self.world.hull(collider, &mut self.context.vertices);
-            let hull = if is_movable {
-                hull.with_some_thickness()
-            } else {
-                hull
-            };
+            let hull = self.hull_of(collider, body);
             let bounds = hull.swept_bounds(origin, origin + motion, margin);
             let place = ProxyExtra::in_tree(self.index.moving[tree].tree.len());
             let proxy = self.add_proxy(collider, hull, body, place, bounds);
@@ -226,6 +220,16 @@ impl BroadPhase<'_> {
             self.context.bodies[body].set_single(
                 self.world.placement(collider).is_alone(collider) && row.shape.tile_map().is_none(),
             );
+        }
+    }
+
+    #[inline(always)]
+    fn hull_of(&mut self, collider: ColliderIndex, body: BodyIndex) -> Hull {
+        let hull = self.world.hull(collider, &mut self.context.vertices);
+        if self.context.bodies[body].is_movable() {
+            hull.with_some_thickness()
+        } else {
+            hull
         }
     }
 
@@ -280,10 +284,8 @@ impl BroadPhase<'_> {
                 self.context.articulated.push(owner.body);
             }
         }
-        let (body, hull) = (
-            owner.body,
-            self.world.hull(collider, &mut self.context.vertices),
-        );
+        let body = owner.body;
+        let hull = self.hull_of(collider, body);
         self.add_proxy(collider, hull, body, ProxyExtra::NONE, Rect::EMPTY)
     }
 }

@@ -9,7 +9,7 @@ use crate::physics::step::Step;
 use crate::shape::{Core, Feature, Manifold};
 use crate::storage::Both;
 use crate::tolerances::{
-    GRAZE, IN_LINE, KEEP_TOUCH, NEARLY_TOUCHING, ONE_WAY_COSINE, REMEASURE, SAME_SIDE, SEGMENT_SKIN,
+    GRAZE, GRAZE_SHARE, IN_LINE, KEEP_TOUCH, NEARLY_TOUCHING, ONE_WAY_COSINE, REMEASURE, SAME_SIDE,
 };
 use crate::world::{CandidateIndex, toward};
 
@@ -88,9 +88,6 @@ impl Substepper {
             && !self.is_blocked(step, candidate, parts, &manifold, is_touched)
         {
             manifold.count = 0;
-        }
-        if parts.iter().all(|&part| self.parts[part].is_segment()) {
-            (manifold.points.iter_mut()).for_each(|point| point.gap -= SEGMENT_SKIN);
         }
         manifold
     }
@@ -175,7 +172,9 @@ impl Substepper {
             if normal != DVec2::ZERO && (-0.5..IN_LINE).contains(&normal.dot(manifold.normal)) {
                 let start = first.gap_along(&second, normal);
                 let end = start + travel.dot(normal);
-                if start >= gap.min(0.0) - KEEP_TOUCH && end > best.0 {
+                // Something thin would otherwise graze both sides of a seam, and go down it.
+                let width = first.support(normal) + first.support(-normal);
+                if start >= gap.min(0.0) - KEEP_TOUCH.min(GRAZE_SHARE * width) && end > best.0 {
                     best = (end, Some(normal));
                 }
             }

@@ -188,7 +188,7 @@ impl Substepper {
             is_falling,
             energy: 0.0,
             can_found,
-            is_latecomer: can_found && time > 0.0 && self.rewinds > 0,
+            is_latecomer: can_found && time > 0.0 && self.may_rewind(),
             region: [low.narrow().into(), high.narrow().into()],
             is_joined: false,
             is_pushed: false,

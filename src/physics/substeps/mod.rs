@@ -43,7 +43,7 @@ use parts::Parts;
 use schedule::IslandIndex;
 
 use crate::storage::RowIndex;
-use crate::tolerances::{BLOW, CONVERGED, KEEP_TOUCH, MIDWAY, MOST_REWINDS};
+use crate::tolerances::{BLOW, CONVERGED, KEEP_TOUCH, MIDWAY, REWIND_WORK, REWINDS};
 use crate::world::{BodyIndex, CandidateIndex};
 
 /// The island under way.
@@ -63,8 +63,9 @@ struct Substepper {
     /// How many bodies it was known to have, and the larger island that it has run into.
     known_size: usize,
     gives_way_to: Option<IslandIndex>,
-    /// How many more times it may start the step again.
+    /// How often it has started the step again, and the work that this has wasted.
     rewinds: usize,
+    wasted: f64,
     parts: Parts,
     contacts: Vec<IslandContact>,
     distant: Vec<DistantPair>,
@@ -110,7 +111,7 @@ impl Substepper {
         (self.known_size, self.gives_way_to) = (size, None);
         self.founders.clear();
         self.founders.push(seed);
-        self.rewinds = MOST_REWINDS;
+        (self.rewinds, self.wasted) = (0, 0.0);
         while !self.run_substeps(step) {
             // A draft would no longer know all that it has read.
             step.claim().filter(|_| self.gives_way_to.is_none())?;
@@ -172,9 +173,14 @@ impl Substepper {
         !(self.is_late || self.is_abandoned(step))
     }
 
+    fn may_rewind(&self) -> bool {
+        self.rewinds < REWINDS || self.wasted < REWIND_WORK
+    }
+
     /// Takes the island back to the start of the step, with all who have joined it since.
     fn rewind(&mut self) {
-        self.rewinds -= 1;
+        self.rewinds += 1;
+        self.wasted += self.size() as f64 * self.pace.time / self.pace.length;
         self.founders.clear();
         for member in self
             .members

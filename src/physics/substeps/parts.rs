@@ -2,7 +2,6 @@
 
 use super::bundle::Twist;
 use super::members::{Member, rotation_by};
-use crate::limits::MIN_SIZE;
 use crate::shape::{Core, Corner};
 use crate::storage::RowIndex;
 use crate::world::{ProxyIndex, StepContext};
@@ -20,13 +19,6 @@ pub(super) struct Part {
     pub reach: f32,
     /// Half the diagonal of its bounds.
     pub size: f32,
-}
-
-impl Part {
-    #[inline(always)]
-    pub fn is_segment(&self) -> bool {
-        self.count == 2 && self.radius < MIN_SIZE
-    }
 }
 
 #[derive(Debug, Default)]
