@@ -10,7 +10,6 @@ use super::Substepper;
 use super::access::Access;
 use super::outcome::{Outcomes, Span};
 use super::schedule::{IslandIndex, Solution};
-
 use crate::physics::step::Step;
 use crate::storage::RowIndex;
 use crate::tolerances::LEAST_DRAFTED;

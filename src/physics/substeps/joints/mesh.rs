@@ -27,7 +27,6 @@ pub(super) struct Mesh {
     bundles: Packing<MeshBundle>,
     seats: Vec<Seat>,
     rows: Vec<Row>,
-
     /// By slot: the cosine of its turn less 1, and the sine.
     turns: Vec<Twist>,
     pub fastest_turn: f32,
