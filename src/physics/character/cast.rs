@@ -89,10 +89,10 @@ impl Step<'_> {
             from,
             translation,
             until,
-            |geometry, other| {
+            |geometry, other, lift| {
                 let drift = self.motion_without_fall(other) + self.whirl_near(other, geometry)
                     - movement.carried;
-                (geometry.at(0.0) + from.at - drift * from.time, drift)
+                (geometry.at(0.0) + from.at - drift * from.time + lift, drift)
             },
         )
     }
@@ -108,7 +108,8 @@ impl Step<'_> {
             at: offset,
             time: 1.0,
         };
-        self.first_bump(movement.body, from, translation, 1.0, |geometry, _| {
+        // The lift over a seam is that of the start. Kept until now, it would set the body down in a wall.
+        self.first_bump(movement.body, from, translation, 1.0, |geometry, _, _| {
             (geometry.end() + offset, DVec2::ZERO)
         })
     }
@@ -122,7 +123,8 @@ impl Step<'_> {
             .map_or(wanted, |bump| (bump.spot.at - from.at).dot(movement.up))
     }
 
-    /// `place` gives the body's position relative to each neighbour, and that neighbour's motion.
+    /// `place` gives the body's position relative to each neighbour, and that neighbour's motion. It is
+    /// told the [lift](crate::world::Contact::lift) of their contact.
     #[inline]
     fn first_bump(
         &self,
@@ -130,7 +132,7 @@ impl Step<'_> {
         from: Spot,
         translation: DVec2,
         until: f64,
-        place: impl Fn(&PairGeometry<'_>, BodyIndex) -> (DVec2, DVec2),
+        place: impl Fn(&PairGeometry<'_>, BodyIndex, DVec2) -> (DVec2, DVec2),
     ) -> Option<Bump> {
         let (context, span) = (&*self.context, until - from.time);
         let (mut first, mut earliest) = (None, 1.0);
@@ -138,11 +140,9 @@ impl Step<'_> {
             context.candidates[candidate].pushes(side) || self.is_refused(candidate, side)
         }) {
             let geometry = context.geometry_from(candidate, side);
-            let (at, drift) = place(&geometry, context.bodies_of(candidate)[1 - side]);
-            let at = at
-                + context
-                    .contact_at(candidate)
-                    .map_or(DVec2::ZERO, |contact| toward(side, contact.lift()));
+            let lift = (context.contact_at(candidate))
+                .map_or(DVec2::ZERO, |contact| toward(side, contact.lift()));
+            let (at, drift) = place(&geometry, context.bodies_of(candidate)[1 - side], lift);
             let motion = translation - drift * span;
             let start = geometry.difference.separation(at);
             let Some(impact) = geometry.difference.sweep(at, &start, motion) else {
