@@ -25,23 +25,27 @@ impl Member {
 
 impl Step<'_> {
     /// What does not give way does work on what it pushes, in the substeps and in the bounce.
-    pub(super) fn add_pushers_work(&mut self) {
+    /// Returns the velocity of what holds the island, if anything does, or zero if several differ.
+    pub(super) fn add_pushers_work(&mut self) -> Option<DVec2> {
         let (context, solver) = (&*self.context, &self.scratch.island.solver);
-        let deferred = &mut self.scratch.deferred;
+        let (deferred, mut held) = (&mut self.scratch.deferred, None);
         for (constraint, &total) in solver.constraints.iter().zip(&deferred.substeps.totals) {
-            if !constraint.is_between_bodies() {
+            let impulse = total + constraint.impulse;
+            if !constraint.is_between_bodies() && impulse.x > 0.0 {
                 let side = usize::from(constraint.inverse_masses[1] == 0.0);
                 let pusher = &context.bodies[context.bodies_of(constraint.candidate)[side]];
                 let velocity = pusher.motion + solver.changes[constraint.slots[side] as usize];
-                let work =
-                    |impulse: DVec2| toward(1 - side, constraint.in_world(impulse)).dot(velocity);
-                deferred.budget += 2.0 * work(total + constraint.impulse);
+                deferred.budget +=
+                    2.0 * toward(1 - side, constraint.in_world(impulse)).dot(velocity);
+                let is_shared = held.is_none_or(|held| held == velocity);
+                held = Some(if is_shared { velocity } else { DVec2::ZERO });
             }
         }
+        held
     }
 
     /// Slows the bodies that were touched, if they would end with more than the budget.
-    pub(super) fn cap_energy(&mut self) {
+    pub(super) fn cap_energy(&mut self, held: Option<DVec2>) {
         let (island, deferred) = (&self.scratch.island, &self.scratch.deferred);
         let first = deferred.last_motions.len() - deferred.members.len();
         // The game asked for the lift that parts what it has put in one place.
@@ -75,29 +79,22 @@ impl Step<'_> {
             return;
         }
 
-        // The motion about the centre of mass pays first. The rest can only if a wall takes its momentum.
-        let mut totals = island
-            .solver
-            .constraints
-            .iter()
-            .zip(&deferred.substeps.totals);
-        let is_anchored =
-            totals.any(|(constraint, total)| !constraint.is_between_bodies() && total.x > 0.0);
+        // The motion about the centre of mass pays first. Only what holds the island can take its
+        // momentum, and only to its own velocity.
         let (drift, excess) = (momentum / total_mass, energy - budget);
         let inner = energy - momentum.dot(drift);
         let inner_share = share_left(inner, excess);
-        let drift_share = if is_anchored {
-            share_left(energy - inner, excess - inner)
-        } else {
-            1.0
-        };
+        let last_drift = held.map_or(drift, |held| {
+            let slip = drift - held;
+            held + slip * share_left(total_mass * slip.length_squared(), excess - inner)
+        });
         let deferred = &mut self.scratch.deferred;
         for ((_, velocity), member) in deferred.last_motions[first..]
             .iter_mut()
             .zip(&deferred.members)
         {
             if *velocity != member.motion {
-                *velocity = drift * drift_share + (*velocity - drift) * inner_share;
+                *velocity = last_drift + (*velocity - drift) * inner_share;
             }
         }
     }

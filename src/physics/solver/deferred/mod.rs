@@ -92,13 +92,13 @@ impl Step<'_> {
         self.record_impulses();
         self.bounce(f64::MAX);
         self.scratch.deferred.budget += self.scratch.bounce.gained;
-        self.add_pushers_work();
+        let held = self.add_pushers_work();
         for (body, change) in self.scratch.island.changes() {
             let motion = self.context.bodies[body].motion + change;
             self.scratch.deferred.last_motions.push((body, motion));
         }
         let error = self.part_members();
-        self.cap_energy();
+        self.cap_energy(held);
         self.move_members();
         self.mark_pairs(error);
     }

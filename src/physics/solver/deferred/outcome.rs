@@ -59,7 +59,12 @@ impl Step<'_> {
                 let [first, second] = contact.bodies.both(|body| {
                     context.bodies[body].is_driven() & context.bodies[body].is_movable()
                 });
-                if self.scratch.island.solver.constraints[index].gap < 0.0 {
+                let ContactConstraint { gap, mass, .. } =
+                    self.scratch.island.solver.constraints[index];
+                // A rebound that cannot lift what the contact bears must not make it forget that.
+                // The pile above would fall through it in every step.
+                let (rebound, load) = (-gap, total.x / mass - approach);
+                if rebound > 0.0 && (rebound >= load || first | second) {
                     impulse = DVec2::ZERO;
                 } else if first | second {
                     // What the game drives is an impact in each step until its mean is borne.
