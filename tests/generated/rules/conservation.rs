@@ -36,12 +36,17 @@ pub struct Energy {
 struct Reading {
     lower: f64,
     upper: f64,
+    /// How much higher still it may be, beside the work of the scenery.
+    doubt: f64,
     kinetic: f64,
     mass: f64,
 }
 
 /// A velocity is from up to half a step before its position, as whole steps or substeps of
 /// semi-implicit Euler leave it. So the energy is known only between two bounds.
+///
+/// The scenery's work is read from the same velocities, so a lag that changes looks like an impulse.
+/// What is in doubt is then the lag's energy as the scenery sees it.
 fn read(step: &Step, states: &[State]) -> Reading {
     let (gravity, mut sum) = (step.plan.gravity, Reading::default());
     let lag = gravity * (step.seconds / 2.0);
@@ -54,13 +59,26 @@ fn read(step: &Step, states: &[State]) -> Reading {
                 kinetic - gravity.dot(state.position),
                 state.velocity.dot(lag),
             );
-            sum.lower += body.mass * (energy + shift.min(0.0));
-            sum.upper += body.mass * (energy + (shift + spread).max(0.0));
+            let seen = shift - scenery_velocity(step, state.position).dot(lag);
+            let most = (shift + spread).max(0.0);
+            sum.lower += body.mass * (energy + shift.min(seen).min(0.0));
+            sum.upper += body.mass * (energy + most);
+            sum.doubt += body.mass * (seen + spread - most).max(0.0);
             sum.kinetic += body.mass * kinetic;
             sum.mass += body.mass;
         }
     }
     sum
+}
+
+/// How fast a point would go with the scenery, if all of that moves as one. Otherwise zero.
+fn scenery_velocity(step: &Step, at: Vector) -> Vector {
+    let scenery = &step.plan.items[step.bodies.len()..];
+    if scenery.is_empty() || scenery.iter().any(|item| item.role == Role::Still) {
+        return Vector::ZERO;
+    }
+    let state = step.before[step.bodies.len()];
+    state.velocity + (at - state.position).perp() * state.spin
 }
 
 /// What contacts gave the bodies in the step, all told.
@@ -119,8 +137,9 @@ impl Energy {
                 .max_by(|a, b| gained(a).total_cmp(&gained(b)));
             step.require(Check::Energy, most.as_slice(), gain, 1.0);
         }
-        if after.upper < self.ceiling && !self.has_springs {
-            self.ceiling = self.ceiling.min(after.upper + self.sunk_energy(step));
+        let highest = after.upper + after.doubt;
+        if highest < self.ceiling && !self.has_springs {
+            self.ceiling = self.ceiling.min(highest + self.sunk_energy(step));
         }
     }
 

@@ -122,6 +122,27 @@ fn a_pusher_may_give_a_ball_twice_its_own_speed_and_no_more() {
 }
 
 #[test]
+fn a_velocity_that_begins_to_lag_is_no_work_of_moving_scenery() {
+    let lift = Item {
+        role: Role::Kinematic { frequency: 0.0 },
+        ..moving(ball(-500.0, 0.0), 0.0, 300.0)
+    };
+    let plan = plan(980.0, [moving(ball(0.0, 0.0), 0.0, -980.0), lift]);
+    let gains_with_kick = |speed: f64| {
+        let failures = failures(&plan, |time, states| {
+            accelerate(&mut states[0], plan.gravity, time);
+            kick(&mut states[0], xy(speed, 0.0), time);
+            if time >= 1.0 {
+                states[0].velocity += plan.gravity * (-0.5 / plan.rate);
+            }
+        });
+        failures.contains(&Check::Energy)
+    };
+    assert!(!gains_with_kick(0.0));
+    assert!(gains_with_kick(50.0));
+}
+
+#[test]
 fn an_impact_that_loses_momentum_fails() {
     let plan = plan(0.0, [moving(ball(-116.0, 0.0), 100.0, 0.0), ball(0.0, 0.0)]);
     let sticking_at = |speed: f64| {
