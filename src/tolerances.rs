@@ -446,6 +446,9 @@ pub(crate) const MESH_DAMPING: f32 = 0.5;
 /// Joints may give this share of their bodies' energy in a substep, and take it back in the next.
 pub(crate) const JOINT_OVERSHOOT: f64 = 0.01;
 
+/// Stress that a linkage has locked in against itself eases by a factor of e in this many seconds.
+pub(crate) const STRESS_SECONDS: f32 = 0.15;
+
 /// An island may gain this share of its kinetic energy in a step. A swing does, and loses it again.
 pub(crate) const ENERGY_ROUNDING: f64 = 1e-4;
 

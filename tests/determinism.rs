@@ -18,9 +18,9 @@ const PINNED: [(&str, u64, u64); 8] = [
     ("triggers", 0x83dfe9b4de4acd8e, 0x7a6706f384fe4135),
     ("level", 0x3be860a3c8962724, 0xa8bc3d0cd959bdb7),
     ("tiles", 0xb75363573d415a3a, 0xe4f1881acd9a2100),
-    ("characters", 0x4de150769e3d16fa, 0xdd9b4aa78879ee10),
+    ("characters", 0x24f6c92e49f0ace2, 0xf326c1a009ebb296),
     ("tumbler", 0x241d0980e79b7644, 0x0da94af9b2a29fc6),
-    ("joints", 0x4faaca2173364356, 0x0c22280bf2066948),
+    ("joints", 0xf1a8af91abf04bdf, 0xc29b6572a1a862b5),
 ];
 
 /// Plays three seconds in a scene that holds no objects yet.

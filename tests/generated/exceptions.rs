@@ -26,8 +26,9 @@ fn most_with_spin(plan: &Plan, check: Check, is_many: bool, is_uneven: bool) -> 
     match check {
         Check::Friction if is_many || is_uneven => f64::INFINITY,
         Check::Restless if is_many => f64::INFINITY,
-        Check::Energy if is_many => 10.0,
-        Check::Jump if is_many && is_uneven => 10.0,
+        Check::Energy if is_many => 2.0,
+        // At 4,000 px/s an `f32` velocity goes in steps of 0.0005 px/s, and loses any gentler push.
+        Check::AngularMomentum if is_many => 2.0,
         Check::PhantomSpeed if is_uneven || plan.is_driven() => 150.0,
         Check::MovingOverlap if is_uneven || plan.is_driven() => 12.0,
         Check::StillOverlap if is_many => 0.5,
@@ -43,7 +44,7 @@ fn most_upright(plan: &Plan, check: Check, is_many: bool, is_uneven: bool) -> f6
         // A box that slips may fall off its stack, and then there is no bound to where it goes.
         Check::Friction if is_many || is_uneven => f64::INFINITY,
         Check::Restless if is_many => f64::INFINITY,
-        Check::Energy if is_many => 40.0,
+        Check::Energy if is_many => 5.0,
         Check::Jump if is_many && is_uneven => 50.0,
         Check::Jump if is_many => 4.0,
         Check::PhantomSpeed if is_uneven || plan.is_driven() => 150.0,

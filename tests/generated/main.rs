@@ -55,6 +55,16 @@ fn quick_scenes_keep_the_rules() {
 }
 
 #[test]
+fn upright_scenes_with_rare_events_need_no_exception() {
+    let seeds = [
+        1_866, // A character is set down between a crate and a corner that is flush with it.
+        2_389, // A smooth pile with a slight bounce must learn its own weight.
+        4_439, // A pushed row springs back.
+    ];
+    runner::run(&UPRIGHT, seeds, 0.0);
+}
+
+#[test]
 #[ignore = "takes minutes, even in release"]
 fn ten_thousand_scenes_keep_the_rules() {
     runner::run(&UPRIGHT, 0..LONG_SCENES, MOST_EXCUSED_UPRIGHT);
@@ -70,12 +80,15 @@ fn scenes_with_rare_events_need_no_exception() {
     let slender_towers = [2_677, 3_513, 4_063, 4_503, 5_801, 7_605, 8_771];
     let stacks_on_seams = [7_450, 8_682];
     let gentle_slopes = [13_280, 13_808, 15_238];
+    let fast_falls = [2_675, 7_163];
+    let loaded_links = [4_903, 5_848, 7_785];
     let others = [
         797,   // A fast ball that spins passes the end of a long body.
         1_281, // A segment slides down a wall to a seam.
         1_633, // A corner grazes such a ball, and then another strikes it.
         2_461, // A ricochet reaches a bridge.
         4_026, // Capsules lie end to end.
+        4_398, // A limb is wedged against its own figure.
         4_627, // Bodies with rolling resistance bounce.
         6_694, // A falling ball joins an island in mid-step, and bounces.
         6_725, // A stack swings in time with the steps.
@@ -86,6 +99,8 @@ fn scenes_with_rare_events_need_no_exception() {
         &slender_towers[..],
         &stacks_on_seams,
         &gentle_slopes,
+        &fast_falls,
+        &loaded_links,
         &others,
     ];
     runner::run(&SPINNING, seeds.concat(), 0.0);

@@ -3,6 +3,7 @@
 
 mod attachments;
 mod breaking;
+mod bridges;
 mod chains;
 mod conveyors;
 mod events;

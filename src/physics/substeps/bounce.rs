@@ -117,8 +117,12 @@ impl Substepper {
         {
             let error =
                 (self.bundles).iterate(&mut self.velocities, Group::Apart, iteration % 2 == 1);
-            self.joints
-                .solve(&mut self.velocities, Aim::Velocities, iteration);
+            self.joints.solve(
+                &mut self.bundles,
+                &mut self.velocities,
+                Aim::Velocities,
+                iteration,
+            );
             if error <= tolerance {
                 break;
             }

@@ -1,7 +1,7 @@
 //! Keeps the solver's own errors from giving an island energy or angular momentum.
 
 use super::Substepper;
-use super::bundle::{Bundle, Twist};
+use super::bundle::Bundle;
 use super::members::{linear, twist};
 use crate::math::{DVec2, Vec2};
 use crate::tolerances::{ENERGY_ROUNDING, TOUCH};
@@ -97,12 +97,12 @@ impl Substepper {
             return [0.0; 2];
         }
         let (weight, spin) = (Vec2::from(member.weight).wide(), f64::from(velocity[2]));
-        let speed = linear(velocity) + weight * (0.5 * self.pace.length);
+        let speed = self.frame + linear(velocity) + weight * (0.5 * self.pace.length);
         let mass = 1.0 / f64::from(member.inverse_mass);
         let kinetic = 0.5 * (mass * speed.length_squared() + member.inertia() * spin * spin);
         [
             kinetic,
-            kinetic - mass * weight.dot(linear(&self.shifts[slot])),
+            kinetic - mass * weight.dot(self.frame_shift() + linear(&self.shifts[slot])),
         ]
     }
 
@@ -113,7 +113,7 @@ impl Substepper {
     /// Whether anything but weight may give the island energy.
     pub(super) fn is_powered(&self) -> bool {
         let mut members = self.members.iter().zip(&self.velocities);
-        members.any(|(member, velocity)| !member.is_movable() && *velocity != Twist::default())
+        members.any(|(member, velocity)| !member.is_movable() && *velocity != self.standstill())
             || self.joints.is_powered()
             || self.bundles.groups.iter().flatten().any(Bundle::is_powered)
     }

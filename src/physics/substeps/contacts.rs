@@ -224,11 +224,11 @@ impl Substepper {
             manifold.deepest().gap,
         );
         let members = slots.both(|slot| &self.members[slot as usize]);
-        let group = match (members[1].is_movable(), self.velocities[slots[1] as usize]) {
-            (true, _) if gap > NEARLY_TOUCHING => Group::Apart,
-            (true, _) => Group::Touching,
-            (false, [0.0, 0.0, 0.0, _]) => Group::Walls,
-            (false, _) => Group::Pushers,
+        let group = match members[1].is_movable() {
+            true if gap > NEARLY_TOUCHING => Group::Apart,
+            true => Group::Touching,
+            false if self.velocities[slots[1] as usize] == self.standstill() => Group::Walls,
+            false => Group::Pushers,
         };
         let place = self
             .bundles

@@ -19,8 +19,13 @@ impl Substepper {
         self.pace.left > 0
             && self.joints.len() == 0
             && self.postponed.is_empty()
-            && self.members.iter().zip(&self.shifts).all(is_still)
-            && self.members.iter().zip(&self.velocities).all(is_still)
+            && self.members.iter().zip(&self.shifts).skip(1).all(is_still)
+            && self
+                .members
+                .iter()
+                .zip(&self.velocities)
+                .skip(1)
+                .all(is_still)
             && !self.is_powered()
     }
 

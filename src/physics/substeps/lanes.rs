@@ -1,6 +1,7 @@
 //! Fills a contact's lane with its material, its last impulses and its manifold.
 
 use super::Substepper;
+use super::contacts::IslandContact;
 use super::members::{Member, linear};
 use crate::math::{DVec2, Vec2};
 use crate::physics::step::Step;
@@ -8,6 +9,7 @@ use crate::shape::{ContactPoint, Manifold};
 use crate::storage::{Both, LEAD};
 use crate::tolerances::{
     BLOW, CONVERGED, GRAVITY_ROUNDING, KEEP_TOUCH, LEAST_LOAD, NEARLY_TOUCHING, SPINNING_FRICTION,
+    STRESS_SECONDS,
 };
 use crate::world::ManifoldImpulse;
 
@@ -104,6 +106,13 @@ impl Substepper {
         }
         self.unrecalled = unrecalled;
         self.unrecalled.clear();
+        if self.joints.len() > 0 {
+            for contact in &self.contacts[self.told..] {
+                self.joints
+                    .add_contact(&self.bundles, &self.members, contact.place);
+            }
+        }
+        self.told = self.contacts.len();
         let (rate, reach) = self.closing();
         self.bundles.prepare(rate, reach);
     }
@@ -139,11 +148,9 @@ impl Substepper {
             friction: known.impulse[1],
             ..ManifoldImpulse::default()
         });
+        let total = impulse.normal[0] + impulse.normal[1];
+        let length = self.pace.impulse_length as f32 * self.share_kept(contact, total);
         let (bundle, lane) = self.bundles.at_mut(contact.place);
-        let (length, total) = (
-            self.pace.impulse_length as f32,
-            impulse.normal[0] + impulse.normal[1],
-        );
         let pushes = match bundle.gaps[1][lane] - bundle.gaps[0][lane] {
             _ if bundle.points[lane] < 2.0 => [total, 0.0],
             tilt if tilt > NEARLY_TOUCHING as f32 => [total, 0.0],
@@ -156,6 +163,21 @@ impl Substepper {
         bundle.impulses.rolling[lane] = impulse.rolling * length;
         let inverse_mass = bundle.inverse_masses[0][lane] + bundle.inverse_masses[1][lane];
         self.pace.note_load((total * inverse_mass).into());
+    }
+
+    /// How much of its last impulse a contact starts from.
+    ///
+    /// A limb that is wedged against its own figure can lock in any stress. That would never go, would
+    /// ring like a spring, and would cost the island many substeps. So what no weight explains eases.
+    #[inline(always)]
+    fn share_kept(&self, contact: &IslandContact, impulse: f32) -> f32 {
+        let slots = contact.parts.both(|part| self.parts[part].slot as usize);
+        if impulse > self.weight && self.joints.are_linked(slots) {
+            let time = self.pace.seconds as f32;
+            1.0 - (1.0 - self.weight / impulse) * time / (time + STRESS_SECONDS)
+        } else {
+            1.0
+        }
     }
 
     /// Puts a manifold, as the bodies are now, into a contact's lane.

@@ -5,6 +5,7 @@ use super::access::Access;
 use super::bundle::Twist;
 use crate::limits::{MAX_ANGULAR_SPEED, MAX_SPEED};
 use crate::math::{DVec2, Rotation};
+use crate::physics::joint::is_joined;
 use crate::physics::step::Step;
 use crate::storage::RowIndex;
 use crate::tolerances::{KEEP_TOUCH, NEARLY_TOUCHING, PATH_ROOM};
@@ -96,6 +97,7 @@ impl Substepper {
         self.members.clear();
         self.velocities.clear();
         self.shifts.clear();
+        (self.frame, self.weight) = (DVec2::ZERO, 0.0);
         self.add_anchor(DVec2::ZERO);
         for place in 0..self.founders.len() {
             self.slot_of(step, self.founders[place]);
@@ -108,7 +110,7 @@ impl Substepper {
             center,
             ..Member::default()
         };
-        self.push_member(member, Twist::default(), Twist::default())
+        self.push_member(member, self.standstill(), twist(-self.frame_shift(), 0.0))
     }
 
     #[inline(always)]
@@ -195,8 +197,11 @@ impl Substepper {
             is_borne: false,
         };
 
-        let shift = twist(travel, turn.spin * time);
-        let slot = self.push_member(member, twist(velocity, turn.spin), shift);
+        if member.is_movable() && !step.joints.is_empty() {
+            self.weight += weight.length() as f32 / member.inverse_mass;
+        }
+        let shift = twist(travel - self.frame_shift(), turn.spin * time);
+        let slot = self.push_member(member, twist(velocity - self.frame, turn.spin), shift);
         if self.has_begun {
             self.set_off(slot as usize);
         }
@@ -244,8 +249,7 @@ impl Substepper {
     /// Takes in all that a member is joined to, however far round.
     fn add_linkage(&mut self, step: &Step<'_>, first: u32) {
         let object_in = |member: &Member| step.context.bodies[member.body].object;
-        let links = step.world.links(object_in(&self.members[first as usize]));
-        if links.iter().all(|link| link.joint().is_none()) {
+        if !is_joined(step.world, object_in(&self.members[first as usize])) {
             return;
         }
         self.joints.begin_linkage(step.seconds);
@@ -350,13 +354,15 @@ impl Substepper {
     /// move has new constraints to keep.
     pub(super) fn requery_members(&mut self, step: &mut Access<'_, '_>, length: f64) -> bool {
         let first = step.context.candidates.next_index();
+        // A move that removes overlap takes no time.
+        let carried = twist(self.frame * (self.pace.time + length).min(1.0), 0.0);
         for slot in 1..self.members.len() {
             let (member, shift, velocity) = (
                 &self.members[slot],
                 &self.shifts[slot],
                 &self.velocities[slot],
             );
-            let next = |axis: usize| shift[axis] + velocity[axis] * length as f32;
+            let next = |axis: usize| shift[axis] + velocity[axis] * length as f32 + carried[axis];
             let (slack, [low, high]) = (member.reach * next(2).abs().min(2.0), member.region);
             let is_inside = (next(0) - slack >= low[0])
                 & (next(1) - slack >= low[1])
@@ -383,6 +389,7 @@ impl Substepper {
 
     #[inline(never)]
     fn enlarge_region(&mut self, step: &mut Step<'_>, slot: usize, ahead: f64) {
+        let frame_shift = self.frame_shift();
         let (member, shift, velocity) = (
             &mut self.members[slot],
             &self.shifts[slot],
@@ -394,8 +401,9 @@ impl Substepper {
             reach: member.reach,
             ..Turn::default()
         };
-        let (at, room) = (linear(shift), DVec2::splat(turn.slack() + KEEP_TOUCH));
-        let (end, [low, high]) = (at + linear(velocity) * ahead, member.region);
+        let (room, [low, high]) = (DVec2::splat(turn.slack() + KEEP_TOUCH), member.region);
+        let at = linear(shift) + frame_shift;
+        let end = linear(shift) + linear(velocity) * ahead + self.frame;
         let low = DVec2::new(low[0].into(), low[1].into()).min(at.min(end) - room);
         let high = DVec2::new(high[0].into(), high[1].into()).max(at.max(end) + room);
         member.region = [low.narrow().into(), high.narrow().into()];

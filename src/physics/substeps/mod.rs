@@ -13,6 +13,7 @@ mod conservation;
 mod contacts;
 mod distant;
 mod equilibrium;
+mod frame;
 mod islands;
 mod joints;
 mod lanes;
@@ -42,6 +43,7 @@ use pace::Pace;
 use parts::Parts;
 use schedule::IslandIndex;
 
+use crate::math::DVec2;
 use crate::storage::RowIndex;
 use crate::tolerances::{BLOW, CONVERGED, KEEP_TOUCH, MIDWAY, REWIND_WORK, REWINDS};
 use crate::world::{BodyIndex, CandidateIndex};
@@ -53,8 +55,14 @@ struct Substepper {
     members: Vec<Member>,
     velocities: Vec<Twist>,
     shifts: Vec<Twist>,
+    /// The velocity of the frame that those are in.
+    frame: DVec2,
+    /// The sum of the members' weights.
+    weight: f32,
     /// How many members have brought in their contacts and joints.
     visited: usize,
+    /// How many contacts the joints have been told of.
+    told: usize,
     /// The bodies that are in it from the start of the step.
     founders: Vec<BodyIndex>,
     /// Whether its first members have been set off.
@@ -145,7 +153,7 @@ impl Substepper {
     /// if the island is abandoned.
     fn run_substeps(&mut self, step: &mut Access<'_, '_>) -> bool {
         self.pace = Pace::new(step.seconds);
-        (self.visited, self.work) = (1, 0.0);
+        (self.visited, self.told, self.work) = (1, 0, 0.0);
         (self.has_begun, self.is_late) = (false, false);
         self.parts.clear();
         self.drop_pairs();
@@ -157,8 +165,10 @@ impl Substepper {
         self.begin_members(step);
         self.grow(step);
         self.keep_pace();
+        self.choose_frame();
         self.constrain_nearing(step, self.pace.length);
         self.set_all_off(step);
+        self.joints.list_contacts(&self.bundles, &self.members);
         self.bounce(step);
         self.stop_blows(step);
         while self.pace.left > 0 && !(self.is_late || self.is_abandoned(step)) {
@@ -210,6 +220,7 @@ impl Substepper {
         self.survey(step);
         self.joints
             .linearise(&self.members, &self.shifts, &self.velocities);
+        self.joints.list_contacts(&self.bundles, &self.members);
         self.bounce(step);
         self.converge(Aim::Velocities);
         self.keep_pace();
@@ -224,7 +235,8 @@ impl Substepper {
         let tolerance = (CONVERGED * self.pace.seconds * self.pace.length) as f32;
         let mut is_struck = false;
         for iteration in 0.. {
-            self.joints.solve(&mut self.velocities, aim, iteration);
+            self.joints
+                .solve(&mut self.bundles, &mut self.velocities, aim, iteration);
             // Going both ways keeps a wave from running round the list and growing.
             let is_backwards = (iteration % 2 == 1) == (aim == Aim::Positions);
             let error = self

@@ -260,6 +260,7 @@ impl Substepper {
 
     /// Ends a straight part of a member's path where it is now, so that triggers see its bounces.
     pub(super) fn bend_path(&mut self, slot: usize) {
+        let frame_shift = self.frame_shift();
         let (member, time) = (&mut self.members[slot], self.pace.time);
         if member.is_movable() {
             // Its first path no longer holds, even if the bounce gave it nothing.
@@ -267,7 +268,7 @@ impl Substepper {
             self.outcomes.bends.push(Bend {
                 body: member.body,
                 time,
-                at: member.center_at(&self.shifts[slot]) - member.lever,
+                at: frame_shift + member.center_at(&self.shifts[slot]) - member.lever,
             });
         }
     }
@@ -280,7 +281,7 @@ impl Substepper {
             }
             let row = &step.context.bodies[member.body];
             let ending = if member.is_pushed {
-                let mut motion = linear(velocity);
+                let mut motion = self.frame + linear(velocity);
                 if !(member.is_borne || row.is_character()) {
                     motion -= Vec2::from(member.weight).wide() * (0.5 * (1.0 - self.pace.length));
                 }
@@ -304,7 +305,7 @@ impl Substepper {
             self.outcomes.bodies.push(BodyOutcome {
                 body: member.body,
                 first_candidate: row.first_candidate,
-                end: member.center_at(shift) - member.lever,
+                end: self.frame_shift() + member.center_at(shift) - member.lever,
                 ending,
             });
         }

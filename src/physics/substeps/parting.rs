@@ -18,9 +18,15 @@ use crate::tolerances::{
 impl Substepper {
     pub(super) fn part(&mut self, step: &mut Access<'_, '_>) {
         self.spare_velocities.clone_from(&self.velocities);
+        self.joints.drop_contacts();
         let budget = (PARTING_WORK / self.size().max(1)).max(PARTING_ITERATIONS);
         let mut spent = 0;
         let before = self.is_adrift().then(|| self.bulk());
+        if before.is_none() {
+            self.joints.lighten_contacts(&mut self.bundles);
+            let (rate, reach) = self.closing();
+            self.bundles.prepare(rate, reach);
+        }
         for round in 0..PARTING_ROUNDS {
             if round == PARTING_ROUNDS / 2 && before.is_none() {
                 // A light limb that a wall holds would otherwise be put back in it for ever.

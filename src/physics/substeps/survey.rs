@@ -106,7 +106,7 @@ impl Substepper {
         let point = (!is_old).then(|| {
             let manifold = self.nearest_features(contact.parts);
             let middle = manifold.middle();
-            (middle.at - manifold.normal * (0.5 * middle.gap)).narrow()
+            (self.frame_shift() + middle.at - manifold.normal * (0.5 * middle.gap)).narrow()
         });
         HitGeometry {
             point: point.unwrap_or_default(),

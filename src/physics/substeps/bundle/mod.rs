@@ -2,10 +2,13 @@
 //!
 //! Every operation is a plain IEEE one on each lane, so the SIMD width changes no bit.
 
+mod axes;
 mod gaps;
 mod impulses;
 
 use fearless_simd::{f32x4, f32x8, prelude::*};
+
+pub(super) use axes::Axis;
 
 use super::packing::{Packed, Slots};
 

@@ -17,6 +17,7 @@ impl Linkage {
         self.nodes.clear();
         self.constraints.clear();
         self.rows.clear();
+        self.contacts.clear();
         (self.length, self.is_stuck) = (length, false);
         self.stiffness = (JOINT_FREQUENCY * seconds).powi(2);
     }

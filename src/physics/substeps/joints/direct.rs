@@ -1,7 +1,7 @@
 //! Solves all the joints of a linkage together, by Newton's method.
 
 use super::Aim;
-use super::elimination::Vector;
+use super::elimination::{Vector, dot};
 use super::linkage::{JointConstraint, Linkage, Node};
 use super::rows::{ACROSS, ALONG, Direction, Law, Row};
 use crate::tolerances::{JOINT_OVERSHOOT, JOINT_PRECISION, JOINT_ROUNDS};
@@ -74,6 +74,9 @@ impl Linkage {
                         row.push - row.weight * row.residual(aim, values, rate, length);
                 }
             }
+            self.contacts
+                .iter_mut()
+                .for_each(|contact| contact.aim(&self.nodes));
             let has_switched = self.switch_rows(length);
             let error = self.find_changes(length, is_damped);
             // A round that makes things worse has been misled by a sharp turn.
@@ -146,6 +149,9 @@ impl Linkage {
                 (row.impulse, row.is_free) = (impulse, is_free);
             }
         }
+        for contact in &mut self.contacts {
+            contact.row.impulse = 0.0;
+        }
         self.is_factored = false;
     }
 
@@ -153,14 +159,13 @@ impl Linkage {
     /// whether any has changed.
     pub(super) fn switch_rows(&mut self, length: f64) -> bool {
         let mut has_switched = false;
-        for joint in &self.constraints {
-            for (row, &wanted) in self.rows[joint.rows.clone()]
-                .iter_mut()
-                .zip(&self.wanted[joint.rows.clone()])
-            {
-                let is_free = row.should_be_free(wanted, length);
-                has_switched |= std::mem::replace(&mut row.is_free, is_free) != is_free;
-            }
+        let contacts = self
+            .contacts
+            .iter_mut()
+            .map(|contact| (&mut contact.row, &contact.wanted));
+        for (row, &wanted) in self.rows.iter_mut().zip(&self.wanted).chain(contacts) {
+            let is_free = row.should_be_free(wanted, length);
+            has_switched |= std::mem::replace(&mut row.is_free, is_free) != is_free;
         }
         self.is_factored &= !has_switched;
         has_switched
@@ -168,12 +173,12 @@ impl Linkage {
 
     /// Whether the last changes have taken a row past a bound, or made one want to leave its bound.
     pub(super) fn may_switch(&self, length: f64) -> bool {
-        self.constraints.iter().any(|joint| {
-            let mut rows = self.rows[joint.rows.clone()]
-                .iter()
-                .zip(&self.wanted[joint.rows.clone()]);
-            rows.any(|(row, &wanted)| row.should_be_free(wanted, length) != row.is_free)
-        })
+        let contacts = self
+            .contacts
+            .iter()
+            .map(|contact| (&contact.row, &contact.wanted));
+        (self.rows.iter().zip(&self.wanted).chain(contacts))
+            .any(|(row, &wanted)| row.should_be_free(wanted, length) != row.is_free)
     }
 
     /// Returns whether any joint has come to bear much more than was allowed for.
@@ -231,6 +236,17 @@ impl Linkage {
                 self.elimination.add(nodes, &row, weights[coordinate]);
             }
         }
+        for contact in self.contacts.iter().filter(|contact| contact.row.is_free) {
+            let mut row = contact.jacobian;
+            if self.nodes[contact.node].inverse[2] == 0.0 {
+                row[2] = 0.0;
+            }
+            self.elimination.add(
+                [Some(contact.node as u32), None],
+                &[row; 2],
+                contact.row.weight,
+            );
+        }
         self.elimination.factor();
         self.is_factored = true;
     }
@@ -271,6 +287,12 @@ impl Linkage {
                 }
             }
         }
+        for contact in &self.contacts {
+            let missing = contact.row.next_impulse(contact.wanted, length) - contact.row.impulse;
+            for axis in (0..3).filter(|&axis| self.nodes[contact.node].inverse[axis] > 0.0) {
+                self.changes[contact.node][axis] += contact.jacobian[axis] * missing;
+            }
+        }
         self.elimination.solve(&mut self.changes);
         (self
             .changes
@@ -296,6 +318,11 @@ impl Linkage {
                 }
                 row.impulse = impulse;
             }
+        }
+        for contact in &mut self.contacts {
+            contact.wanted -=
+                contact.row.weight * dot(&contact.jacobian, &self.changes[contact.node]);
+            contact.row.impulse = contact.row.next_impulse(contact.wanted, length);
         }
     }
 }

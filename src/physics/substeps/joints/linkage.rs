@@ -8,10 +8,12 @@
 use std::ops::Range;
 
 use super::elimination::{Elimination, Vector, dot};
+use super::node_contacts::NodeContact;
 use super::rows::{ACROSS, ALONG, ANGLE, BodyPose, Direction, Frame, Jacobian, Law, Row};
 use super::{Aim, Burden, direct};
 use crate::math::{DVec2, Rotation};
 use crate::physics::substeps::bundle::Twist;
+use crate::physics::substeps::bundles::Bundles;
 use crate::physics::substeps::members::Member;
 use crate::tolerances::TOUCH;
 use crate::world::JointIndex;
@@ -58,6 +60,7 @@ pub(super) struct Linkage {
     pub nodes: Vec<Node>,
     pub constraints: Vec<JointConstraint>,
     pub rows: Vec<Row>,
+    pub contacts: Vec<NodeContact>,
     pub elimination: Elimination,
     pub is_factored: bool,
     /// Its joints contradict each other, and have shared out their error.
@@ -219,8 +222,15 @@ impl Linkage {
         self.is_factored = false;
     }
 
-    pub fn solve(&mut self, velocities: &mut [Twist], aim: Aim, iteration: usize) {
+    pub fn solve(
+        &mut self,
+        bundles: &mut Bundles,
+        velocities: &mut [Twist],
+        aim: Aim,
+        iteration: usize,
+    ) {
         self.read_velocities(velocities);
+        self.read_contacts(bundles, velocities);
         if aim == Aim::Positions {
             self.note_start();
         }
@@ -233,6 +243,7 @@ impl Linkage {
         }
         if self.is_sound() {
             self.write_velocities(velocities);
+            self.write_contacts(bundles, velocities);
         } else {
             self.let_go();
         }

@@ -7,6 +7,7 @@ mod elimination;
 mod linkage;
 mod mesh;
 mod mesh_bundle;
+mod node_contacts;
 mod rows;
 
 use linkage::Linkage;
@@ -14,6 +15,7 @@ use mesh::Mesh;
 use rows::{Law, Row};
 
 use super::bundle::Twist;
+use super::bundles::{Bundles, Place};
 use super::members::Member;
 use crate::math::{DVec2, Vec2};
 use crate::physics::island::MOVING;
@@ -56,6 +58,12 @@ impl Burden {
     }
 }
 
+#[derive(Clone, Copy, Debug)]
+struct Home {
+    linkage: usize,
+    node: usize,
+}
+
 #[derive(Debug, Default)]
 pub(super) struct JointSolver {
     /// Those beyond `used` are kept for their buffers.
@@ -66,6 +74,12 @@ pub(super) struct JointSolver {
     mesh: Mesh,
     /// By slot. Stale unless that node of the newest linkage points back to it.
     nodes_by_slot: Vec<u32>,
+    /// By slot, for the bodies that are solved directly.
+    homes: Vec<Option<Home>>,
+    /// The contacts between a node and something heavier, and the side of each that is the node.
+    uneven_contacts: Vec<(Place, usize)>,
+    /// By slot: how many node contacts the body is the heavier side of.
+    shares: Vec<u32>,
     len: usize,
     /// Of the substep under way.
     length: f64,
@@ -87,6 +101,8 @@ impl JointSolver {
         (self.len, self.length) = (0, 1.0);
         (self.is_anchored, self.is_powered) = (false, false);
         self.mesh.clear();
+        self.homes.clear();
+        self.uneven_contacts.clear();
     }
 
     pub fn len(&self) -> usize {
@@ -129,12 +145,29 @@ impl JointSolver {
             linkage.linearise(members, shifts);
             linkage.arrange(members, velocities, &mut self.mesh);
             if !linkage.is_empty() {
+                self.homes.resize(members.len(), None);
+                for (place, node) in linkage.nodes.iter().enumerate() {
+                    self.homes[node.slot] = Some(Home {
+                        linkage: self.arranged,
+                        node: place,
+                    });
+                }
                 self.linkages.swap(self.arranged, place);
                 self.arranged += 1;
             }
         }
         self.used = self.arranged;
         self.mesh.linearise(shifts, velocities, self.length);
+    }
+
+    /// Whether two members are solved directly, in one linkage.
+    pub fn are_linked(&self, slots: [usize; 2]) -> bool {
+        let [first, second] = slots.map(|slot| self.home_of(slot).map(|home| home.linkage));
+        first.is_some() && first == second
+    }
+
+    fn home_of(&self, slot: usize) -> Option<Home> {
+        *self.homes.get(slot)?
     }
 
     /// How many substeps keep the mesh firm.
@@ -172,10 +205,16 @@ impl JointSolver {
     }
 
     #[inline]
-    pub fn solve(&mut self, velocities: &mut [Twist], aim: Aim, iteration: usize) {
+    pub fn solve(
+        &mut self,
+        bundles: &mut Bundles,
+        velocities: &mut [Twist],
+        aim: Aim,
+        iteration: usize,
+    ) {
         self.mesh.iterate(velocities, aim, self.length as f32);
         for linkage in self.linkages_mut() {
-            linkage.solve(velocities, aim, iteration);
+            linkage.solve(bundles, velocities, aim, iteration);
         }
     }
 

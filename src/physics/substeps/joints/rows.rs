@@ -78,9 +78,10 @@ impl Frame {
 }
 
 /// Times are in steps.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) enum Law {
     /// The coordinate is held at the target, from the sides that the row's bounds allow.
+    #[default]
     Hold,
     /// Its rate is held at the target.
     Motor,
@@ -92,7 +93,7 @@ pub(super) enum Law {
     },
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Row {
     pub coordinate: usize,
     pub law: Law,
