@@ -229,6 +229,39 @@ fn a_segment_is_not_pressed_through_a_floor_that_is_a_segment() {
 }
 
 #[test]
+fn a_fast_press_forces_none_of_a_crowd_through_a_thin_wall() {
+    for seed in 0..300 {
+        let (mut stage, mut random) = (Stage::new(Variation::default(), 0.0), Random(seed));
+        let crowd = (0..12_u8).map(|index| {
+            let [column, row] = [index / 2, index % 2].map(f32::from);
+            let at = [190.0 - 13.0 * column, 13.0 * row - random.between(4.0, 6.0)];
+            let shape =
+                [ball(at, 5.0), square(at, 10.0)][random.between(0.0, 2.0) as usize].clone();
+            shape.body(spinning(10_f32.powf(random.between(0.0, 2.0))))
+        });
+        let crowd = stage.spawn_all(crowd);
+        let mut at = [random.between(60.0, 80.0), random.between(-10.0, 10.0)];
+        let [_, press] = stage.spawn([
+            block([200.0, 201.0], [-100_000.0, 100_000.0]),
+            plank(at, 30.0, 40.0).kinematic([0.0, 0.0]),
+        ]);
+        let (end, stride) = (
+            random.between(180.0, 210.0),
+            [30.0, 150.0][seed as usize % 2],
+        );
+        for step in 0..8 {
+            at[0] = end.min(at[0] + stride);
+            stage.move_to(press, at);
+            stage.step();
+            for &body in &crowd {
+                let x = stage.position(body).x;
+                assert!(x < 195.25, "seed {seed}, step {step}: {x}");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_ricochet_strikes_a_linkage_in_the_step_of_its_bounce() {
     // Bodies on slack ropes make the shot's island the larger, so that it is solved last.
     for (turns, tethered) in [(true, 0), (false, 0), (true, 6_u8)] {

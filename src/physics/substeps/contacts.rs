@@ -227,6 +227,8 @@ impl Substepper {
         let group = match members[1].is_movable() {
             true if gap > NEARLY_TOUCHING => Group::Apart,
             true => Group::Touching,
+            // A press that has stopped on a body must not push it out through what it was pressed against.
+            false if gap < -NEARLY_TOUCHING => Group::Pushers,
             false if self.velocities[slots[1] as usize] == self.standstill() => Group::Walls,
             false => Group::Pushers,
         };

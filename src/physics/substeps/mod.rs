@@ -120,19 +120,10 @@ impl Substepper {
         self.founders.clear();
         self.founders.push(seed);
         (self.rewinds, self.wasted) = (0, 0.0);
-        while !self.run_substeps(step) {
+        while !(self.run_substeps(step) && self.end_step(step)) {
             // A draft would no longer know all that it has read.
             step.claim().filter(|_| self.gives_way_to.is_none())?;
             self.rewind();
-        }
-        self.note_pushed();
-        self.note_gain();
-        self.take_back_work();
-        self.note_impulses(step);
-        self.joints.list_burdens(&mut self.outcomes.burdens);
-        self.part(step);
-        if self.is_abandoned(step) {
-            return None;
         }
         self.list_contacts(step);
         self.list_bodies(step);
@@ -145,8 +136,9 @@ impl Substepper {
         Some(self.last.clone())
     }
 
-    fn is_abandoned(&self, step: &Access<'_, '_>) -> bool {
-        step.is_given_up() || self.gives_way_to.is_some()
+    /// Whether the work so far still counts.
+    fn holds(&self, step: &Access<'_, '_>) -> bool {
+        !(self.is_late || step.is_given_up() || self.gives_way_to.is_some())
     }
 
     /// Returns `false` if a body joined too late, having gone through something on its way here, or
@@ -171,7 +163,7 @@ impl Substepper {
         self.joints.list_contacts(&self.bundles, &self.members);
         self.bounce(step);
         self.stop_blows(step);
-        while self.pace.left > 0 && !(self.is_late || self.is_abandoned(step)) {
+        while self.pace.left > 0 && self.holds(step) {
             let is_early = self.pace.time < MIDWAY;
             self.substep(step);
             if is_early && self.pace.time >= MIDWAY && self.pace.left > 0 && self.work > 0.0 {
@@ -180,7 +172,18 @@ impl Substepper {
             }
         }
         self.requery_members(step, 0.0);
-        !(self.is_late || self.is_abandoned(step))
+        self.holds(step)
+    }
+
+    /// Returns what `run_substeps` does, since removing overlap can bring bodies in too.
+    fn end_step(&mut self, step: &mut Access<'_, '_>) -> bool {
+        self.note_pushed();
+        self.note_gain();
+        self.take_back_work();
+        self.note_impulses(step);
+        self.joints.list_burdens(&mut self.outcomes.burdens);
+        self.part(step);
+        self.holds(step)
     }
 
     fn may_rewind(&self) -> bool {

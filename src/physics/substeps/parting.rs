@@ -59,6 +59,9 @@ impl Substepper {
                 // In a dense pile every further iteration finds new pairs. Walls alone do not.
                 spent += self.part_once(if spent < budget { iterations } else { 0 });
             }
+            if !self.holds(step) {
+                break;
+            }
             self.move_apart(step);
         }
         std::mem::swap(&mut self.velocities, &mut self.spare_velocities);
