@@ -83,6 +83,7 @@ fn scenes_with_rare_events_need_no_exception() {
     let fast_falls = [2_675, 7_163];
     let loaded_links = [4_903, 5_848, 7_785];
     let others = [
+        391,   // A pile springs back off a paddle.
         797,   // A fast ball that spins passes the end of a long body.
         1_281, // A segment slides down a wall to a seam.
         1_633, // A corner grazes such a ball, and then another strikes it.

@@ -112,6 +112,28 @@ fn an_upright_pile_stays_as_firm_when_a_spinning_crate_lands_on_it() {
 }
 
 #[test]
+fn an_anvil_that_does_not_bounce_stops_on_a_heap_of_boxes_that_spin() {
+    for (mass, speed) in [(30.0, 500.0), (1_000.0, 1_500.0)] {
+        each_way(G, |stage| {
+            let walls = [[-20.0, 0.0], [100.0, 120.0]].map(|span| block(span, [-900.0, 0.0]));
+            let boxes = (0..150_u8).map(|index| {
+                let [column, row] = [index % 10, index / 10].map(f32::from);
+                square([5.0 + 10.0 * column, -5.0 - 10.0 * row], 10.0).spinning()
+            });
+            stage.spawn_all(boxes.chain(walls).chain([floor()]));
+            let anvil = square([50.0, -400.0], 40.0).body(spinning(mass));
+            let [anvil] = stage.spawn([anvil.moving([0.0, speed])]);
+            for _ in 0..60 {
+                stage.step();
+                let rise = -stage.velocity(anvil).y;
+                assert!(rise < 0.05 * speed, "it springs back at {rise} px/s");
+            }
+            assert_close(stage.position(anvil).y, -170.0, 3.0, "height");
+        });
+    }
+}
+
+#[test]
 fn a_row_of_dominoes_falls_to_its_end() {
     each_way(G, |stage| {
         stage.spawn([floor()]);

@@ -20,6 +20,12 @@ pub(super) struct Bulk {
 }
 
 impl Bulk {
+    /// The energy of its members' motion relative to a rigid one about its centre.
+    fn energy_beside(&self, velocity: DVec2, spin: f64) -> f64 {
+        let slip = 0.5 * self.mass * (self.velocity - velocity).length_squared();
+        self.energy + slip + spin * (0.5 * spin * self.inertia - self.angular_momentum)
+    }
+
     /// The spin that gives it this angular momentum.
     fn spin_for(&self, angular_momentum: f64) -> f64 {
         if self.inertia > TOUCH * TOUCH * self.mass {
@@ -75,18 +81,21 @@ impl Substepper {
         !self.is_anchored(|contact| contact.is_touched)
     }
 
-    /// The velocity of the immovable things that hold the island, if they share one and do not turn.
-    fn velocity_of_hold(&self) -> Option<DVec2> {
+    /// The velocity at a point, and the spin, of the immovable things that hold the island, if they
+    /// move as one.
+    fn motion_of_hold(&self, at: DVec2) -> Option<(DVec2, f64)> {
         let touched = (self.contacts.iter())
             .filter(|contact| contact.is_with_wall() && contact.is_touched)
             .map(|contact| self.parts[contact.parts[1]].slot as usize);
         let joined = (1..self.members.len())
             .filter(|&slot| self.joints.is_anchored() && !self.members[slot].is_movable());
-        let mut velocities = touched.chain(joined).map(|slot| self.velocities[slot]);
-        let first = velocities.next().filter(|first| first[2] == 0.0)?;
-        velocities
-            .all(|other| other == first)
-            .then(|| linear(&first))
+        let mut motions = touched.chain(joined).map(|slot| {
+            let (velocity, lever) = (&self.velocities[slot], at - self.center_of(slot));
+            let spin = f64::from(velocity[2]);
+            (linear(velocity) + lever.perp() * spin, spin)
+        });
+        let first = motions.next()?;
+        motions.all(|other| other == first).then_some(first)
     }
 
     /// Its kinetic energy, and that less the work of its weight. Free substeps keep the second.
@@ -144,22 +153,10 @@ impl Substepper {
             return;
         }
         let bulk = self.bulk();
-        // Only what holds the island can take its momentum, and only to its own velocity.
-        let (drift, whirl, energy) = if let Some(held) = self.velocity_of_hold() {
-            let slip = bulk.velocity - held;
-            (
-                held,
-                0.0,
-                bulk.energy + 0.5 * bulk.mass * slip.length_squared(),
-            )
-        } else {
-            let whirl = bulk.spin_for(bulk.angular_momentum);
-            (
-                bulk.velocity,
-                whirl,
-                bulk.energy - 0.5 * bulk.angular_momentum * whirl,
-            )
-        };
+        // Only what holds the island can take its momenta, and only to its own motion.
+        let (drift, whirl) = (self.motion_of_hold(bulk.center))
+            .unwrap_or((bulk.velocity, bulk.spin_for(bulk.angular_momentum)));
+        let energy = bulk.energy_beside(drift, whirl);
         let share = if energy > self.work {
             (1.0 - self.work / energy).sqrt()
         } else {

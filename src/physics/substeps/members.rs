@@ -197,7 +197,7 @@ impl Substepper {
             is_borne: false,
         };
 
-        if member.is_movable() && !step.joints.is_empty() {
+        if member.is_movable() {
             self.weight += weight.length() as f32 / member.inverse_mass;
         }
         let shift = twist(travel - self.frame_shift(), turn.spin * time);

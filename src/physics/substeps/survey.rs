@@ -7,7 +7,7 @@ use super::bundle::lanes_in;
 use super::measure::Past;
 use crate::math::DVec2;
 use crate::physics::step::Step;
-use crate::tolerances::{NEARLY_TOUCHING, SAME_SIDE};
+use crate::tolerances::{NEARLY_TOUCHING, RESTING_OVERLAP, SAME_SIDE};
 use crate::world::{HitGeometry, toward};
 
 impl Substepper {
@@ -24,7 +24,10 @@ impl Substepper {
                 }
             }
         });
-        self.work += f64::from(work * rate);
+        // Contacts may give back a sag under weight. What they take in of a blow is lost, or a heap
+        // would be a trampoline.
+        let sag = f64::from(self.weight) * RESTING_OVERLAP;
+        self.work = (self.work + f64::from(work * rate)).max(-sag);
         self.pace.note_load((load * rate).into());
         for place in 0..self.due.len() {
             let (index, is_stale) = self.due[place];
