@@ -3,7 +3,8 @@
 //! The peers work at 10 px to the metre, with rotation locked unless a scene spins. A *cheap* one takes
 //! one substep and has no continuous collision; at its defaults it takes four, and has. *Firm* Box2D
 //! takes 16, with `contactHertz` at 240, which comes nearest to jostle's accuracy. *Stiff* Box2D takes 16
-//! such steps for each of the scene's, at 1,920. Box2D's restitution threshold is 0, so that slow bodies bounce too.
+//! such steps for each of the scene's, at 1,920. Box2D's restitution threshold is 0, so that slow
+//! bodies bounce too.
 
 mod body;
 #[cfg(feature = "peers")]
@@ -130,28 +131,23 @@ pub fn at_defaults() -> Vec<Entrant<MakeEngine>> {
     entrants
 }
 
-/// The same, and firm Box2D.
-pub fn with_firm() -> Vec<Entrant<MakeEngine>> {
-    let firm: &[Entrant<MakeEngine>] = &[
+/// The same, and one of the peers that spend more to overlap less.
+pub fn at_defaults_and(name: &str) -> Vec<Entrant<MakeEngine>> {
+    let slower: &[Entrant<MakeEngine>] = &[
         #[cfg(feature = "peers")]
         Entrant {
             name: "firm Box2D",
             make: |setup| Box::new(box2d::Box2d::new(setup, box2d::Effort::Firm)),
         },
-    ];
-    [&at_defaults(), firm].concat()
-}
-
-/// Those at their defaults, and stiff Box2D, which shows what a peer does once its bodies hardly overlap.
-pub fn with_stiff() -> Vec<Entrant<MakeEngine>> {
-    let stiff: &[Entrant<MakeEngine>] = &[
         #[cfg(feature = "peers")]
         Entrant {
             name: "stiff Box2D",
             make: |setup| Box::new(box2d::Box2d::new(setup, box2d::Effort::Stiff)),
         },
     ];
-    [&at_defaults(), stiff].concat()
+    let mut entrants = at_defaults();
+    entrants.extend(slower.iter().filter(|peer| peer.name == name).cloned());
+    entrants
 }
 
 /// Spawns the bodies under their places in the list.

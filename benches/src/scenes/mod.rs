@@ -16,7 +16,7 @@ pub mod swarm;
 pub mod threads;
 pub mod triggers;
 
-use crate::engines::{at_defaults, with_stiff};
+use crate::engines::{at_defaults, at_defaults_and};
 use crate::layout::Layout;
 use crate::race::Options;
 use crate::report::Report;
@@ -162,7 +162,12 @@ impl SceneName {
             Self::Pile => pile::run,
             Self::Level => level::run,
             Self::Hopper => {
-                return everyday::run(&self.layouts(options), &with_stiff(), options, report);
+                return everyday::run(
+                    &self.layouts(options),
+                    &at_defaults_and("stiff Box2D"),
+                    options,
+                    report,
+                );
             }
             Self::Gravel
             | Self::Jar

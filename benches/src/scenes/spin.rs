@@ -5,7 +5,7 @@
 use jostle::Vec2;
 
 use super::everyday::{self, CREEP};
-use crate::engines::{Body, Form, Setup, with_firm};
+use crate::engines::{Body, Form, Setup, at_defaults_and};
 use crate::layout::measure::Limit;
 use crate::layout::measure::Measure::*;
 use crate::layout::parts::{self, BRICK, Rows, WALL, usual};
@@ -130,7 +130,13 @@ pub fn tumbler(options: &Options) -> Layout {
 
 pub(super) fn run(layouts: &[Layout], options: &Options, report: &mut Report) {
     for layout in layouts {
-        let race = everyday::race(layout, &with_firm(), Field::Whole, options, report);
+        let race = everyday::race(
+            layout,
+            &at_defaults_and("firm Box2D"),
+            Field::Whole,
+            options,
+            report,
+        );
         if !race.peers.is_empty() {
             report.ratios.push((layout.title.clone(), race.ratios()));
         }

@@ -154,9 +154,9 @@ impl Substepper {
         }
         let bulk = self.bulk();
         // Only what holds the island can take its momenta, and only to its own motion.
-        let (drift, whirl) = (self.motion_of_hold(bulk.center))
+        let (drift, rigid_spin) = (self.motion_of_hold(bulk.center))
             .unwrap_or((bulk.velocity, bulk.spin_for(bulk.angular_momentum)));
-        let energy = bulk.energy_beside(drift, whirl);
+        let energy = bulk.energy_beside(drift, rigid_spin);
         let share = if energy > self.work {
             (1.0 - self.work / energy).sqrt()
         } else {
@@ -166,7 +166,7 @@ impl Substepper {
             share,
             bulk.center,
             drift * (1.0 - share),
-            whirl * (1.0 - share),
+            rigid_spin * (1.0 - share),
         );
         self.work = 0.0;
     }
@@ -176,20 +176,20 @@ impl Substepper {
         let after = self.bulk();
         // A member that has joined since has brought its own.
         if after.mass == before.mass {
-            let whirl = after.spin_for(before.angular_momentum - after.angular_momentum);
-            self.blend(1.0, after.center, DVec2::ZERO, whirl);
+            let rigid_spin = after.spin_for(before.angular_momentum - after.angular_momentum);
+            self.blend(1.0, after.center, DVec2::ZERO, rigid_spin);
         }
     }
 
     /// Leaves the bulk's members a share of their velocities, and adds those of a rigid motion.
-    fn blend(&mut self, share: f64, center: DVec2, drift: DVec2, whirl: f64) {
+    fn blend(&mut self, share: f64, center: DVec2, drift: DVec2, rigid_spin: f64) {
         for slot in 0..self.members.len() {
             if self.is_in_bulk(slot) {
                 let own = self.velocities[slot];
-                let rigid = drift + (self.center_of(slot) - center).perp() * whirl;
+                let rigid = drift + (self.center_of(slot) - center).perp() * rigid_spin;
                 let mut spin = f64::from(own[2]);
                 if self.members[slot].inverse_inertia > 0.0 {
-                    spin = spin * share + whirl;
+                    spin = spin * share + rigid_spin;
                 }
                 self.velocities[slot] = twist(linear(&own) * share + rigid, spin);
             }

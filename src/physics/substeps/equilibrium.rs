@@ -16,16 +16,12 @@ impl Substepper {
                 spin * spin * member.inverse_mass > most * most * member.inverse_inertia;
             x.abs() + y.abs() <= most && !is_turning && (member.is_movable() || *spin == 0.0)
         };
+        let are_still = |twists: &[Twist]| self.members.iter().zip(twists).skip(1).all(is_still);
         self.pace.left > 0
             && self.joints.len() == 0
             && self.postponed.is_empty()
-            && self.members.iter().zip(&self.shifts).skip(1).all(is_still)
-            && self
-                .members
-                .iter()
-                .zip(&self.velocities)
-                .skip(1)
-                .all(is_still)
+            && are_still(&self.shifts)
+            && are_still(&self.velocities)
             && !self.is_powered()
     }
 

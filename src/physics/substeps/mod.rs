@@ -108,7 +108,7 @@ impl Substepper {
         self.outcomes.drop_after(&self.last);
     }
 
-    /// Adds the island's outcome to `outcomes`, unless it is abandoned.
+    /// Adds the island's outcome to `outcomes`, unless it gives way or its draft is given up.
     fn solve_island(
         &mut self,
         step: &mut Access<'_, '_>,
@@ -136,13 +136,13 @@ impl Substepper {
         Some(self.last.clone())
     }
 
-    /// Whether the work so far still counts.
+    /// Whether the work so far still counts. It does not if a body joined too late, having gone through
+    /// something on its way here.
     fn holds(&self, step: &Access<'_, '_>) -> bool {
         !(self.is_late || step.is_given_up() || self.gives_way_to.is_some())
     }
 
-    /// Returns `false` if a body joined too late, having gone through something on its way here, or
-    /// if the island is abandoned.
+    /// Returns whether it `holds`.
     fn run_substeps(&mut self, step: &mut Access<'_, '_>) -> bool {
         self.pace = Pace::new(step.seconds);
         (self.visited, self.told, self.work) = (1, 0, 0.0);
@@ -175,7 +175,7 @@ impl Substepper {
         self.holds(step)
     }
 
-    /// Returns what `run_substeps` does, since removing overlap can bring bodies in too.
+    /// Returns whether it `holds`, since removing overlap can bring bodies in too.
     fn end_step(&mut self, step: &mut Access<'_, '_>) -> bool {
         self.note_pushed();
         self.note_gain();

@@ -22,6 +22,7 @@ impl Substepper {
         let budget = (PARTING_WORK / self.size().max(1)).max(PARTING_ITERATIONS);
         let mut spent = 0;
         let before = self.is_adrift().then(|| self.bulk());
+        // One that is adrift must keep its centre of mass, so it moves by its true masses.
         if before.is_none() {
             self.joints.lighten_contacts(&mut self.bundles);
             let (rate, reach) = self.closing();
