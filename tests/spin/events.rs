@@ -25,6 +25,21 @@ fn what_rolls_or_slides_gives_one_enter_and_no_exit() {
 }
 
 #[test]
+fn a_crate_that_rests_just_short_of_a_seam_hears_no_exit() {
+    for gap in [0.03, 0.1, 0.2] {
+        each_way(G, |stage| {
+            stage.scene.physics_mut().set_sleeping(false);
+            let halves = [[-100.0, 0.0], [0.0, 100.0]].map(|span| block(span, [0.0, 20.0]));
+            stage.spawn(halves);
+            let [body] = stage.spawn([square([-8.0 - gap, -8.0], 16.0).spinning()]);
+            stage.run(60);
+            assert!(stage.steps_of(body, Phase::Enter).len() <= 2, "gap {gap}");
+            assert_eq!(stage.steps_of(body, Phase::Exit), [], "gap {gap}");
+        });
+    }
+}
+
+#[test]
 fn a_crate_that_lands_flat_gives_one_hit_at_the_middle_of_its_foot() {
     each_way(G, |stage| {
         let [_, body] = stage.spawn([floor(), plank([30.0, -108.0], 40.0, 16.0).spinning()]);

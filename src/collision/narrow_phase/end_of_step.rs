@@ -63,7 +63,8 @@ impl NarrowPhase<'_> {
         } = self.context;
         for contact in contacts.iter_mut() {
             let candidate = &mut candidates[contact.candidate];
-            if !(candidate.threatens() | candidate.overlaps()) {
+            // The substeps may have brought together two whose first paths were clear.
+            if !(candidate.threatens() | candidate.overlaps() | candidate.is_final()) {
                 contact.set_closed(false);
                 contact.set_corner(false);
             } else if candidate.blocks()
