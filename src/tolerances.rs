@@ -404,6 +404,9 @@ pub(crate) const SUBSTEP_TURN: f64 = 0.1;
 /// How often bodies may be moved and measured again, to remove overlap and close joints.
 pub(crate) const PARTING_ROUNDS: usize = 32;
 
+/// Any island may spend this many of those on overlap, whatever its size.
+pub(crate) const SURE_PARTING_ROUNDS: usize = 3;
+
 /// The friction of a pair that has set none and has a spinning body, so that a ball rolls.
 pub(crate) const SPINNING_FRICTION: f32 = 0.5;
 

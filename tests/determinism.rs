@@ -19,7 +19,7 @@ const PINNED: [(&str, u64, u64); 8] = [
     ("level", 0x3be860a3c8962724, 0xa8bc3d0cd959bdb7),
     ("tiles", 0xb75363573d415a3a, 0xe4f1881acd9a2100),
     ("characters", 0x24f6c92e49f0ace2, 0xf326c1a009ebb296),
-    ("tumbler", 0xbdf82e84cb483c57, 0x7135e7ae9bff2c52),
+    ("tumbler", 0x117950d2bf80e094, 0xd096f1bfc77f1969),
     ("joints", 0xf1a8af91abf04bdf, 0xc29b6572a1a862b5),
 ];
 

@@ -93,7 +93,9 @@ fn scenes_with_rare_events_need_no_exception() {
         4_627, // Bodies with rolling resistance bounce.
         6_694, // A falling ball joins an island in mid-step, and bounces.
         6_725, // A stack swings in time with the steps.
+        6_891, // A box rests beside a seam, and the tile beyond it bears some weight.
         7_421, // A tip slips round a corner.
+        8_407, // Heavy bodies press a light one into a wedge.
         8_654, // Bounces bring one latecomer after another into an island.
     ];
     let seeds = [

@@ -70,6 +70,22 @@ impl Bundles {
         }
     }
 
+    /// Makes the heavier of two movable sides as light as the other, for the rest of the step.
+    pub fn even_out(&mut self, place: Place) {
+        let (bundle, lane) = self.at_mut(place);
+        let [first, second] = bundle.inverse_masses.map(|lanes| lanes[lane]);
+        let (side, heavier, lighter) = (
+            usize::from(second < first),
+            first.min(second),
+            first.max(second),
+        );
+        if heavier > 0.0 && heavier < lighter {
+            bundle.inverse_masses[side][lane] = lighter;
+            bundle.inverse_inertias[side][lane] *= lighter / heavier;
+            self.note_change(place);
+        }
+    }
+
     pub fn count(&self) -> usize {
         self.groups.iter().map(|group| group.len()).sum()
     }

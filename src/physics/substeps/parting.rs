@@ -12,7 +12,7 @@ use super::members::finite;
 use crate::physics::step::Step;
 use crate::tolerances::{
     KEEP_TOUCH, LEAST_PUSH_OUT, MOST_PARTING_ITERATIONS, NEARLY_TOUCHING, PARTING_ITERATIONS,
-    PARTING_ROUNDS, PARTING_WORK, PUSH_OUT_TOLERANCE, SUBSTEP_TURN,
+    PARTING_ROUNDS, PARTING_WORK, PUSH_OUT_TOLERANCE, SUBSTEP_TURN, SURE_PARTING_ROUNDS,
 };
 
 impl Substepper {
@@ -22,16 +22,10 @@ impl Substepper {
         let budget = (PARTING_WORK / self.size().max(1)).max(PARTING_ITERATIONS);
         let mut spent = 0;
         let before = self.is_adrift().then(|| self.bulk());
-        // One that is adrift must keep its centre of mass, so it moves by its true masses.
-        if before.is_none() {
-            self.joints.lighten_contacts(&mut self.bundles);
-            let (rate, reach) = self.closing();
-            self.bundles.prepare(rate, reach);
-        }
         for round in 0..PARTING_ROUNDS {
-            if round == PARTING_ROUNDS / 2 && before.is_none() {
-                // A light limb that a wall holds would otherwise be put back in it for ever.
-                self.joints.even_out();
+            // One that is adrift must keep its centre of mass, so it moves by its true masses.
+            if before.is_none() {
+                self.even_out(round, spent < budget);
             }
             self.velocities.fill(Twist::default());
             let is_closing = self
@@ -44,7 +38,8 @@ impl Substepper {
                 _ => 2.0 * NEARLY_TOUCHING,
             };
             // Between bodies, joints have the last word.
-            let is_late = round >= 3 && (spent >= budget || self.joints.len() > 0);
+            let is_late =
+                round >= SURE_PARTING_ROUNDS && (spent >= budget || self.joints.len() > 0);
             if !is_closing && (depth <= enough || is_late) {
                 break;
             }
@@ -69,6 +64,20 @@ impl Substepper {
         if let Some(before) = before {
             self.restore_angular_momentum(&before);
         }
+    }
+
+    /// Something light that a wall or a joint holds would be put back for ever, while the heavy thing
+    /// on it hardly rose. So the masses count for less as the rounds go by.
+    fn even_out(&mut self, round: usize, has_work_left: bool) {
+        if round == 0 {
+            self.joints.even_out_contacts(&mut self.bundles);
+        } else if round == SURE_PARTING_ROUNDS && has_work_left && self.joints.len() == 0 {
+            (self.contacts.iter()).for_each(|contact| self.bundles.even_out(contact.place));
+        } else if round == PARTING_ROUNDS / 2 {
+            self.joints.even_out();
+        }
+        let (rate, reach) = self.closing();
+        self.bundles.prepare(rate, reach);
     }
 
     fn requery_for_parting(&mut self, step: &mut Access<'_, '_>) -> bool {

@@ -89,17 +89,10 @@ impl JointSolver {
         }
     }
 
-    /// Makes the heavier side of each as light as its node, for the rest of the step. A taut bridge that
-    /// was pushed off a heavy crate would be put back in it as its joints were closed.
-    pub fn lighten_contacts(&self, bundles: &mut Bundles) {
-        for &(place, side) in &self.uneven_contacts {
-            let (bundle, lane) = bundles.at_mut(place);
-            let [own, other] = [side, 1 - side].map(|side| bundle.inverse_masses[side][lane]);
-            if other > 0.0 {
-                bundle.inverse_masses[1 - side][lane] = own;
-                bundle.inverse_inertias[1 - side][lane] *= own / other;
-                bundles.note_change(place);
-            }
+    /// A taut bridge that was pushed off a heavy crate would be put back in it as its joints were closed.
+    pub fn even_out_contacts(&self, bundles: &mut Bundles) {
+        for &(place, _) in &self.uneven_contacts {
+            bundles.even_out(place);
         }
     }
 
