@@ -141,3 +141,24 @@ fn a_character_pushes_a_crate_up_a_ramp_and_jumps_from_a_slope() {
         });
     }
 }
+
+#[test]
+fn a_rider_that_a_wall_stops_reads_no_speed_while_its_mount_is_stopped_too() {
+    each_way(GRAVITY, |stage| {
+        let walker = |center| square(center, 16.0).character(Character::default());
+        let [rider, mount, ..] = stage.spawn([
+            walker([2.0, -24.0]),
+            walker([0.0, -8.0]),
+            square([-16.0, -8.0], 16.0).mass(1_000.0),
+            block([-40.0, -24.0], [-16.0, 0.0]),
+            block([10.0, 40.0], [-40.0, -18.0]),
+            block([-40.0, 40.0], [0.0, 9.0]),
+        ]);
+        for _ in 0..30 {
+            stage.set_velocity(mount, [-200.0, 0.0]);
+            stage.walk(rider, 100.0);
+        }
+        stage.assert_at(rider, [2.0, -24.0]);
+        stage.assert_velocity(rider, [0.0, 0.0]);
+    });
+}

@@ -197,14 +197,18 @@ impl Step<'_> {
         };
         let lag = self.travel_of(ground) - movement.carried;
         movement.lift += (-lag.dot(movement.up)).max(0.0);
-        self.shift_until_blocked(movement, lag.across(movement.up));
+        let lag = lag.across(movement.up);
+        movement.hindrance = lag - self.shift_until_blocked(movement, lag);
     }
 
-    pub(super) fn shift_until_blocked(&mut self, movement: &CharacterMove, by: DVec2) {
+    /// Returns how far it got.
+    pub(super) fn shift_until_blocked(&mut self, movement: &CharacterMove, by: DVec2) -> DVec2 {
         let end = self.context.bodies[movement.body].end();
         self.requery(movement.body, end, end + by);
         let bump = self.cast_at_end(movement, DVec2::ZERO, by);
-        self.shift(movement, bump.map_or(by, |bump| bump.spot.at));
+        let way = bump.map_or(by, |bump| bump.spot.at);
+        self.shift(movement, way);
+        way
     }
 
     /// From the end of the path to the ground, or else back down from the lift.

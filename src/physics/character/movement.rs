@@ -52,6 +52,8 @@ pub(crate) struct CharacterMove {
     pub(super) leaving: DVec2,
     /// The normal of the last immovable thing that the plan has led it to, or zero.
     pub(super) reached: DVec2,
+    /// What it was kept from going, as it caught up with its ground after the solver.
+    pub(super) hindrance: DVec2,
 }
 
 impl CharacterMove {
@@ -91,6 +93,7 @@ impl CharacterMove {
             landing: None,
             leaving: motion,
             reached: DVec2::ZERO,
+            hindrance: DVec2::ZERO,
         }
     }
 

@@ -80,12 +80,13 @@ impl Step<'_> {
                 self.pace_of(ground.body).unwrap_or(motion_of(ground.body))
                     + self.surface_motion_of(ground)
             });
+            let motion = motion_of(movement.body) - movement.hindrance;
             [movement.own, movement.carried] = if self.is_joined(movement) {
-                movement.split_joined(motion_of(movement.body), ridden)
+                movement.split_joined(motion, ridden)
             } else if movement.has_gravity {
-                movement.split_upright(motion_of(movement.body), ridden)
+                movement.split_upright(motion, ridden)
             } else {
-                movement.split_level(motion_of(movement.body))
+                movement.split_level(motion)
             };
         }
         // Applied afterwards, since one may ride another.

@@ -4,7 +4,7 @@ use super::Substepper;
 use super::bundle::Bundle;
 use super::members::{linear, twist};
 use crate::math::{DVec2, Vec2};
-use crate::tolerances::{ENERGY_ROUNDING, TOUCH};
+use crate::tolerances::{ENERGY_ROUNDING, GIVE, TOUCH};
 
 /// The members that have been pushed, taken as one body.
 #[derive(Clone, Copy, Debug, Default)]
@@ -17,6 +17,8 @@ pub(super) struct Bulk {
     angular_momentum: f64,
     /// Of the motion of its members relative to its centre.
     energy: f64,
+    /// An upright member takes any torque, so contacts may change the angular momentum.
+    has_upright: bool,
 }
 
 impl Bulk {
@@ -26,9 +28,9 @@ impl Bulk {
         self.energy + slip + spin * (0.5 * spin * self.inertia - self.angular_momentum)
     }
 
-    /// The spin that gives it this angular momentum.
+    /// The spin that gives it this angular momentum, if that is something to keep.
     fn spin_for(&self, angular_momentum: f64) -> f64 {
-        if self.inertia > TOUCH * TOUCH * self.mass {
+        if !self.has_upright && self.inertia > TOUCH * TOUCH * self.mass {
             angular_momentum / self.inertia
         } else {
             0.0
@@ -55,6 +57,7 @@ impl Substepper {
             );
             let mass = 1.0 / f64::from(member.inverse_mass);
             let inertia = member.inertia();
+            sum.has_upright |= inertia == 0.0;
             sum.mass += mass;
             sum.center += at * mass;
             sum.velocity += velocity * mass;
@@ -73,6 +76,7 @@ impl Substepper {
             inertia: sum.inertia - sum.mass * center.length_squared(),
             angular_momentum: sum.angular_momentum - sum.mass * center.cross(velocity),
             energy: sum.energy - 0.5 * sum.mass * velocity.length_squared(),
+            has_upright: sum.has_upright,
         }
     }
 
@@ -138,12 +142,18 @@ impl Substepper {
         gains.sum()
     }
 
-    /// A joint that snaps taut may overshoot, which counts as work too.
-    pub(super) fn note_gain(&mut self) {
+    /// A joint that snaps taut may overshoot, which counts as work too if it is above `least`.
+    pub(super) fn note_gain(&mut self, least: f64) {
         let gain = self.energy_gained();
-        if gain > self.work.max(0.0) && !self.is_powered() {
+        if gain > self.work.max(least) && !self.is_powered() {
             self.work = gain;
         }
+    }
+
+    /// The most work that can wait to be taken back, since it throws no body further than [`GIVE`] in a
+    /// step. A jam that gives way under a press can release far more at once.
+    pub(super) fn idle_work(&self) -> f64 {
+        0.5 * GIVE * GIVE / f64::from(self.most_inverse_mass)
     }
 
     /// Contacts that have not converged spring back. This slows the bodies by the energy that they gave,

@@ -97,7 +97,7 @@ impl Substepper {
         self.members.clear();
         self.velocities.clear();
         self.shifts.clear();
-        (self.frame, self.weight) = (DVec2::ZERO, 0.0);
+        (self.frame, self.weight, self.most_inverse_mass) = (DVec2::ZERO, 0.0, 0.0);
         self.add_anchor(DVec2::ZERO);
         for place in 0..self.founders.len() {
             self.slot_of(step, self.founders[place]);
@@ -199,6 +199,7 @@ impl Substepper {
 
         if member.is_movable() {
             self.weight += weight.length() as f32 / member.inverse_mass;
+            self.most_inverse_mass = self.most_inverse_mass.max(member.inverse_mass);
         }
         let shift = twist(travel - self.frame_shift(), turn.spin * time);
         let slot = self.push_member(member, twist(velocity - self.frame, turn.spin), shift);

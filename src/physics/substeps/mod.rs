@@ -59,6 +59,8 @@ struct Substepper {
     frame: DVec2,
     /// The sum of the members' weights.
     weight: f32,
+    /// Of the lightest member.
+    most_inverse_mass: f32,
     /// How many members have brought in their contacts and joints.
     visited: usize,
     /// How many contacts the joints have been told of.
@@ -164,9 +166,15 @@ impl Substepper {
         self.bounce(step);
         self.stop_blows(step);
         while self.pace.left > 0 && self.holds(step) {
-            let is_early = self.pace.time < MIDWAY;
+            let (is_early, length) = (self.pace.time < MIDWAY, self.pace.length);
             self.substep(step);
-            if is_early && self.pace.time >= MIDWAY && self.pace.left > 0 && self.work > 0.0 {
+            let is_midway = is_early && self.pace.time >= MIDWAY;
+            let least = if is_midway { 0.0 } else { self.idle_work() };
+            // A chain that snaps taut shows itself by the substeps that it asks for.
+            if self.pace.length < length && self.joints.len() > 0 {
+                self.note_gain(self.idle_work());
+            }
+            if self.pace.left > 0 && self.work > least {
                 self.note_pushed();
                 self.take_back_work();
             }
@@ -178,7 +186,7 @@ impl Substepper {
     /// Returns whether it `holds`, since removing overlap can bring bodies in too.
     fn end_step(&mut self, step: &mut Access<'_, '_>) -> bool {
         self.note_pushed();
-        self.note_gain();
+        self.note_gain(0.0);
         self.take_back_work();
         self.note_impulses(step);
         self.joints.list_burdens(&mut self.outcomes.burdens);

@@ -280,7 +280,10 @@ impl Substepper {
                 continue;
             }
             let row = &step.context.bodies[member.body];
-            let ending = if member.is_pushed {
+            let keeps_path = member.is_falling || row.is_character() || member.weight == [0.0; 2];
+            // Its velocity must begin to lag as it takes off, or each hop down a slope would gain.
+            let takes_off = !keeps_path && step.rigidbodies[row.object].is_borne;
+            let ending = if member.is_pushed || takes_off {
                 let mut motion = self.frame + linear(velocity);
                 if !(member.is_borne || row.is_character()) {
                     motion -= Vec2::from(member.weight).wide() * (0.5 * (1.0 - self.pace.length));
@@ -296,7 +299,7 @@ impl Substepper {
                     is_borne: member.is_borne,
                     turn,
                 }
-            } else if member.is_falling || row.is_character() || member.weight == [0.0; 2] {
+            } else if keeps_path {
                 // The substeps took it the way that its path goes.
                 Ending::Untouched
             } else {

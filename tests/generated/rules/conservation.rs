@@ -47,7 +47,7 @@ struct Reading {
 ///
 /// The scenery's work is read from the same velocities, so a lag that changes looks like an impulse.
 /// What is in doubt is then the lag's energy as the scenery sees it.
-fn read(step: &Step, states: &[State]) -> Reading {
+fn read(step: &Step, states: &[State], friction: f64) -> Reading {
     let (gravity, mut sum) = (step.plan.gravity, Reading::default());
     let lag = gravity * (step.seconds / 2.0);
     let spread = lag.dot(lag) / 2.0;
@@ -59,7 +59,7 @@ fn read(step: &Step, states: &[State]) -> Reading {
                 kinetic - gravity.dot(state.position),
                 state.velocity.dot(lag),
             );
-            let seen = shift - scenery_velocity(step, state.position).dot(lag);
+            let seen = shift - work_by_impulse(step, state.position, friction).dot(lag);
             let most = (shift + spread).max(0.0);
             sum.lower += body.mass * (energy + shift.min(seen).min(0.0));
             sum.upper += body.mass * (energy + most);
@@ -71,14 +71,20 @@ fn read(step: &Step, states: &[State]) -> Reading {
     sum
 }
 
-/// How fast a point would go with the scenery, if all of that moves as one. Otherwise zero.
-fn scenery_velocity(step: &Step, at: Vector) -> Vector {
+/// The most work that the scenery does for each unit of impulse that a body gets at a point.
+fn work_by_impulse(step: &Step, at: Vector, friction: f64) -> Vector {
     let scenery = &step.plan.items[step.bodies.len()..];
-    if scenery.is_empty() || scenery.iter().any(|item| item.role == Role::Still) {
+    let Some(pusher) = scenery.iter().position(|item| item.role != Role::Still) else {
         return Vector::ZERO;
+    };
+    let state = step.before[step.bodies.len() + pusher];
+    let velocity = state.velocity + (at - state.position).perp() * state.spin;
+    if scenery.iter().all(|item| item.role != Role::Still) {
+        return velocity;
     }
-    let state = step.before[step.bodies.len()];
-    state.velocity + (at - state.position).perp() * state.spin
+    // A wall also pays for the floor's friction, and its own friction can add to the floor's load.
+    let for_load = step.plan.gravity.unit() * (-velocity.length() * friction);
+    (velocity + for_load) * (1.0 / (1.0 - friction * friction))
 }
 
 /// What contacts gave the bodies in the step, all told.
@@ -114,7 +120,8 @@ impl Energy {
         if self.has_hidden_work {
             return;
         }
-        let (before, after) = (read(step, step.before), read(step, step.after));
+        let [before, after] =
+            [step.before, step.after].map(|states| read(step, states, self.friction));
         // What changed between two steps was the game's doing.
         self.ceiling += before.upper - self.last.unwrap_or(0.0) + self.pushers_work(step);
         self.ceiling += self.power * step.seconds;
@@ -154,15 +161,12 @@ impl Energy {
         if scenery[pusher].spin.is_some() {
             return turning_work(step, state);
         }
-        let velocity = state.velocity;
-        let impulse = contact_impulse(step);
+        let work = work_by_impulse(step, state.position, self.friction).dot(contact_impulse(step));
         if scenery.iter().all(|item| item.role != Role::Still) {
-            return velocity.dot(impulse);
+            work
+        } else {
+            work.max(0.0)
         }
-        // A wall also pays for the floor's friction, and its own friction can add to the floor's load.
-        let load = -impulse.dot(step.plan.gravity.unit());
-        let work = velocity.dot(impulse) + velocity.length() * self.friction * load;
-        work.max(0.0) / (1.0 - self.friction * self.friction)
     }
 
     /// What it takes to lift the bodies out of their overlaps, which rule 5 judges and this does not.

@@ -143,6 +143,34 @@ fn a_velocity_that_begins_to_lag_is_no_work_of_moving_scenery() {
 }
 
 #[test]
+fn a_lag_that_ends_does_not_hide_the_work_of_a_rough_plough() {
+    let rough = |item: Item| Item {
+        friction: Some(0.9),
+        ..item
+    };
+    let plough = Item {
+        role: Role::Kinematic { frequency: 0.0 },
+        ..moving(ball(-500.0, -900.0), 600.0, 0.0)
+    };
+    let body = moving(ball(0.0, -9_000.0), 570.0, -1_200.0);
+    let plan = plan(GRAVITY, [body, plough, floor()].map(rough));
+    let lag = plan.gravity * (-0.5 / plan.rate);
+    // The plough's friction is at its limit, so all its work is known.
+    let gains_with_spare = |spare: f64| {
+        let failures = failures(&plan, |time, states| {
+            accelerate(&mut states[0], plan.gravity, time);
+            kick(&mut states[0], xy(30.0, 27.0 + spare), time);
+            if time < 1.0 {
+                states[0].velocity += lag;
+            }
+        });
+        failures.contains(&Check::Energy)
+    };
+    assert!(!gains_with_spare(0.0));
+    assert!(gains_with_spare(700.0));
+}
+
+#[test]
 fn an_impact_that_loses_momentum_fails() {
     let plan = plan(0.0, [moving(ball(-116.0, 0.0), 100.0, 0.0), ball(0.0, 0.0)]);
     let sticking_at = |speed: f64| {
