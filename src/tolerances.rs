@@ -480,6 +480,9 @@ pub(crate) const NEEDED_WORK: f64 = 200_000.0;
 pub(crate) const FIRM_WORK: f64 = 64_000.0;
 pub(crate) const FIRM_SAG: f64 = 0.05;
 
+/// Of that work, a joint that is solved directly takes this much more than one in a mesh.
+pub(crate) const DIRECT_JOINT_WORK: usize = 3;
+
 /// A slender island may sag by less: this share of its bodies' radius of gyration, times the square of
 /// its width over its height.
 pub(crate) const BUCKLING_SAG: f64 = 0.5;

@@ -6,7 +6,7 @@ use super::Substepper;
 use super::joints::JointSolver;
 use crate::math::{DVec2, Vec2};
 use crate::tolerances::{
-    BLOW_WORK, BUCKLING_SAG, CHURNING_SPEED, CHURNING_WORK, FEWEST_SUBSTEPS, FINE_GIVE, FINE_SAG,
+    BLOW_WORK, BUCKLING_SAG, CHURNING_SPEED, CHURNING_WORK, DIRECT_JOINT_WORK, FEWEST_SUBSTEPS, FINE_GIVE, FINE_SAG,
     FINE_STEP, FINE_TURN, FINE_WORK, FIRM_SAG, FIRM_WORK, GIVE, LOOSE_SAG, MOST_FINE_SUBSTEPS,
     MOST_SUBSTEPS, NEEDED_WORK, REMEASURE, REMEASURE_BY_BUNDLE, SPARE_WORK, SUBSTEP_ITERATIONS,
     SUBSTEP_SWING, SUBSTEP_TURN, SUBSTEPS_FOR_OVERLAP,
@@ -109,9 +109,10 @@ impl Pace {
         // Nothing stands in a pile that churns, so its sag does not show.
         let churns = !has_joints && self.bustle > CHURNING_SPEED * self.seconds;
         let for_sag = |sag: f64| (self.load / sag).sqrt();
+        let firm_cost = (size + DIRECT_JOINT_WORK * joints.direct_count()).max(1) as f64;
         let firm = for_sag(FIRM_SAG.min(self.buckling_sag))
             .max(joints.substeps_for_mesh())
-            .min(affordable(if churns { CHURNING_WORK } else { FIRM_WORK }));
+            .min(if churns { CHURNING_WORK } else { FIRM_WORK } / firm_cost);
         let loose = for_sag(LOOSE_SAG).min(affordable(FIRM_WORK));
         let fine = (self.approach / FINE_GIVE)
             .max(for_sag(FINE_SAG))

@@ -8,7 +8,7 @@ use crate::physics::joint::JointKind;
 use crate::physics::step::Step;
 use crate::physics::substeps::bundle::Twist;
 use crate::physics::substeps::members::Member;
-use crate::tolerances::{JOINT_FREQUENCY, LEAST_JOINT_WEIGHT};
+use crate::tolerances::{JOINT_FREQUENCY, LEAST_JOINT_WEIGHT, RESTING_SPEED};
 use crate::world::JointIndex;
 
 impl Linkage {
@@ -20,6 +20,7 @@ impl Linkage {
         self.contacts.clear();
         (self.length, self.is_stuck) = (length, false);
         self.stiffness = (JOINT_FREQUENCY * seconds).powi(2);
+        self.resting_speed = RESTING_SPEED * seconds;
     }
 
     pub fn add(
@@ -282,7 +283,7 @@ impl Linkage {
             self.weigh_rows();
         }
         for joint in &mut self.constraints {
-            (joint.tension, joint.damped) = (joint.pull(&self.rows) / last_length, 0.0);
+            (joint.tension, joint.damped) = (joint.pull(&self.rows).length() / last_length, 0.0);
             for row in &mut self.rows[joint.rows.clone()] {
                 let (value, slack) = (joint.values[row.coordinate], row.slack());
 

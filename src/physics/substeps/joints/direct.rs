@@ -3,7 +3,7 @@
 use super::Aim;
 use super::elimination::{Vector, dot};
 use super::linkage::{JointConstraint, Linkage, Node};
-use super::rows::{ACROSS, ALONG, Direction, Law, Row};
+use super::rows::{ACROSS, ALONG, ANGLE, Direction, Law, Row, sum_by_coordinate};
 use crate::tolerances::{JOINT_OVERSHOOT, JOINT_PRECISION, JOINT_ROUNDS};
 
 /// What a solve began from, in case it overshoots.
@@ -17,11 +17,11 @@ pub(super) struct Start {
 impl Row {
     /// How far it is from what it asks for, as a rate. `next` is its value after the move.
     #[inline(always)]
-    fn residual(&self, aim: Aim, [value, next]: [f64; 2], rate: f64, length: f64) -> f64 {
+    fn residual(&self, aim: Aim, [value, next]: [f64; 2], rate: f64, per_step: f64) -> f64 {
         match (self.law, aim) {
-            (Law::Hold, Aim::Positions) => (next - self.goal) / length,
+            (Law::Hold, Aim::Positions) => (next - self.goal) * per_step,
             (Law::Hold, Aim::Velocities) if self.violation(value) == 0.0 => {
-                rate + (value - self.target) / length
+                rate + (value - self.target) * per_step
             }
             (Law::Hold, Aim::Velocities) | (Law::Spring { .. }, Aim::Positions) => rate,
             (Law::Motor, _) => rate - self.target,
@@ -52,7 +52,7 @@ impl JointConstraint {
 
 impl Linkage {
     pub(super) fn solve_directly(&mut self, aim: Aim, is_damped: bool) {
-        let length = self.length;
+        let (length, per_step) = (self.length, 1.0 / self.length);
         let mut last = f64::MAX;
         for _ in 0..JOINT_ROUNDS {
             if aim == Aim::Positions {
@@ -71,7 +71,7 @@ impl Linkage {
                     let rate = joint.rate(row.coordinate, sides.map(|node| &node.velocity));
                     let values = [joint.values[row.coordinate], next[row.coordinate]];
                     self.wanted[index] =
-                        row.push - row.weight * row.residual(aim, values, rate, length);
+                        row.push - row.weight * row.residual(aim, values, rate, per_step);
                 }
             }
             self.contacts
@@ -119,7 +119,8 @@ impl Linkage {
                 energy += node.velocity[axis] * node.velocity[axis] / node.inverse[axis];
             }
         }
-        work > JOINT_OVERSHOOT * energy
+        // At rest there is no energy to compare with, and any stretch would count.
+        work > JOINT_OVERSHOOT * energy + self.resting_speed.powi(2) * self.constraints[0].scales[0]
     }
 
     pub(super) fn note_start(&mut self) {
@@ -185,9 +186,9 @@ impl Linkage {
     pub(super) fn note_tension(&mut self, length: f64) -> bool {
         let mut has_tightened = false;
         for joint in &mut self.constraints {
-            let tension = joint.pull(&self.rows) / length;
-            if tension > 2.0 * joint.tension {
-                joint.tension = tension;
+            let (pull, most) = (joint.pull(&self.rows), 2.0 * joint.tension * length);
+            if pull.length_squared() > most * most {
+                joint.tension = pull.length() / length;
                 has_tightened |= length * length * joint.swing(&self.nodes) > 0.25;
             }
         }
@@ -217,13 +218,8 @@ impl Linkage {
         });
         self.elimination.load(masses);
         for joint in &mut self.constraints {
-            let mut weights = [0.0; 3];
-            for row in self.rows[joint.rows.clone()]
-                .iter()
-                .filter(|row| row.is_free)
-            {
-                weights[row.coordinate] += row.weight;
-            }
+            let free = self.rows[joint.rows.clone()].iter().filter(|row| row.is_free);
+            let mut weights = sum_by_coordinate(free.map(|row| (row, row.weight)));
             if joint.frame.direction == Direction::Line && joint.values[ALONG] > 0.0 {
                 // So does a taut line.
                 let needed = length * length * joint.tension / joint.values[ALONG];
@@ -268,30 +264,33 @@ impl Linkage {
             ];
         }
         for joint in &self.constraints {
-            let mut missing = [0.0; 3];
-            if is_damped {
-                missing[ACROSS] = joint.damping_impulse(&self.nodes) - joint.damped;
+            let rows = self.rows[joint.rows.clone()].iter();
+            let mut missing = sum_by_coordinate(
+                (rows.zip(&self.wanted[joint.rows.clone()]))
+                    .map(|(row, &wanted)| (row, row.next_impulse(wanted, length) - row.impulse)),
+            );
+            if is_damped && joint.frame.direction == Direction::Line {
+                missing[ACROSS] += joint.damping_impulse(&self.nodes) - joint.damped;
             }
-            for (row, wanted) in self.rows[joint.rows.clone()]
-                .iter()
-                .zip(&self.wanted[joint.rows.clone()])
-            {
-                missing[row.coordinate] += row.next_impulse(*wanted, length) - row.impulse;
-            }
-            for (side, node) in joint.sides(&self.nodes).into_iter().enumerate() {
-                let change = &mut self.changes[joint.nodes[side] as usize];
-                for axis in (0..3).filter(|&axis| node.inverse[axis] > 0.0) {
-                    change[axis] += (0..3)
-                        .map(|row| joint.jacobians[row][side][axis] * missing[row])
-                        .sum::<f64>();
-                }
+            for (side, node) in joint.nodes.into_iter().enumerate() {
+                let [across, along, angle] = joint.jacobians.each_ref().map(|row| &row[side]);
+                let change = &mut self.changes[node as usize];
+                *change = std::array::from_fn(|axis| {
+                    change[axis]
+                        + (across[axis] * missing[ACROSS] + along[axis] * missing[ALONG])
+                        + angle[axis] * missing[ANGLE]
+                });
             }
         }
         for contact in &self.contacts {
             let missing = contact.row.next_impulse(contact.wanted, length) - contact.row.impulse;
-            for axis in (0..3).filter(|&axis| self.nodes[contact.node].inverse[axis] > 0.0) {
-                self.changes[contact.node][axis] += contact.jacobian[axis] * missing;
-            }
+            let change = &mut self.changes[contact.node];
+            *change = std::array::from_fn(|axis| change[axis] + contact.jacobian[axis] * missing);
+        }
+        for (change, node) in self.changes.iter_mut().zip(&self.nodes) {
+            *change = std::array::from_fn(|axis| {
+                if node.inverse[axis] > 0.0 { change[axis] } else { 0.0 }
+            });
         }
         self.elimination.solve(&mut self.changes);
         (self
@@ -307,7 +306,9 @@ impl Linkage {
             node.damped = -node.damping * node.velocity[2];
         }
         for joint in &mut self.constraints {
-            joint.damped = joint.damping_impulse(&self.nodes);
+            if joint.frame.direction == Direction::Line {
+                joint.damped = joint.damping_impulse(&self.nodes);
+            }
             let changes = joint.nodes.map(|node| &self.changes[node as usize]);
             for index in joint.rows.clone() {
                 let (row, wanted) = (&mut self.rows[index], &mut self.wanted[index]);

@@ -9,7 +9,7 @@ use std::ops::Range;
 
 use super::elimination::{Elimination, Vector, dot};
 use super::node_contacts::NodeContact;
-use super::rows::{ACROSS, ALONG, ANGLE, BodyPose, Direction, Frame, Jacobian, Law, Row};
+use super::rows::{ACROSS, ALONG, ANGLE, BodyPose, Direction, Frame, Jacobian, Law, Row, sum_by_coordinate};
 use super::{Aim, Burden, direct};
 use crate::math::{DVec2, Rotation};
 use crate::physics::substeps::bundle::Twist;
@@ -69,6 +69,8 @@ pub(super) struct Linkage {
     pub length: f64,
     /// Of what joints hold, for each unit of mass.
     pub stiffness: f64,
+    /// In pixels a step.
+    pub resting_speed: f64,
     /// By node.
     pub changes: Vec<Vector>,
     /// By node: where it goes, when joints are given up to the mesh.
@@ -106,14 +108,12 @@ impl JointConstraint {
         )
     }
 
-    /// The size of its impulse, but for any torque.
+    /// Its impulse, but for any torque.
     #[inline(always)]
-    pub fn pull(&self, rows: &[Row]) -> f64 {
-        let mut pull = [0.0; 3];
-        rows[self.rows.clone()]
-            .iter()
-            .for_each(|row| pull[row.coordinate] += row.impulse);
-        DVec2::new(pull[0], pull[1]).length()
+    pub fn pull(&self, rows: &[Row]) -> DVec2 {
+        let impulses = rows[self.rows.clone()].iter().map(|row| (row, row.impulse));
+        let [across, along, _] = sum_by_coordinate(impulses);
+        DVec2::new(across, along)
     }
 
     /// The square of the frequency at which its tension swings either body.

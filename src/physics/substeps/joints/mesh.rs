@@ -43,6 +43,10 @@ impl Mesh {
         (self.load, self.fastest_turn, self.fastest_swing) = Default::default();
     }
 
+    pub fn len(&self) -> usize {
+        self.seats.len()
+    }
+
     /// How many substeps keep its joints within [`MESH_SAG`].
     pub fn substeps(&self) -> f64 {
         (f64::from(self.load) / MESH_SAG).sqrt() / f64::from(MESH_PHASE)

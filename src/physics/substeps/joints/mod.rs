@@ -109,6 +109,11 @@ impl JointSolver {
         self.len
     }
 
+    /// How many are solved directly.
+    pub fn direct_count(&self) -> usize {
+        self.len - self.mesh.len()
+    }
+
     pub fn is_anchored(&self) -> bool {
         self.is_anchored
     }

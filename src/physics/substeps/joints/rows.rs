@@ -137,6 +137,20 @@ impl Row {
     }
 }
 
+/// Adds up a value for each row. Sums in an indexed array would stall the wider loads that follow.
+#[inline(always)]
+pub(super) fn sum_by_coordinate<'a>(values: impl Iterator<Item = (&'a Row, f64)>) -> [f64; 3] {
+    let (mut across, mut along, mut angle) = (0.0, 0.0, 0.0);
+    for (row, value) in values {
+        match row.coordinate {
+            ACROSS => across += value,
+            ALONG => along += value,
+            _ => angle += value,
+        }
+    }
+    [across, along, angle]
+}
+
 const BOTH_WAYS: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
 const UPWARD: [f64; 2] = [0.0, f64::INFINITY];
 const DOWNWARD: [f64; 2] = [f64::NEG_INFINITY, 0.0];
