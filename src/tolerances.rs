@@ -97,6 +97,10 @@ pub(crate) const LEAST_SLOP: f64 = 1e-4;
 /// pixels.
 pub(crate) const FLAT_SAG: f64 = 4.0 * KEEP_TOUCH;
 
+/// So may a slanted face whose end is within this many times its gap. One that is slanted by less, under
+/// 6°, would hardly deflect a body.
+pub(crate) const SEAM_SLIDE: f64 = 10.0;
+
 /// A face that overlaps a body by more than this many pixels could make it catch on the next
 /// collider along.
 pub(crate) const EMBEDDED: f32 = (0.75 * GRAZE) as f32;
@@ -502,6 +506,10 @@ pub(crate) const FINE_GIVE: f64 = 0.5;
 pub(crate) const FINE_SAG: f64 = 0.005;
 pub(crate) const FINE_TURN: f64 = 0.025;
 
+/// A bounce comes up to a substep early, when a round shape's normal has yet to turn. So that approach
+/// is within this many pixels.
+pub(crate) const FINE_RICOCHET: f64 = 0.1;
+
 /// A step of more seconds than this gets that work and those substeps in proportion.
 pub(crate) const FINE_STEP: f64 = 1.0 / 60.0;
 
@@ -529,9 +537,9 @@ pub(crate) const REMEASURE_BY_BUNDLE: f64 = 0.005;
 pub(crate) const SHUT_SUBSTEPS: f32 = 4.0;
 pub(crate) const SHUT_GAP: [f32; 2] = [0.01, 0.04];
 
-/// The most rounds of bounces in a substep, and the work that they share. A row of balls takes a
-/// round for each.
-pub(crate) const BOUNCE_ROUNDS: usize = 16;
+/// The fewest and the most rounds of bounces that a substep may take, and the work that they share. A
+/// row of balls takes a round for each, and what is struck after the last does not bounce.
+pub(crate) const BOUNCE_ROUNDS: [usize; 2] = [3, 16];
 pub(crate) const BOUNCE_ROUND_WORK: usize = 64;
 
 /// The work of one round, and its fewest and most iterations.

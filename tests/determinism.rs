@@ -18,9 +18,9 @@ const PINNED: [(&str, u64, u64); 8] = [
     ("triggers", 0x83dfe9b4de4acd8e, 0x7a6706f384fe4135),
     ("level", 0x3be860a3c8962724, 0xa8bc3d0cd959bdb7),
     ("tiles", 0xb75363573d415a3a, 0xe4f1881acd9a2100),
-    ("characters", 0x24f6c92e49f0ace2, 0xf326c1a009ebb296),
-    ("tumbler", 0x117950d2bf80e094, 0xd096f1bfc77f1969),
-    ("joints", 0xf1a8af91abf04bdf, 0xc29b6572a1a862b5),
+    ("characters", 0xf4eb3e3dca895cf7, 0xa043defb7f2f81ed),
+    ("tumbler", 0x0719a0f722b152c8, 0x03c303ab22acdc41),
+    ("joints", 0xf3b89c08dfb79c41, 0xd15fb7daa2138945),
 ];
 
 /// Plays three seconds in a scene that holds no objects yet.

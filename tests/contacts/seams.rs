@@ -196,3 +196,59 @@ fn a_ball_slides_down_a_slope_of_tiles_as_down_one_ramp() {
         assert_near(stage.velocity(body), [900.0, 900.0], 1.0);
     });
 }
+
+#[test]
+fn round_bodies_go_through_a_doorway_of_their_own_width() {
+    let mut random = Random(4);
+    for _ in 0..40 {
+        let (offset, speed) = (random.between(-5.0, 5.0), random.between(60.0, 400.0));
+        for body in [
+            ball([offset, -20.0], 8.0),
+            capsule([0.0, -20.0 + offset], 16.0, 24.0),
+        ] {
+            each_way(0.0, |stage| {
+                let [body, _] =
+                    stage.spawn([body.clone().dynamic(), tiles([-24.0, 0.0], &["#.#"; 4])]);
+                for _ in 0..120 {
+                    stage.set_velocity(body, [0.0, speed]);
+                    stage.step();
+                }
+                assert!(stage.position(body).y > 80.0, "{}", stage.position(body));
+            });
+        }
+    }
+}
+
+#[test]
+fn a_bouncy_hexagon_that_ends_a_step_just_short_of_a_seam_slides_on() {
+    let hexagon = [
+        [-8.0, 0.0],
+        [8.0, 0.0],
+        [12.0, -8.0],
+        [8.0, -16.0],
+        [-8.0, -16.0],
+        [-12.0, -8.0],
+    ];
+    for short in [0.02, 0.03, 0.046, 0.05, 0.054] {
+        each_way(GRAVITY, |stage| {
+            let body = polygon(&hexagon.map(|[x, y]| [x + 20.0 - short, y])).bouncy(0.7);
+            let floor = tiles([0.0, 0.0], &[&"#".repeat(20)]);
+            let [body, _] = stage.spawn([body.moving([120.0, 0.0]), floor]);
+            stage.run(60);
+            stage.assert_velocity(body, [120.0, 0.0]);
+        });
+    }
+}
+
+#[test]
+fn a_ball_that_meets_a_wall_just_past_a_seam_bounces_straight_back() {
+    each_way(GRAVITY, |stage| {
+        let [body, ..] = stage.spawn([
+            ball([4.0, -3.5], 3.5).bouncy(0.8).moving([600.0, 0.0]),
+            tiles([0.0, 0.0], &["########"]),
+            block([99.9, 140.0], [-40.0, 0.0]),
+        ]);
+        stage.run(14);
+        stage.assert_velocity(body, [-480.0, 0.0]);
+    });
+}

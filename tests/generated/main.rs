@@ -82,12 +82,14 @@ fn scenes_with_rare_events_need_no_exception() {
     let gentle_slopes = [13_280, 13_808, 15_238];
     let fast_falls = [2_675, 7_163];
     let loaded_links = [4_903, 5_848, 7_785];
+    let jams_in_drums = [1_028, 5_406];
     let others = [
         391,   // A pile springs back off a paddle.
         797,   // A fast ball that spins passes the end of a long body.
         1_281, // A segment slides down a wall to a seam.
         1_633, // A corner grazes such a ball, and then another strikes it.
         2_461, // A ricochet reaches a bridge.
+        3_127, // A body hops down a slope.
         4_026, // Capsules lie end to end.
         4_398, // A limb is wedged against its own figure.
         4_627, // Bodies with rolling resistance bounce.
@@ -97,6 +99,8 @@ fn scenes_with_rare_events_need_no_exception() {
         7_421, // A tip slips round a corner.
         8_407, // Heavy bodies press a light one into a wedge.
         8_654, // Bounces bring one latecomer after another into an island.
+        9_170, // A ring of links snaps taut against a wall.
+        9_383, // Upright bodies spring apart in mid-air.
     ];
     let seeds = [
         &slender_towers[..],
@@ -104,6 +108,7 @@ fn scenes_with_rare_events_need_no_exception() {
         &gentle_slopes,
         &fast_falls,
         &loaded_links,
+        &jams_in_drums,
         &others,
     ];
     runner::run(&SPINNING, seeds.concat(), 0.0);

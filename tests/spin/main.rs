@@ -2,6 +2,7 @@
 //! and far away.
 
 mod attachments;
+mod bounces;
 mod breaking;
 mod bridges;
 mod chains;
@@ -14,6 +15,7 @@ mod impacts;
 mod joints;
 mod materials;
 mod meshes;
+mod passing;
 mod pendulums;
 mod replay;
 mod rig;

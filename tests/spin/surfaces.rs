@@ -116,3 +116,20 @@ fn a_segment_that_falls_end_on_does_not_go_down_a_seam() {
         });
     }
 }
+
+#[test]
+fn a_long_capsule_that_lands_flat_on_many_tiles_stays_where_it_lands() {
+    let mut random = Random(6);
+    for _ in 0..60 {
+        let start = [random.between(-8.0, 8.0), random.between(-1_800.0, -400.0)];
+        each_way(G, |stage| {
+            stage.scene.set_step_rate(30.0);
+            let [body, _] = stage.spawn([
+                capsule(start, 144.0, 72.0).spinning(),
+                tiles([-160.0, 0.0], &[&"#".repeat(20)]),
+            ]);
+            stage.run(90);
+            assert_near(stage.position(body), [start[0], -36.0], STILL_OVERLAP);
+        });
+    }
+}

@@ -2,7 +2,7 @@
 
 use crate::math::DVec2;
 use crate::shape::Separation;
-use crate::tolerances::{FLAT_SAG, GRAZE};
+use crate::tolerances::{FLAT_SAG, GRAZE, SEAM_SLIDE};
 use crate::world::{Contact, PairGeometry};
 
 /// What a contact needs to know of a [`Separation`].
@@ -31,9 +31,15 @@ impl ContactSample {
         }
         let (radius, inset) = (difference.radius(), separation.inset);
         let is_flat = inset * inset <= 2.0 * radius * (separation.gap.abs() + FLAT_SAG);
+        // A slanted face that is a little way off may be slid past its end before it is reached.
+        let slide = if difference.upright().is_some() {
+            0.0
+        } else {
+            SEAM_SLIDE * separation.gap.max(0.0)
+        };
         Self {
             separation,
-            is_corner: !is_round & (inset <= GRAZE),
+            is_corner: !is_round & (inset <= GRAZE + slide),
             is_slanted: !is_flat & (radius > 0.0),
             only_corners_meet,
         }

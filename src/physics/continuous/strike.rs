@@ -207,7 +207,9 @@ fn touching_normal(
         Some(contact)
             if contact.is_resting() && (contact.bears_impulse() || separation.gap <= TOUCH) =>
         {
-            let is_curved = separation.inset < 0.0 && difference.radius() > 0.0;
+            // One that set off on a face has gone straight, and not round its corner.
+            let is_curved =
+                separation.inset < 0.0 && contact.inset < 0.0 && difference.radius() > 0.0;
             if is_curved && !contact.is_seam() {
                 separation.normal
             } else {

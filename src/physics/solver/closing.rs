@@ -2,7 +2,7 @@
 
 use super::constraint::Demand;
 use super::crush::is_press;
-use super::resting::changed;
+use super::resting::{changed, slips_past};
 use crate::physics::step::Step;
 use crate::tolerances::CONVERGED;
 
@@ -14,7 +14,8 @@ impl Step<'_> {
             let holds = contact.is_closed()
                 && self.context.candidates[contact.candidate].is_open()
                 && !contact.is_underfoot()
-                && !(contact.is_crushed() && is_press(self.context, contact));
+                && !(contact.is_crushed() && is_press(self.context, contact))
+                && !slips_past(self.context, contact, 1.0);
             let approach = || {
                 -self
                     .context

@@ -7,7 +7,7 @@ use crate::physics::island::Island;
 use crate::physics::step::Step;
 use crate::storage::Both;
 use crate::tolerances::{
-    CONVERGED, EXACT_SPEED, EXACT_WORK, NOISE, PATH_ROOM, SUBSTEP_WORK, TOUCH,
+    CONVERGED, EXACT_SPEED, EXACT_WORK, NOISE, PATH_ROOM, SEGMENT_SKIN, SUBSTEP_WORK, TOUCH,
 };
 use crate::world::{BodyIndex, Contact, ContactIndex, StepContext, toward};
 
@@ -26,10 +26,29 @@ fn resting_demand(context: &StepContext, contact: &Contact) -> Option<Demand> {
     })
 }
 
+/// Whether a round body closes on a wall's corner, yet its line at most grazes that. The two corners
+/// of a doorway that is an exact fit would otherwise be a wedge.
+#[inline(always)]
+pub(super) fn slips_past(context: &StepContext, contact: &Contact, time: f64) -> bool {
+    contact.inset < 0.0
+        && !context.candidates[contact.candidate].pushes_both()
+        && contact.is_closed() & !(contact.is_seam() | contact.is_underfoot())
+        && {
+            let geometry = context.geometry(contact.candidate);
+            let (difference, motion) = (geometry.difference, geometry.motion());
+            difference.radius() > SEGMENT_SKIN.into()
+                && motion.dot(contact.normal) < 0.0
+                && difference.passes_by(geometry.at(time), motion)
+        }
+}
+
 impl Step<'_> {
     /// An island that cannot be solved exactly is left as it is, and deferred to the substeps.
     pub fn solve_resting_contacts(&mut self) {
         for row in self.context.contacts.indices() {
+            if slips_past(self.context, &self.context.contacts[row], 0.0) {
+                self.context.contacts[row].set_closed(false);
+            }
             let contact = &self.context.contacts[row];
             let rests = contact.is_closed()
                 && self.context.candidates[contact.candidate].blocks()

@@ -8,12 +8,14 @@
 use fearless_simd::{Level, dispatch};
 
 use super::Substepper;
+use super::access::Access;
 use super::bundle::{AMPLE, Impulses, Speeds, lanes_in};
 use super::bundles::Group;
 use super::joints::Aim;
 use crate::physics::step::Step;
 use crate::tolerances::{
     BOUNCE_ITERATIONS, BOUNCE_ROUND_WORK, BOUNCE_ROUNDS, BOUNCE_WORK, EXACT_SPEED, KEEP_TOUCH,
+    TOUCH,
 };
 
 /// By bundle.
@@ -29,12 +31,18 @@ fn pushing_lanes(Impulses { normal, .. }: &Impulses, lanes: u32) -> impl Iterato
 }
 
 impl Substepper {
-    pub(super) fn bounce(&mut self, step: &Step<'_>) {
+    pub(super) fn bounce(&mut self, step: &mut Access<'_, '_>) {
         if !self.bundles.is_lively {
             return;
         }
-        let rounds = (BOUNCE_ROUND_WORK / self.size().max(1)).clamp(1, BOUNCE_ROUNDS);
+        let rounds =
+            (BOUNCE_ROUND_WORK / self.size().max(1)).clamp(BOUNCE_ROUNDS[0], BOUNCE_ROUNDS[1]);
         for _ in 0..rounds {
+            // A pair that was found only as the move began would be stopped dead.
+            if self.pace.left > 0 {
+                self.requery_members(step, self.pace.length);
+                self.keep_pace();
+            }
             let is_struck = self.ask_for_rebounds();
             if is_struck {
                 self.rebound(step);
@@ -54,12 +62,15 @@ impl Substepper {
         } else {
             0.0
         };
-        let length = self.pace.length as f32;
+        let (length, impulse_length) = (self.pace.length as f32, self.pace.impulse_length as f32);
+        // What would otherwise be stopped dead, as the step ends or by `stop_blows`, must bounce first.
+        let is_stopped = self.pace.left == 0 || self.pace.time == 0.0 && self.pace.is_struck;
+        let touch = if is_stopped { KEEP_TOUCH } else { TOUCH } as f32;
         self.blows.speeds.clear();
         dispatch!(Level::new(), simd => {
             for bundle in self.bundles.groups.iter_mut().flatten() {
                 let speeds = bundle.speeds(simd, &self.velocities);
-                let (lively, struck) = bundle.blows(simd, &speeds, ahead, length);
+                let (lively, struck) = bundle.blows(simd, &speeds, ahead, touch, impulse_length);
                 for lane in lanes_in(lively) {
                     // A falling body's velocity is that of half a substep ago.
                     let lag = 0.5 * length * bundle.sag[lane];

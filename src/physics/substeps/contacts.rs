@@ -3,7 +3,7 @@
 use super::Substepper;
 use super::access::Access;
 use super::bundles::{Group, Place};
-use super::measure::Past;
+use super::measure::{Past, is_graze};
 use crate::math::Vec2;
 use crate::physics::character::Footing;
 use crate::physics::solver::yields_to_press;
@@ -138,7 +138,7 @@ impl Substepper {
         let index = self.add_lane(step, candidate, first_side, parts, &manifold);
         self.set_material(step, index, &manifold);
         self.write_manifold(index, &manifold);
-        if manifold.deepest().gap <= NEARLY_TOUCHING && manifold.count > 0 {
+        if manifold.deepest().gap <= NEARLY_TOUCHING && manifold.count > 0 && !is_graze(&manifold) {
             self.unrecalled.push(index as u32);
         }
     }

@@ -5,7 +5,7 @@ use super::contacts::IslandContact;
 use super::members::{Member, linear};
 use crate::math::{DVec2, Vec2};
 use crate::physics::step::Step;
-use crate::shape::{ContactPoint, Manifold};
+use crate::shape::{ContactPoint, Feature, Manifold};
 use crate::storage::{Both, LEAD};
 use crate::tolerances::{
     BLOW, CONVERGED, GRAVITY_ROUNDING, KEEP_TOUCH, LEAST_LOAD, NEARLY_TOUCHING, SPINNING_FRICTION,
@@ -75,8 +75,7 @@ impl Substepper {
             };
             bundle.restitution[lane] = properties[0].restitution_with(properties[1]);
             bundle.resting_speed[lane] = (sag * GRAVITY_ROUNDING + CONVERGED * step.seconds) as f32;
-            bundle.sag[lane] = (other * f64::from(members[1].is_falling)
-                - own * f64::from(members[0].is_falling)) as f32;
+            bundle.sag[lane] = (members[1].fall() - members[0].fall()).dot(manifold.normal) as f32;
             let weights = members.both(|member| Vec2::from(member.weight).length());
             bundle.least_load[lane] = LEAST_LOAD * weights[0].max(weights[1]);
             self.bundles.is_lively = true;
@@ -149,7 +148,8 @@ impl Substepper {
             ..ManifoldImpulse::default()
         });
         let total = impulse.normal[0] + impulse.normal[1];
-        let length = self.pace.impulse_length as f32 * self.share_kept(contact, total);
+        let length =
+            self.pace.impulse_length as f32 * self.share_kept(contact, total, first.is_driven());
         let (bundle, lane) = self.bundles.at_mut(contact.place);
         let pushes = match bundle.gaps[1][lane] - bundle.gaps[0][lane] {
             _ if bundle.points[lane] < 2.0 => [total, 0.0],
@@ -167,12 +167,15 @@ impl Substepper {
 
     /// How much of its last impulse a contact starts from.
     ///
-    /// A limb that is wedged against its own figure can lock in any stress. That would never go, would
-    /// ring like a spring, and would cost the island many substeps. So what no weight explains eases.
+    /// A limb that is wedged against its own figure can lock in any stress, and so can a lone body that
+    /// is driven between two walls. That would never go, would grip and ring like a spring, and would cost
+    /// the island many substeps. So what no weight explains eases.
     #[inline(always)]
-    fn share_kept(&self, contact: &IslandContact, impulse: f32) -> f32 {
+    fn share_kept(&self, contact: &IslandContact, impulse: f32, is_driven: bool) -> f32 {
         let slots = contact.parts.both(|part| self.parts[part].slot as usize);
-        if impulse > self.weight && self.joints.are_linked(slots) {
+        if impulse > self.weight
+            && (is_driven && self.movables == 1 || self.joints.are_linked(slots))
+        {
             let time = self.pace.seconds as f32;
             1.0 - (1.0 - self.weight / impulse) * time / (time + STRESS_SECONDS)
         } else {
@@ -260,9 +263,13 @@ impl Substepper {
             contact.approach = approach as f32;
         }
         let (gap, left) = (manifold.deepest().gap, 1.0 - self.pace.time);
-        if approach * left > gap {
+        let [own, other] = slots.both(|slot| self.members[slot].fall());
+        if (approach + (other - own).dot(normal).max(0.0) * left) * left > gap {
             self.pace.is_struck |= gap < KEEP_TOUCH && approach > BLOW.into();
             self.pace.note_approach(approach);
+            if bundle.restitution[lane] > 0.0 && manifold.feature == Feature::Corners {
+                self.pace.note_ricochet(approach);
+            }
         }
         if (approach + whirl) * left > gap {
             self.pace.note_approach(whirl);

@@ -10,6 +10,7 @@ use crate::shape::{Core, Feature, Manifold};
 use crate::storage::Both;
 use crate::tolerances::{
     GRAZE, GRAZE_SHARE, IN_LINE, KEEP_TOUCH, NEARLY_TOUCHING, ONE_WAY_COSINE, REMEASURE, SAME_SIDE,
+    SEGMENT_SKIN,
 };
 use crate::world::{CandidateIndex, toward};
 
@@ -20,6 +21,12 @@ pub(super) struct Past {
     pub normal: Option<DVec2>,
     pub is_bearing: bool,
     pub is_touched: bool,
+}
+
+/// Whether a manifold's plane only lets the two pass. It takes over no impulse.
+#[inline(always)]
+pub(super) fn is_graze(manifold: &Manifold) -> bool {
+    manifold.overhang == f64::from(AMPLE)
 }
 
 impl Substepper {
@@ -66,22 +73,25 @@ impl Substepper {
         let is_arriving = gap > KEEP_TOUCH;
         let is_crossed = next_gap < if is_arriving { KEEP_TOUCH } else { -GRAZE };
         let is_wall = !self.members[self.parts[parts[1]].slot as usize].is_movable();
-        if is_wall {
-            let is_near = is_crossed || gap < NEARLY_TOUCHING;
-            if (is_near || is_bearing) && !self.is_face_of_second(parts, &manifold) {
-                let widening = travel.length() + REMEASURE;
-                match self.hiding_face(step, candidate, parts) {
-                    Some(normal) => {
-                        let [first, second] = self.cores(parts);
-                        manifold = Manifold::along(&first, &second, normal, widening);
-                    }
-                    None if is_crossed && !is_bearing => {
-                        self.let_graze(parts, &mut manifold, travel)
-                    }
-                    None => {}
-                }
-            }
-        } else if is_crossed && !is_bearing && manifold.feature == Feature::Corners {
+        let may_miss = is_crossed
+            && !is_bearing
+            && (manifold.feature == Feature::Corners
+                || is_arriving && self.plane_alongside(parts, &manifold, travel).is_some());
+        // A bounce may send it any way at the same speed.
+        let is_near = gap < NEARLY_TOUCHING + travel.length();
+        let meets_corner = is_wall
+            && (is_near || is_bearing)
+            && (may_miss || !self.is_face_of_second(parts, &manifold));
+        if meets_corner && let Some(normal) = self.hiding_face(step, candidate, parts) {
+            let [first, second] = self.cores(parts);
+            manifold = Manifold::along(&first, &second, normal, travel.length() + REMEASURE);
+        } else if meets_corner
+            && self.is_round(parts, &manifold)
+            && let Some(normal) = self.plane_alongside(parts, &manifold, travel)
+        {
+            // The two corners of a doorway that is an exact fit would otherwise be a wedge.
+            manifold = self.graze(parts, normal, travel);
+        } else if may_miss || meets_corner && is_crossed && !is_bearing {
             self.let_graze(parts, &mut manifold, travel);
         }
         if step.context.candidates[candidate].is_one_way()
@@ -96,7 +106,7 @@ impl Substepper {
     /// While the island is being gathered, that is the whole step.
     #[inline(always)]
     fn travel(&self, parts: [u32; 2], manifold: &Manifold) -> DVec2 {
-        let point = manifold.deepest();
+        let (point, length) = (manifold.deepest(), self.pace.length.min(0.25));
         let [own, other] = [0, 1].both(|side| {
             let part = &self.parts[parts[side]];
             let inward = if side == 0 {
@@ -106,9 +116,10 @@ impl Substepper {
             };
             let (slot, at) = (part.slot as usize, point.at + manifold.normal * inward);
             let lever = at - self.members[slot].center_at(&self.shifts[slot]);
-            linear(&self.velocities[slot]) + lever.perp() * f64::from(self.velocities[slot][2])
+            let velocity = linear(&self.velocities[slot]) + self.members[slot].fall() * length;
+            velocity + lever.perp() * f64::from(self.velocities[slot][2])
         });
-        (own - other) * self.pace.length.min(0.25)
+        (own - other) * length
     }
 
     /// Whether the first shape is well over a face of the second.
@@ -119,6 +130,27 @@ impl Substepper {
                 || [tangent, -tangent]
                     .iter()
                     .all(|&side| first.gap_along(&second, side) < -NEARLY_TOUCHING))
+    }
+
+    /// Whether the normal turns as the two pass each other.
+    fn is_round(&self, parts: [u32; 2], manifold: &Manifold) -> bool {
+        manifold.feature == Feature::Corners
+            && parts
+                .iter()
+                .any(|&part| self.parts[part].radius > SEGMENT_SKIN)
+    }
+
+    /// The normal of a plane along the travel, if that closes on the other shape and at most grazes it.
+    fn plane_alongside(
+        &self,
+        parts: [u32; 2],
+        manifold: &Manifold,
+        travel: DVec2,
+    ) -> Option<DVec2> {
+        let ([first, second], across) = (self.cores(parts), travel.perp().normalize_or_zero());
+        let normal = across * across.dot(manifold.normal).signum();
+        let closes = travel.dot(manifold.normal) < 0.0 && normal.dot(manifold.normal) < IN_LINE;
+        (closes && first.gap_along(&second, normal) >= -GRAZE).then_some(normal)
     }
 
     /// The normal of a wall that the body is over, if the wall of this pair is wholly behind it. The
@@ -180,11 +212,16 @@ impl Substepper {
             }
         }
         if let Some(normal) = best.1 {
-            *manifold = Manifold {
-                // The plane is no face of either, so the gap along it cannot be trusted for long.
-                overhang: AMPLE.into(),
-                ..Manifold::along(&first, &second, normal, travel.length() + REMEASURE)
-            };
+            *manifold = self.graze(parts, normal, travel);
+        }
+    }
+
+    fn graze(&self, parts: [u32; 2], normal: DVec2, travel: DVec2) -> Manifold {
+        let [first, second] = self.cores(parts);
+        Manifold {
+            // The plane is no face of either, so the gap along it cannot be trusted for long.
+            overhang: AMPLE.into(),
+            ..Manifold::along(&first, &second, normal, travel.length() + REMEASURE)
         }
     }
 

@@ -4,7 +4,7 @@ use super::Substepper;
 use super::access::Access;
 use super::bundle::Twist;
 use crate::limits::{MAX_ANGULAR_SPEED, MAX_SPEED};
-use crate::math::{DVec2, Rotation};
+use crate::math::{DVec2, Rotation, Vec2};
 use crate::physics::joint::is_joined;
 use crate::physics::step::Step;
 use crate::storage::RowIndex;
@@ -65,6 +65,12 @@ impl Member {
         }
     }
 
+    /// What it gains in a step, as long as it meets nothing.
+    #[inline(always)]
+    pub fn fall(&self) -> DVec2 {
+        Vec2::from(self.weight).wide() * f64::from(self.is_falling)
+    }
+
     #[inline(always)]
     pub fn center_at(&self, shift: &Twist) -> DVec2 {
         self.center + linear(shift)
@@ -97,7 +103,8 @@ impl Substepper {
         self.members.clear();
         self.velocities.clear();
         self.shifts.clear();
-        (self.frame, self.weight, self.most_inverse_mass) = (DVec2::ZERO, 0.0, 0.0);
+        (self.frame, self.weight) = (DVec2::ZERO, 0.0);
+        (self.movables, self.most_inverse_mass) = (0, 0.0);
         self.add_anchor(DVec2::ZERO);
         for place in 0..self.founders.len() {
             self.slot_of(step, self.founders[place]);
@@ -199,6 +206,7 @@ impl Substepper {
 
         if member.is_movable() {
             self.weight += weight.length() as f32 / member.inverse_mass;
+            self.movables += 1;
             self.most_inverse_mass = self.most_inverse_mass.max(member.inverse_mass);
         }
         let shift = twist(travel - self.frame_shift(), turn.spin * time);

@@ -59,7 +59,8 @@ struct Substepper {
     frame: DVec2,
     /// The sum of the members' weights.
     weight: f32,
-    /// Of the lightest member.
+    /// How many are movable, and the inverse mass of the lightest.
+    movables: usize,
     most_inverse_mass: f32,
     /// How many members have brought in their contacts and joints.
     visited: usize,
@@ -232,9 +233,10 @@ impl Substepper {
         self.joints
             .linearise(&self.members, &self.shifts, &self.velocities);
         self.joints.list_contacts(&self.bundles, &self.members);
+        // Or a pair that has just been found to close would be stopped a long substep early.
+        self.keep_pace();
         self.bounce(step);
         self.converge(Aim::Velocities);
-        self.keep_pace();
         if self.is_in_equilibrium() {
             self.stay_put();
         }
@@ -254,7 +256,8 @@ impl Substepper {
                 .bundles
                 .iterate(&mut self.velocities, Group::Apart, is_backwards);
             is_struck |= error > BLOW;
-            if error <= tolerance || iteration + 1 >= self.pace.iterations(self.size(), is_struck) {
+            let most = (self.pace).iterations(self.size(), self.movables, is_struck);
+            if error <= tolerance || iteration + 1 >= most {
                 break;
             }
         }

@@ -6,10 +6,10 @@ use super::Substepper;
 use super::joints::JointSolver;
 use crate::math::{DVec2, Vec2};
 use crate::tolerances::{
-    BLOW_WORK, BUCKLING_SAG, CHURNING_SPEED, CHURNING_WORK, DIRECT_JOINT_WORK, FEWEST_SUBSTEPS, FINE_GIVE, FINE_SAG,
-    FINE_STEP, FINE_TURN, FINE_WORK, FIRM_SAG, FIRM_WORK, GIVE, LOOSE_SAG, MOST_FINE_SUBSTEPS,
-    MOST_SUBSTEPS, NEEDED_WORK, REMEASURE, REMEASURE_BY_BUNDLE, SPARE_WORK, SUBSTEP_ITERATIONS,
-    SUBSTEP_SWING, SUBSTEP_TURN, SUBSTEPS_FOR_OVERLAP,
+    BLOW_WORK, BUCKLING_SAG, CHURNING_SPEED, CHURNING_WORK, DIRECT_JOINT_WORK, FEWEST_SUBSTEPS,
+    FINE_GIVE, FINE_RICOCHET, FINE_SAG, FINE_STEP, FINE_TURN, FINE_WORK, FIRM_SAG, FIRM_WORK, GIVE,
+    LOOSE_SAG, MOST_FINE_SUBSTEPS, MOST_SUBSTEPS, NEEDED_WORK, REMEASURE, REMEASURE_BY_BUNDLE,
+    SPARE_WORK, SUBSTEP_ITERATIONS, SUBSTEP_SWING, SUBSTEP_TURN, SUBSTEPS_FOR_OVERLAP,
 };
 
 #[derive(Debug, Default)]
@@ -32,6 +32,8 @@ pub(super) struct Pace {
     /// The fastest approach that is to be stopped, and the fastest turn of an outline or a joint.
     approach: f64,
     spin: f64,
+    /// The fastest approach that is to bounce off something round.
+    ricochet: f64,
     /// The greatest acceleration that a contact bears.
     load: f64,
     overlap: f64,
@@ -56,6 +58,11 @@ impl Pace {
     #[inline(always)]
     pub fn note_approach(&mut self, approach: f64) {
         self.approach = self.approach.max(approach);
+    }
+
+    #[inline(always)]
+    pub fn note_ricochet(&mut self, approach: f64) {
+        self.ricochet = self.ricochet.max(approach);
     }
 
     #[inline(always)]
@@ -88,9 +95,11 @@ impl Pace {
         (self.length / std::mem::replace(&mut self.impulse_length, self.length)) as f32
     }
 
-    pub fn iterations(&self, size: usize, is_struck: bool) -> usize {
-        let work = ((SPARE_WORK * self.length) as usize).max(usize::from(is_struck) * BLOW_WORK);
-        (work / size.max(1)).clamp(1, SUBSTEP_ITERATIONS)
+    /// A blow's work goes by the bodies, since one that lands on many tiles has a bundle for each.
+    pub fn iterations(&self, size: usize, bodies: usize, is_struck: bool) -> usize {
+        let spare = (SPARE_WORK * self.length) as usize / size.max(1);
+        let for_blow = usize::from(is_struck) * BLOW_WORK / size.min(bodies).max(1);
+        spare.max(for_blow).clamp(1, SUBSTEP_ITERATIONS)
     }
 
     /// How far two shapes may move on each other before their contact is measured again, in pixels.
@@ -115,6 +124,7 @@ impl Pace {
             .min(if churns { CHURNING_WORK } else { FIRM_WORK } / firm_cost);
         let loose = for_sag(LOOSE_SAG).min(affordable(FIRM_WORK));
         let fine = (self.approach / FINE_GIVE)
+            .max(self.ricochet / FINE_RICOCHET)
             .max(for_sag(FINE_SAG))
             .max(self.spin / FINE_TURN);
         // Or a tower that stands at 60 steps a second would fall at 30.

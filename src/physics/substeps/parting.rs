@@ -71,7 +71,14 @@ impl Substepper {
     fn even_out(&mut self, round: usize, has_work_left: bool) {
         if round == 0 {
             self.joints.even_out_contacts(&mut self.bundles);
-        } else if round == if has_work_left { SURE_PARTING_ROUNDS } else { 1 } && self.joints.len() == 0 {
+        } else if round
+            == if has_work_left {
+                SURE_PARTING_ROUNDS
+            } else {
+                1
+            }
+            && self.joints.len() == 0
+        {
             (self.contacts.iter()).for_each(|contact| self.bundles.even_out(contact.place));
         } else if round == PARTING_ROUNDS / 2 {
             self.joints.even_out();

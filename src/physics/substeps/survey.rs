@@ -4,7 +4,7 @@ use fearless_simd::{Level, dispatch};
 
 use super::Substepper;
 use super::bundle::lanes_in;
-use super::measure::Past;
+use super::measure::{Past, is_graze};
 use crate::math::DVec2;
 use crate::physics::step::Step;
 use crate::tolerances::{NEARLY_TOUCHING, RESTING_OVERLAP, SAME_SIDE};
@@ -65,6 +65,7 @@ impl Substepper {
         let tilt = manifold.points[1].gap - manifold.points[0].gap;
         if was[0] * manifold.normal.x + was[1] * manifold.normal.y < SAME_SIDE
             || manifold.deepest().gap > gap.max(0.0) + NEARLY_TOUCHING
+            || is_graze(&manifold)
         {
             // It has lost its hold. To take the impulse back along another normal would be a push.
             (impulses.normal[0][lane], impulses.normal[1][lane]) = (0.0, 0.0);

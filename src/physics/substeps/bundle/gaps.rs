@@ -3,7 +3,7 @@
 use fearless_simd::{f32x8, prelude::*};
 
 use super::{AMPLE, Bundle, Lanes, Speeds, Twist, Twists, load, load_both};
-use crate::tolerances::{KEEP_TOUCH, SHUT_GAP, SHUT_SUBSTEPS, TOUCH};
+use crate::tolerances::{KEEP_TOUCH, SHUT_GAP, SHUT_SUBSTEPS};
 
 /// What the bodies' displacements have done to a bundle. Masks have a bit for each lane.
 pub(in crate::physics::substeps) struct Survey {
@@ -104,13 +104,14 @@ impl Bundle {
             .reduce_max()
     }
 
-    /// The lanes that would bounce, and the points of those that are struck within the time `ahead`.
+    /// The lanes that would bounce, and the points of those that come within `touch` in the time `ahead`.
     #[inline(always)]
     pub fn blows<S: Simd>(
         &self,
         simd: S,
         speeds: &Speeds,
         ahead: f32,
+        touch: f32,
         length: f32,
     ) -> (u32, [u32; 2]) {
         let bounces = (load(simd, &self.restitution) * load(simd, &self.points)).simd_gt(0.0);
@@ -124,7 +125,7 @@ impl Bundle {
         for (point, struck) in struck.iter_mut().enumerate() {
             let approach = -load(simd, &speeds[point]);
             let arrives = load(simd, &self.gaps[point])
-                .simd_lt((approach + load(simd, &self.sag) * ahead) * ahead + TOUCH as f32);
+                .simd_lt((approach + load(simd, &self.sag) * ahead) * ahead + touch);
             let is_fast = approach.simd_gt(load(simd, &self.resting_speed));
             *struck = (lively & arrives & is_fast).to_bitmask() as u32;
         }

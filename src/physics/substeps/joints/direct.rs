@@ -218,7 +218,9 @@ impl Linkage {
         });
         self.elimination.load(masses);
         for joint in &mut self.constraints {
-            let free = self.rows[joint.rows.clone()].iter().filter(|row| row.is_free);
+            let free = self.rows[joint.rows.clone()]
+                .iter()
+                .filter(|row| row.is_free);
             let mut weights = sum_by_coordinate(free.map(|row| (row, row.weight)));
             if joint.frame.direction == Direction::Line && joint.values[ALONG] > 0.0 {
                 // So does a taut line.
@@ -289,7 +291,11 @@ impl Linkage {
         }
         for (change, node) in self.changes.iter_mut().zip(&self.nodes) {
             *change = std::array::from_fn(|axis| {
-                if node.inverse[axis] > 0.0 { change[axis] } else { 0.0 }
+                if node.inverse[axis] > 0.0 {
+                    change[axis]
+                } else {
+                    0.0
+                }
             });
         }
         self.elimination.solve(&mut self.changes);

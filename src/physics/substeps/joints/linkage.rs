@@ -9,7 +9,9 @@ use std::ops::Range;
 
 use super::elimination::{Elimination, Vector, dot};
 use super::node_contacts::NodeContact;
-use super::rows::{ACROSS, ALONG, ANGLE, BodyPose, Direction, Frame, Jacobian, Law, Row, sum_by_coordinate};
+use super::rows::{
+    ACROSS, ALONG, ANGLE, BodyPose, Direction, Frame, Jacobian, Law, Row, sum_by_coordinate,
+};
 use super::{Aim, Burden, direct};
 use crate::math::{DVec2, Rotation};
 use crate::physics::substeps::bundle::Twist;
