@@ -30,6 +30,8 @@ pub(super) struct Passage<'a> {
     pub siblings: &'a [Probe<'a>],
     /// Relative to the piece.
     pub motion: DVec2,
+    /// How far turning may take a corner from where the motion alone would.
+    pub slack: f64,
     pub is_dropping: bool,
 }
 
@@ -75,7 +77,7 @@ impl<'a> Passage<'a> {
         let (difference, at) = self.part.against(&piece.shape);
         let is_touching = start.gap <= KEEP_TOUCH;
         let is_leaving = !piece.was_held
-            && facing.dot(self.motion) > KEEP_TOUCH
+            && facing.dot(self.motion) > KEEP_TOUCH + self.slack
             && start.normal.dot(self.motion) > KEEP_TOUCH;
         // At a corner, either face there may be the one that blocks.
         let face = difference

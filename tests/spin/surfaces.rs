@@ -32,6 +32,19 @@ fn a_tumbling_crate_passes_up_through_a_ledge_and_lands_on_it() {
 }
 
 #[test]
+fn a_plank_that_hops_off_a_ledge_as_its_end_swings_down_stays_on_it() {
+    for ledge in ledges() {
+        each_way(G, |stage| {
+            let plank = plank([0.0, -3.03], 40.0, 6.0).spinning();
+            let [plank, _] = stage.spawn([plank.moving([0.0, -60.0]), ledge.clone()]);
+            stage.set_spin(plank, 10.0);
+            stage.run(120);
+            assert_close(stage.position(plank).y, -3.0, STILL_OVERLAP, "height");
+        });
+    }
+}
+
+#[test]
 fn a_plank_that_topples_on_a_ledge_stays_on_it() {
     for ledge in ledges() {
         each_way(G, |stage| {

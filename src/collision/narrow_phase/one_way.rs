@@ -60,6 +60,9 @@ impl NarrowPhase<'_> {
             } else {
                 geometry.motion()
             },
+            slack: (proxies.iter())
+                .map(|&proxy| context.turn(context.proxies[proxy].body).slack())
+                .sum(),
             is_dropping: body.is_dropping(),
         };
         let start = Separation {

@@ -133,6 +133,7 @@ impl Queries<'_> {
                     part: cast.probe,
                     siblings: &siblings(part.collider),
                     motion: cast.translation,
+                    slack: 0.0,
                     is_dropping: false,
                 };
                 let verdict = passage.judge(&piece, &start, || {
