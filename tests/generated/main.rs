@@ -83,19 +83,23 @@ fn scenes_with_rare_events_need_no_exception() {
     let fast_falls = [2_675, 7_163];
     let loaded_links = [4_903, 5_848, 7_785];
     let jams_in_drums = [1_028, 5_406];
+    let balls_on_corners = [2_056, 6_429, 7_740];
     let others = [
         391,   // A pile springs back off a paddle.
         797,   // A fast ball that spins passes the end of a long body.
         1_281, // A segment slides down a wall to a seam.
         1_633, // A corner grazes such a ball, and then another strikes it.
+        1_648, // Ragdolls with strained joints bounce off each other in mid-air.
         2_461, // A ricochet reaches a bridge.
         3_127, // A body hops down a slope.
         4_026, // Capsules lie end to end.
         4_398, // A limb is wedged against its own figure.
         4_627, // Bodies with rolling resistance bounce.
+        5_811, // A pile jams in a wedge at speed, and its tip must turn out of a wall.
         6_694, // A falling ball joins an island in mid-step, and bounces.
         6_725, // A stack swings in time with the steps.
         6_891, // A box rests beside a seam, and the tile beyond it bears some weight.
+        7_357, // A crowd of very uneven masses presses together, far from any wall.
         7_421, // A tip slips round a corner.
         8_407, // Heavy bodies press a light one into a wedge.
         8_654, // Bounces bring one latecomer after another into an island.
@@ -109,6 +113,7 @@ fn scenes_with_rare_events_need_no_exception() {
         &fast_falls,
         &loaded_links,
         &jams_in_drums,
+        &balls_on_corners,
         &others,
     ];
     runner::run(&SPINNING, seeds.concat(), 0.0);

@@ -1,5 +1,7 @@
 //! Bounces of spinning bodies, wherever in a step they fall.
 
+use std::f32::consts::TAU;
+
 use jostle::Vec2;
 
 use crate::rig::*;
@@ -20,6 +22,35 @@ fn a_ball_that_ends_a_step_just_short_of_a_wall_still_bounces() {
             assert_near(stage.velocity(ball), [0.0, -240.0], 0.1);
         });
     }
+}
+
+#[test]
+fn a_blow_passes_through_an_upright_ball_to_one_that_spins() {
+    for start in (0..20_u8).map(|count| -50.0 - 0.5 * f32::from(count)) {
+        each_way(0.0, |stage| {
+            let upright = |x: f32| ball([x, 0.0], 10.0).bouncy(1.0).rough(0.0).dynamic();
+            let last = spinning_ball([21.6, 0.0], 10.0, 1.0);
+            let [_, _, last] =
+                stage.spawn([upright(start).moving([570.0, 0.0]), upright(0.0), last]);
+            stage.run(10);
+            assert_near(stage.velocity(last), [570.0, 0.0], 1.0);
+        });
+    }
+}
+
+#[test]
+fn a_fast_bouncy_ball_keeps_its_speed_round_a_loop_of_many_segments() {
+    each_way(0.0, |stage| {
+        let corner = |index: u8| Vec2::new(100.0, 0.0).rotate(TAU * f32::from(index) / 192.0);
+        let sides =
+            (0..192).map(|index| polygon(&[corner(index).into(), corner(index + 1).into()]));
+        stage.spawn_all(sides);
+        let [ball] = stage.spawn([spinning_ball([91.9, 0.0], 8.0, 0.4).moving([0.0, 2_200.0])]);
+        // One lap. Stopped dead at each corner, it would keep 90%.
+        stage.run(16);
+        let kept = stage.velocity(ball).length() / 2_200.0;
+        assert!((0.85..1.0).contains(&kept), "it keeps {kept}");
+    });
 }
 
 #[test]

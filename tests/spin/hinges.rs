@@ -156,6 +156,22 @@ fn a_motor_between_free_bodies_turns_both_by_their_inertias() {
 }
 
 #[test]
+fn a_bullet_gives_a_door_its_angular_momentum_wherever_in_a_step_it_strikes() {
+    for gap in (0..40_u8).map(|count| 20.0 + 0.5 * f32::from(count)) {
+        each_way(0.0, |stage| {
+            let hook = stage.hook([0.0, 0.0]);
+            let door = plank([50.0, 0.0], 100.0, 4.0).rough(0.0).spinning();
+            let bullet = ball([60.0, -4.0 - gap], 2.0).body(spinning(0.05));
+            let [door, _] = stage.spawn([door, bullet.moving([0.0, 1_200.0])]);
+            stage.join(hook, door, stage.hinge([0.0, 0.0]));
+            stage.run(3);
+            let expected = 0.05 * 1_200.0 * 60.0 / (10_000.0 / 3.0 + 0.05 * 60.0 * 60.0);
+            assert_close(stage.spin(door), expected, 0.02 * expected, gap);
+        });
+    }
+}
+
+#[test]
 fn a_hinge_reads_the_force_that_keeps_a_bar_circling() {
     each_way(0.0, |stage| {
         let (bar, hinge) = hinged_bar(stage, 50.0, stage.hinge([0.0, 0.0]));

@@ -66,6 +66,30 @@ fn a_net_of_any_joint_keeps_its_shape_reads_its_weight_and_sleeps() {
 }
 
 #[test]
+fn a_net_whose_hooks_are_teleported_follows_and_is_not_thrown() {
+    each_way(G, |stage| {
+        let (knots, hangers) = net(stage, |stage, from, to| stage.hinge(between(from, to)));
+        stage.run(60);
+        for &hanger in &hangers {
+            let hook = stage.scene.joint(hanger).unwrap().objects()[0];
+            stage.teleport(
+                hook,
+                (stage.position(hook) + Vec2::new(100.0, -50.0)).into(),
+            );
+        }
+        for _ in 0..90 {
+            stage.step();
+            assert!(
+                knots
+                    .iter()
+                    .all(|&knot| stage.velocity(knot).length() < 50.0)
+            );
+        }
+        assert_near(stage.position(knots[0]), [100.0, -50.0], 0.5);
+    });
+}
+
+#[test]
 fn a_net_of_ropes_goes_slack_and_one_of_rods_does_not() {
     each_way(0.0, |stage| {
         let (knots, _) = net(stage, |stage, from, to| stage.rope(from, to));
@@ -96,6 +120,62 @@ fn a_net_of_springs_hangs_as_low_as_its_columns_would_alone() {
         let stretch = |knot| stage.position(knot).y - above[1];
         assert!(stretch(last) > 10.0);
         assert_close(stretch(knots[60]), stretch(last), 0.5, "the stretch");
+    });
+}
+
+/// Bricks of 20, each welded to the one under it and the one on its left, with their feet at `height`.
+fn welded_wall(
+    stage: &mut Stage,
+    height: f32,
+    velocity: [f32; 2],
+) -> (Vec<ObjectId>, Vec<JointId>) {
+    let (mut bricks, mut welds) = (Vec::new(), Vec::new());
+    for index in 0..SIDE * SIDE {
+        let [x, y] = knot_at(index / SIDE, index % SIDE);
+        let brick = square([x, -10.0 - height - y], 20.0).spinning();
+        let [brick] = stage.spawn([brick.moving(velocity)]);
+        let behind = [(1, index % SIDE > 0), (SIDE, index >= SIDE)];
+        for (back, _) in behind.into_iter().filter(|&(_, is_there)| is_there) {
+            welds.push(stage.join(bricks[usize::from(index - back)], brick, Joint::weld()));
+        }
+        bricks.push(brick);
+    }
+    (bricks, welds)
+}
+
+fn mean_velocity(stage: &Stage, bodies: &[ObjectId]) -> Vec2 {
+    let sum = (bodies.iter()).fold(Vec2::ZERO, |sum, &body| sum + stage.velocity(body));
+    sum / bodies.len() as f32
+}
+
+#[test]
+fn a_welded_wall_with_no_bounce_lands_dead_on_a_floor_or_a_lift() {
+    for rise in [0.0, 30.0] {
+        each_way(G, |stage| {
+            stage.spawn([floor().kinematic([0.0, -rise])]);
+            let (bricks, welds) = welded_wall(stage, 90.0, [0.0, -rise]);
+            // A rigid wall would bear this at its foot, to stop seven rows from 420 px/s in a step.
+            let due = 7.0 * 420.0 * 60.0;
+            for _ in 0..90 {
+                stage.step();
+                let rebound = -mean_velocity(stage, &bricks).y - rise;
+                assert!(rebound < 0.1 * 420.0, "it springs back at {rebound} px/s");
+                let forces = welds.iter().map(|&weld| stage.joint_force(weld).length());
+                let most = forces.fold(0.0, f32::max);
+                assert!(most < 5.0 * due, "a weld bears {most}");
+            }
+            assert_near(stage.position(bricks[56]), [0.0, -150.0 - 1.5 * rise], 0.5);
+        });
+    }
+}
+
+#[test]
+fn a_welded_wall_that_lands_on_ice_slides_on() {
+    each_way(G, |stage| {
+        stage.spawn([floor().rough(0.0)]);
+        let (bricks, _) = welded_wall(stage, 90.0, [200.0, 0.0]);
+        stage.run(60);
+        assert_near(mean_velocity(stage, &bricks), [200.0, 0.0], 2.0);
     });
 }
 

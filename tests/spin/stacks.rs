@@ -134,6 +134,41 @@ fn an_anvil_that_does_not_bounce_stops_on_a_heap_of_boxes_that_spin() {
 }
 
 #[test]
+fn a_pyramid_that_lands_on_ice_slides_on() {
+    each_way(G, |stage| {
+        let places = (0..10_u8).flat_map(|row| (0..10 - row).map(move |column| [column, row]));
+        let boxes = places.map(|place| {
+            let [column, row] = place.map(f32::from);
+            let at = [20.5 * column + 10.25 * row, -200.0 - 20.0 * row];
+            square(at, 20.0).spinning().moving([200.0, 0.0])
+        });
+        let boxes = stage.spawn_all(boxes);
+        stage.spawn([floor().rough(0.0)]);
+        stage.run(60);
+        let speed: f32 = boxes.iter().map(|&own| stage.velocity(own).x).sum();
+        assert_close(speed / 55.0, 200.0, 2.0, "the mean speed");
+    });
+}
+
+#[test]
+fn crates_that_rock_on_a_planet_rock_no_wider() {
+    each_way(G, |stage| {
+        let crates = (0..3_u8).map(|row| plank([1.0, -10.0 - 20.0 * f32::from(row)], 40.0, 20.0));
+        let crates = stage.spawn_all(crates.map(Thing::spinning));
+        stage.spawn([ball([0.0, 300.0], 300.0)]);
+        let mut fastest = |steps: u32| {
+            let speeds = (0..steps).map(|_| {
+                stage.step();
+                stage.velocity(crates[2]).length()
+            });
+            speeds.fold(0.0, f32::max)
+        };
+        let [first, _, last] = [180, 1_200, 180].map(&mut fastest);
+        assert!(last < 1.05 * first, "from {first} px/s to {last}");
+    });
+}
+
+#[test]
 fn a_row_of_dominoes_falls_to_its_end() {
     each_way(G, |stage| {
         stage.spawn([floor()]);

@@ -32,7 +32,7 @@ fn pushing_lanes(Impulses { normal, .. }: &Impulses, lanes: u32) -> impl Iterato
 
 impl Substepper {
     pub(super) fn bounce(&mut self, step: &mut Access<'_, '_>) {
-        if !self.bundles.is_lively {
+        if !self.bundles.is_lively && self.postponed.is_empty() {
             return;
         }
         let rounds =
@@ -123,6 +123,7 @@ impl Substepper {
             .impulses
             .extend(bundles.map(|bundle| std::mem::take(&mut bundle.impulses)));
         let tolerance = (EXACT_SPEED * step.seconds) as f32;
+        self.joints.set_in_blow(true);
         for iteration in
             0..(BOUNCE_WORK / self.size().max(1)).clamp(BOUNCE_ITERATIONS[0], BOUNCE_ITERATIONS[1])
         {
@@ -138,6 +139,7 @@ impl Substepper {
                 break;
             }
         }
+        self.joints.set_in_blow(false);
         let bundles = self.bundles.groups.iter_mut().flatten();
         for (bundle, borne) in bundles.zip(&mut self.blows.impulses) {
             std::mem::swap(&mut bundle.impulses, borne);

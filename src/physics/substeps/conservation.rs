@@ -1,10 +1,10 @@
 //! Keeps the solver's own errors from giving an island energy or angular momentum.
 
 use super::Substepper;
-use super::bundle::Bundle;
+use super::bundle::{Bundle, Impulses};
 use super::members::{linear, twist};
 use crate::math::{DVec2, Vec2};
-use crate::tolerances::{ENERGY_ROUNDING, GIVE, TOUCH};
+use crate::tolerances::{ENERGY_ROUNDING, GIVE, IN_LINE, TOUCH};
 
 /// The members that have been pushed, taken as one body.
 #[derive(Clone, Copy, Debug, Default)]
@@ -102,6 +102,26 @@ impl Substepper {
         motions.all(|other| other == first).then_some(first)
     }
 
+    /// The way along the one flat surface that holds the island, if nothing grips that.
+    fn way_of_sliding(&self) -> Option<DVec2> {
+        let mut ways = (self.contacts.iter())
+            .filter(|contact| contact.is_with_wall() && contact.is_touched)
+            .map(|contact| {
+                let (bundle, lane) = self.bundles.at(contact.place);
+                let Impulses {
+                    normal, friction, ..
+                } = &bundle.impulses;
+                let grip = bundle.friction[lane] * (normal[0][lane] + normal[1][lane]);
+                let way = Vec2::new(bundle.normal[0][lane], bundle.normal[1][lane])
+                    .wide()
+                    .perp();
+                (friction[lane].abs() >= grip).then_some(way)
+            });
+        let first = ways.next().filter(|_| !self.joints.is_anchored())??;
+        let is_alike = |way: Option<DVec2>| way.is_some_and(|way| way.dot(first) >= IN_LINE);
+        ways.all(is_alike).then_some(first)
+    }
+
     /// Its kinetic energy, and that less the work of its weight. Free substeps keep the second.
     #[inline]
     fn energies_of(&self, slot: usize) -> [f64; 2] {
@@ -164,8 +184,15 @@ impl Substepper {
         }
         let bulk = self.bulk();
         // Only what holds the island can take its momenta, and only to its own motion.
-        let (drift, rigid_spin) = (self.motion_of_hold(bulk.center))
+        let (mut drift, rigid_spin) = (self.motion_of_hold(bulk.center))
             .unwrap_or((bulk.velocity, bulk.spin_for(bulk.angular_momentum)));
+        // To slow a slide would be to add friction. A lone body has nothing to spring back from.
+        if self.movables > 1
+            && rigid_spin == 0.0
+            && let Some(way) = self.way_of_sliding()
+        {
+            drift += way * (bulk.velocity - drift).dot(way);
+        }
         let energy = bulk.energy_beside(drift, rigid_spin);
         let share = if energy > self.work {
             (1.0 - self.work / energy).sqrt()

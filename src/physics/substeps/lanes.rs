@@ -1,6 +1,7 @@
 //! Fills a contact's lane with its material, its last impulses and its manifold.
 
 use super::Substepper;
+use super::bundle::AMPLE;
 use super::contacts::IslandContact;
 use super::members::{Member, linear};
 use crate::math::{DVec2, Vec2};
@@ -236,8 +237,16 @@ impl Substepper {
             // Only as much of a long shape matters as is near the other.
             let near =
                 (middle[side].x.abs() + middle[side].y.abs()) as f32 + 2.0 * parts[1 - side].size;
-            bundle.reaches[side][lane] = parts[side].reach.min(near);
-            whirl += f64::from(bundle.reaches[side][lane] * velocities[side][2].abs());
+            let reach = parts[side].reach.min(near);
+            whirl += f64::from(reach * velocities[side][2].abs());
+            // On a boulder or a planet, a face's point outruns its outline. If the point lagged, the face
+            // would rock ever wider, so any turn has it measured again.
+            let rocks = side == 0
+                && contact.is_with_wall()
+                && parts[1].radius > reach
+                && manifold.feature == Feature::FaceOfFirst
+                && manifold.points[0].gap < NEARLY_TOUCHING;
+            bundle.reaches[side][lane] = if rocks { AMPLE } else { reach };
         }
         let DVec2 { x, y } = normal;
         (bundle.normal[0][lane], bundle.normal[1][lane]) = (x as f32, y as f32);

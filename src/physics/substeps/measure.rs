@@ -90,7 +90,9 @@ impl Substepper {
             && let Some(normal) = self.plane_alongside(parts, &manifold, travel)
         {
             // The two corners of a doorway that is an exact fit would otherwise be a wedge.
-            manifold = self.graze(parts, normal, travel);
+            // The plane must reach the round side's centre, or nothing would hold if that turned in.
+            let radius = self.parts[parts[0]].radius + self.parts[parts[1]].radius;
+            manifold = self.graze(parts, normal, travel.length() + f64::from(radius));
         } else if may_miss || meets_corner && is_crossed && !is_bearing {
             self.let_graze(parts, &mut manifold, travel);
         }
@@ -212,16 +214,16 @@ impl Substepper {
             }
         }
         if let Some(normal) = best.1 {
-            *manifold = self.graze(parts, normal, travel);
+            *manifold = self.graze(parts, normal, travel.length());
         }
     }
 
-    fn graze(&self, parts: [u32; 2], normal: DVec2, travel: DVec2) -> Manifold {
+    fn graze(&self, parts: [u32; 2], normal: DVec2, reach: f64) -> Manifold {
         let [first, second] = self.cores(parts);
         Manifold {
             // The plane is no face of either, so the gap along it cannot be trusted for long.
             overhang: AMPLE.into(),
-            ..Manifold::along(&first, &second, normal, travel.length() + REMEASURE)
+            ..Manifold::along(&first, &second, normal, reach + REMEASURE)
         }
     }
 

@@ -86,7 +86,7 @@ struct Substepper {
     bundles: Bundles,
     joints: JointSolver,
     pace: Pace,
-    /// The energy that contacts have given, by springing back.
+    /// The energy that contacts and the mesh have given, by springing back.
     work: f64,
 
     /// Counts islands, so that nothing by body or proxy need be cleared.
@@ -173,6 +173,7 @@ impl Substepper {
             let least = if is_midway { 0.0 } else { self.idle_work() };
             // A chain that snaps taut shows itself by the substeps that it asks for.
             if self.pace.length < length && self.joints.len() > 0 {
+                self.note_pushed();
                 self.note_gain(self.idle_work());
             }
             if self.pace.left > 0 && self.work > least {
@@ -229,9 +230,8 @@ impl Substepper {
         }
         self.displace(self.pace.length);
         self.pace.advance();
+        self.work += (self.joints).linearise(&self.members, &self.shifts, &self.velocities);
         self.survey(step);
-        self.joints
-            .linearise(&self.members, &self.shifts, &self.velocities);
         self.joints.list_contacts(&self.bundles, &self.members);
         // Or a pair that has just been found to close would be stopped a long substep early.
         self.keep_pace();

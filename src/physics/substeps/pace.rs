@@ -107,8 +107,8 @@ impl Pace {
         (size as f64 * REMEASURE_BY_BUNDLE).min(REMEASURE)
     }
 
-    /// How many substeps a whole step should have.
-    fn count(&self, size: usize, joints: &JointSolver) -> f64 {
+    /// How many substeps a whole step should have. `fine_size` is what it is charged for fine ones.
+    fn count(&self, size: usize, fine_size: usize, joints: &JointSolver) -> f64 {
         let has_joints = joints.len() > 0;
         let affordable = |work: f64| work / size.max(1) as f64;
         let needed = (self.approach / GIVE)
@@ -120,7 +120,7 @@ impl Pace {
         let for_sag = |sag: f64| (self.load / sag).sqrt();
         let firm_cost = (size + DIRECT_JOINT_WORK * joints.direct_count()).max(1) as f64;
         let firm = for_sag(FIRM_SAG.min(self.buckling_sag))
-            .max(joints.substeps_for_mesh())
+            .max(joints.substeps_for_mesh(self.approach))
             .min(if churns { CHURNING_WORK } else { FIRM_WORK } / firm_cost);
         let loose = for_sag(LOOSE_SAG).min(affordable(FIRM_WORK));
         let fine = (self.approach / FINE_GIVE)
@@ -135,7 +135,7 @@ impl Pace {
             .max(loose)
             .min(MOST_SUBSTEPS))
         .max(
-            fine.min(longer * affordable(FINE_WORK).min(MOST_FINE_SUBSTEPS))
+            fine.min(longer * (FINE_WORK / fine_size.max(1) as f64).min(MOST_FINE_SUBSTEPS))
                 .min(MOST_SUBSTEPS),
         )
         .max(FEWEST_SUBSTEPS[usize::from(has_joints)])
@@ -185,7 +185,10 @@ impl Substepper {
         self.pace.note_spin(self.joints.fastest_turn());
         self.pace
             .note_spin(SUBSTEP_TURN / SUBSTEP_SWING * self.joints.fastest_swing().sqrt());
-        let count = self.pace.count(self.size(), &self.joints);
+        // A ball in a curve has a bundle for each piece ahead, and would bounce early off one that is steep.
+        let is_lone_ball = self.movables == 1 && self.bundles.is_lively;
+        let fine_size = if is_lone_ball { 1 } else { self.size() };
+        let count = self.pace.count(self.size(), fine_size, &self.joints);
         let left = (count * (1.0 - self.pace.time)).round() as usize;
         if left > self.pace.left {
             let length = (1.0 - self.pace.time) / left as f64;

@@ -22,24 +22,28 @@ impl Substepper {
         let budget = (PARTING_WORK / self.size().max(1)).max(PARTING_ITERATIONS);
         let mut spent = 0;
         let before = self.is_adrift().then(|| self.bulk());
+        // One that drifts by itself must keep its centre of mass, so it moves by its true masses.
+        let keeps_masses = before.is_some() && !self.is_driven(step);
         for round in 0..PARTING_ROUNDS {
-            // One that is adrift must keep its centre of mass, so it moves by its true masses.
-            if before.is_none() {
+            if !keeps_masses {
                 self.even_out(round, spent < budget);
             }
             self.velocities.fill(Twist::default());
             let is_closing = self
                 .joints
                 .close(&self.members, &self.shifts, &mut self.velocities);
-            let depth = f64::from(self.ask_to_part());
+            let depths = self.ask_to_part().map(f64::from);
+            let depth = depths.into_iter().fold(0.0, f64::max);
             let enough = match round {
                 0 => LEAST_PUSH_OUT,
                 _ if spent < budget => 0.5 * KEEP_TOUCH,
                 _ => 2.0 * NEARLY_TOUCHING,
             };
+            // The last stage would push a body out of a wedge by itself, and far into its neighbours.
+            let is_wedged = depths[Group::Walls as usize] > 2.0 * NEARLY_TOUCHING;
+            let is_sure = round < SURE_PARTING_ROUNDS || is_wedged && round < PARTING_ROUNDS / 2;
             // Between bodies, joints have the last word.
-            let is_late =
-                round >= SURE_PARTING_ROUNDS && (spent >= budget || self.joints.len() > 0);
+            let is_late = !is_sure && (spent >= budget || self.joints.len() > 0);
             if !is_closing && (depth <= enough || is_late) {
                 break;
             }
@@ -66,19 +70,22 @@ impl Substepper {
         }
     }
 
+    fn is_driven(&self, step: &Step<'_>) -> bool {
+        let mut movables = self.members.iter().filter(|member| member.is_movable());
+        movables.any(|member| step.context.bodies[member.body].is_driven())
+    }
+
     /// Something light that a wall or a joint holds would be put back for ever, while the heavy thing
     /// on it hardly rose. So the masses count for less as the rounds go by.
     fn even_out(&mut self, round: usize, has_work_left: bool) {
+        let patience = if has_work_left {
+            SURE_PARTING_ROUNDS
+        } else {
+            1
+        };
         if round == 0 {
             self.joints.even_out_contacts(&mut self.bundles);
-        } else if round
-            == if has_work_left {
-                SURE_PARTING_ROUNDS
-            } else {
-                1
-            }
-            && self.joints.len() == 0
-        {
+        } else if round == patience && self.joints.len() == 0 {
             (self.contacts.iter()).for_each(|contact| self.bundles.even_out(contact.place));
         } else if round == PARTING_ROUNDS / 2 {
             self.joints.even_out();
@@ -95,14 +102,16 @@ impl Substepper {
         has_grown
     }
 
-    /// Returns the furthest that a contact has to go.
-    fn ask_to_part(&mut self) -> f32 {
+    /// Returns the furthest that a contact of each group has to go.
+    fn ask_to_part(&mut self) -> [f32; 4] {
         dispatch!(Level::new(), simd => {
-            let mut depth = 0.0_f32;
-            for bundle in self.bundles.groups.iter_mut().flatten() {
-                depth = depth.max(bundle.ask_to_part(simd));
+            let mut depths = [0.0_f32; 4];
+            for (group, depth) in self.bundles.groups.iter_mut().zip(&mut depths) {
+                for bundle in group {
+                    *depth = depth.max(bundle.ask_to_part(simd));
+                }
             }
-            depth
+            depths
         })
     }
 

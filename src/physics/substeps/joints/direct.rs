@@ -198,11 +198,15 @@ impl Linkage {
 
     fn factor(&mut self, length: f64) {
         // A taut link swings too fast for a substep to follow. What is too much is taken implicitly.
+        let time_squared = if self.is_undamped {
+            0.0
+        } else {
+            length * length
+        };
         self.nodes.iter_mut().for_each(|node| node.damping = 0.0);
         for joint in &self.constraints {
             for (node, lever) in joint.nodes.iter().zip(joint.frame.levers) {
-                self.nodes[*node as usize].damping +=
-                    length * length * joint.tension * lever.length();
+                self.nodes[*node as usize].damping += time_squared * joint.tension * lever.length();
             }
         }
         let masses = self.nodes.iter_mut().map(|node| {
@@ -224,7 +228,7 @@ impl Linkage {
             let mut weights = sum_by_coordinate(free.map(|row| (row, row.weight)));
             if joint.frame.direction == Direction::Line && joint.values[ALONG] > 0.0 {
                 // So does a taut line.
-                let needed = length * length * joint.tension / joint.values[ALONG];
+                let needed = time_squared * joint.tension / joint.values[ALONG];
                 joint.damping =
                     (needed - 0.25 / joint.response(&self.nodes, ACROSS, ACROSS)).max(0.0);
                 weights[ACROSS] += joint.damping;

@@ -65,6 +65,8 @@ pub(super) struct Linkage {
     pub contacts: Vec<NodeContact>,
     pub elimination: Elimination,
     pub is_factored: bool,
+    /// See [`set_in_blow`](super::JointSolver::set_in_blow).
+    pub is_undamped: bool,
     /// Its joints contradict each other, and have shared out their error.
     pub is_stuck: bool,
     /// Of the substep under way.
@@ -238,7 +240,8 @@ impl Linkage {
         }
         // The damping stays in the matrix. Unless it also resists what contacts have done since the
         // first iteration, they and the joints would drive each other ever faster.
-        self.solve_directly(aim, aim == Aim::Positions || iteration > 0);
+        let is_damped = !self.is_undamped && (aim == Aim::Positions || iteration > 0);
+        self.solve_directly(aim, is_damped);
         if aim == Aim::Positions && self.has_overshot() {
             self.go_back_to_start();
             self.solve_directly(Aim::Velocities, false);

@@ -1,35 +1,15 @@
 //! Eight joints of a mesh that share no body. Each lane has the rows of [`rows`](super::rows).
 
-use fearless_simd::{f32x8, mask32x8, prelude::*};
+use fearless_simd::{f32x8, prelude::*};
 
 use super::Aim;
 use super::linkage::{JointConstraint, Node};
+use super::mesh_row::{RowLanes, is_set};
 use super::rows::{ACROSS, ALONG, ANGLE, Direction, Law, Row};
 use crate::math::DVec2;
 use crate::physics::substeps::bundle::{Lanes, Twist, Twists, load, load_both};
 use crate::physics::substeps::packing::{Packed, Slots};
-use crate::tolerances::{MESH_DAMPING, MESH_PHASE, TOUCH};
-
-/// One row of each joint. A flag is 1 or 0, and a lane with no such row is all zeros.
-#[derive(Clone, Copy, Debug, Default)]
-struct RowLanes {
-    /// A flag for each coordinate.
-    coordinate: [Lanes; 3],
-    /// The push on the second body, and the torque on each that goes with it.
-    way: [Lanes; 2],
-    arms: [Lanes; 2],
-    /// The effective mass, and how far the coordinate is past its target.
-    mass: Lanes,
-    error: Lanes,
-    impulse: Lanes,
-    bounds: [Lanes; 2],
-    target: Lanes,
-    is_motor: Lanes,
-    /// Zero for what is not a spring. The second is the phase of its cycle in a step.
-    spring_mass: Lanes,
-    frequency: Lanes,
-    damping: Lanes,
-}
+use crate::tolerances::TOUCH;
 
 /// Arrays of two go by side and then by axis, where there are both.
 #[derive(Clone, Copy, Debug, Default)]
@@ -70,11 +50,6 @@ impl Packed for MeshBundle {
 }
 
 type Pair<S> = [f32x8<S>; 2];
-
-#[inline(always)]
-fn is_set<S: Simd>(simd: S, flags: &Lanes) -> mask32x8<S> {
-    load(simd, flags).simd_gt(0.0)
-}
 
 #[inline(always)]
 fn cross<S: Simd>(first: Pair<S>, second: Pair<S>) -> f32x8<S> {
@@ -157,9 +132,10 @@ impl MeshBundle {
         (DVec2::new(x, y), angle)
     }
 
-    /// Measures the joints where the bodies are now, as `Frame::measure` does.
+    /// Measures the joints where the bodies are now, as `Frame::measure` does. Returns the sum of each
+    /// impulse that holds, times the growth of its error.
     #[inline(always)]
-    pub fn linearise<S: Simd>(&mut self, simd: S, shifts: &[Twist], turns: &[Twist]) {
+    pub fn linearise<S: Simd>(&mut self, simd: S, shifts: &[Twist], turns: &[Twist]) -> f32x8<S> {
         let [Twists(a), Twists(b)] = Twists::gather_both(simd, shifts, &self.slots);
         let turns = Twists::gather_both(simd, turns, &self.slots);
         let (own, other) = (
@@ -215,7 +191,7 @@ impl MeshBundle {
         }
         self.swing = swing.to_array();
 
-        let angle = load(simd, &self.angle) + (b[2] - a[2]);
+        let (angle, mut work) = (load(simd, &self.angle) + (b[2] - a[2]), zero);
         for row in &mut self.rows[..self.row_count] {
             let (is_across, is_along) = (
                 load(simd, &row.coordinate[ACROSS]),
@@ -236,14 +212,21 @@ impl MeshBundle {
                 .simd_gt(f32::MIN_POSITIVE)
                 .select(one / response, zero)
                 .to_array();
-            row.error = (value - load(simd, &row.target)).to_array();
+            let error = value - load(simd, &row.target);
+            let mut done = load(simd, &row.impulse) * (error - load(simd, &row.error));
+            if self.is_driven {
+                done = row.is_driven(simd).select(zero, done);
+            }
+            (row.error, work) = (error.to_array(), work + done);
         }
+        work
     }
 
     /// What asks for short substeps: the fastest spin that takes an anchor or an axis round, the
-    /// greatest product of a joint's impulse and its `swing`, and the most speed that an impulse gives.
+    /// greatest product of a joint's impulse and its `swing`, the most speed that an impulse gives, and
+    /// the widest opening.
     #[inline(always)]
-    pub fn demands<S: Simd>(&self, simd: S, velocities: &[Twist]) -> [f32; 3] {
+    pub fn demands<S: Simd>(&self, simd: S, velocities: &[Twist]) -> [f32; 4] {
         let [Twists(a), Twists(b)] = Twists::gather_both(simd, velocities, &self.slots);
         let (zero, reaches) = (f32x8::splat(simd, 0.0), load_both(simd, &self.reaches));
         let first = (reaches[0].simd_gt(TOUCH as f32) | is_set(simd, &self.is_axis))
@@ -258,6 +241,7 @@ impl MeshBundle {
         }
         // The square of a bare impulse could leave the range of an f32.
         let (mut pull, mut burden, swing) = ([zero; 2], zero, load(simd, &self.swing));
+        let mut opening = zero;
         for row in &self.rows[..self.row_count] {
             let (way, impulse) = (load_both(simd, &row.way), load(simd, &row.impulse) * swing);
             pull = [pull[0] + way[0] * impulse, pull[1] + way[1] * impulse];
@@ -265,11 +249,14 @@ impl MeshBundle {
             burden = burden.max(
                 (is_linear & mass.simd_gt(0.0)).select(load(simd, &row.impulse).abs() / mass, zero),
             );
+            opening = opening
+                .max((is_linear & row.holds(simd)).select(load(simd, &row.error).abs(), zero));
         }
         [
             turn.reduce_max(),
             (pull[0] * pull[0] + pull[1] * pull[1]).reduce_max().sqrt(),
             burden.reduce_max(),
+            opening.reduce_max(),
         ]
     }
 
@@ -320,14 +307,21 @@ impl MeshBundle {
         Twists::scatter_both(simd, sides, velocities, &self.slots);
     }
 
+    /// Substeps that shorten to this share make stiffer springs, which would throw their bodies if they
+    /// kept their stretch. So they keep their forces.
+    #[inline(always)]
+    pub fn ease<S: Simd>(&mut self, simd: S, share: f32) {
+        for row in &mut self.rows[..self.row_count] {
+            row.ease(simd, share * share);
+        }
+    }
+
     #[inline(always)]
     pub fn solve<S: Simd>(&mut self, simd: S, velocities: &mut [Twist], aim: Aim, length: f32) {
         let mut sides = Twists::gather_both(simd, velocities, &self.slots);
         for place in 0..self.row_count {
-            let (row, [Twists(a), Twists(b)]) = (&self.rows[place], sides);
-            let (way, arms) = (load_both(simd, &row.way), load_both(simd, &row.arms));
-            let rate =
-                (b[0] - a[0]) * way[0] + (b[1] - a[1]) * way[1] + (b[2] * arms[1] - a[2] * arms[0]);
+            let row = &self.rows[place];
+            let rate = row.rate(simd, sides);
             let mut change = row.holding(simd, rate, aim, length);
             if self.is_driven {
                 change = row.driving(simd, rate, aim, length, change);
@@ -339,54 +333,5 @@ impl MeshBundle {
             self.apply(simd, &mut sides, place, [old, impulse]);
         }
         Twists::scatter_both(simd, sides, velocities, &self.slots);
-    }
-}
-
-impl RowLanes {
-    /// The change of impulse that holds the coordinate.
-    #[inline(always)]
-    fn holding<S: Simd>(&self, simd: S, rate: f32x8<S>, aim: Aim, length: f32) -> f32x8<S> {
-        let (error, bounds) = (load(simd, &self.error), load_both(simd, &self.bounds));
-        let is_violated = error.simd_lt(0.0) & bounds[1].simd_gt(0.0)
-            | error.simd_gt(0.0) & bounds[0].simd_lt(0.0);
-        let (mass, drift) = (load(simd, &self.mass), error * (1.0 / length));
-        let within = -(rate + drift) * mass;
-        if aim == Aim::Velocities {
-            return is_violated.select(-rate * mass, within);
-        }
-        // As a damped spring. A rigid row that also closed its error would ring.
-        let softness = 1.0 / (MESH_PHASE * (2.0 * MESH_DAMPING + MESH_PHASE));
-        let bias = drift * (MESH_PHASE / (2.0 * MESH_DAMPING + MESH_PHASE));
-        let sprung = ((rate + bias) * mass + load(simd, &self.impulse) * softness)
-            * (-1.0 / (1.0 + softness));
-        is_violated.select(sprung, within)
-    }
-
-    /// The same for the lanes that have a motor or a spring. The rest keep `held`.
-    #[inline(always)]
-    fn driving<S: Simd>(
-        &self,
-        simd: S,
-        rate: f32x8<S>,
-        aim: Aim,
-        length: f32,
-        held: f32x8<S>,
-    ) -> f32x8<S> {
-        let (mass, zero) = (load(simd, &self.mass), f32x8::splat(simd, 0.0));
-        let driven =
-            is_set(simd, &self.is_motor).select((load(simd, &self.target) - rate) * mass, held);
-        let mut sprung = zero;
-        if aim == Aim::Positions {
-            // See `Linkage::weigh_rows`.
-            let (swung, frequency) = (load(simd, &self.spring_mass), load(simd, &self.frequency));
-            let phase = frequency * length;
-            let weight =
-                swung * phase * (load(simd, &self.damping) * 2.0 + phase * (phase * 2.0).min(1.0));
-            let push = -swung * frequency * phase * load(simd, &self.error);
-            let wanted =
-                (push - weight * rate - load(simd, &self.impulse)) * (mass / (mass + weight));
-            sprung = mass.simd_gt(0.0).select(wanted, zero);
-        }
-        is_set(simd, &self.frequency).select(sprung, driven)
     }
 }

@@ -7,6 +7,7 @@ mod elimination;
 mod linkage;
 mod mesh;
 mod mesh_bundle;
+mod mesh_row;
 mod node_contacts;
 mod rows;
 
@@ -175,9 +176,9 @@ impl JointSolver {
         *self.homes.get(slot)?
     }
 
-    /// How many substeps keep the mesh firm.
-    pub fn substeps_for_mesh(&self) -> f64 {
-        self.mesh.substeps()
+    /// How many substeps keep the mesh firm, if things meet at this speed.
+    pub fn substeps_for_mesh(&self, approach: f64) -> f64 {
+        self.mesh.substeps(approach)
     }
 
     /// The fastest spin of a body that swings an anchor or an axis round with it.
@@ -193,17 +194,17 @@ impl JointSolver {
         self.mesh.fastest_swing.into()
     }
 
-    /// Measures the joints where the bodies are now.
-    pub fn linearise(&mut self, members: &[Member], shifts: &[Twist], velocities: &[Twist]) {
-        self.mesh.linearise(shifts, velocities, self.length);
+    /// Measures the joints where the bodies are now. Returns the work of the mesh in springing back.
+    pub fn linearise(&mut self, members: &[Member], shifts: &[Twist], velocities: &[Twist]) -> f64 {
         for linkage in self.linkages_mut() {
             linkage.linearise(members, shifts);
         }
+        self.mesh.linearise(shifts, velocities, self.length)
     }
 
     pub fn begin_substep(&mut self, velocities: &mut [Twist], length: f64) {
-        let share = length / std::mem::replace(&mut self.length, length);
-        self.mesh.warm_start(velocities, share as f32);
+        let last = std::mem::replace(&mut self.length, length);
+        (self.mesh).warm_start(velocities, (length / last) as f32, last == 1.0);
         for linkage in self.linkages_mut() {
             linkage.aim_rows(length);
         }
@@ -220,6 +221,14 @@ impl JointSolver {
         self.mesh.iterate(velocities, aim, self.length as f32);
         for linkage in self.linkages_mut() {
             linkage.solve(bundles, velocities, aim, iteration);
+        }
+    }
+
+    /// The damping is a torque from nowhere, so in a blow it would take a free linkage's angular momentum.
+    /// One that is anchored keeps it, or the blow would set its taut links ringing.
+    pub fn set_in_blow(&mut self, is_in_blow: bool) {
+        for linkage in (self.linkages_mut().iter_mut()).filter(|linkage| !linkage.is_anchored()) {
+            (linkage.is_undamped, linkage.is_factored) = (is_in_blow, false);
         }
     }
 
