@@ -294,10 +294,12 @@ impl Game {
             point(&mut self.rng, 150.0),
             between(&mut self.rng, 0.0, 60.0),
         );
-        let found: Vec<_> = scene
-            .query_circle(at, radius, QueryFilter::default())
-            .collect();
-        assert_finds(&found, &dot(at, radius), &colliders(scene));
+        // Angles are read as `f32`, and a vast one no longer says how its shape lies.
+        let is_known = |&id: &ColliderId| scene.collider(id).unwrap().pose().angle.abs() < 1e4;
+        let found = scene.query_circle(at, radius, QueryFilter::default());
+        let (found, mut all): (Vec<_>, _) = (found.filter(is_known).collect(), colliders(scene));
+        all.retain(|(id, _)| is_known(id));
+        assert_finds(&found, &dot(at, radius), &all);
     }
 
     fn frame(&mut self, scene: &mut Scene<Self>) {
