@@ -164,6 +164,8 @@ impl Substepper {
 
     /// A joint that snaps taut may overshoot, which counts as work too if it is above `least`.
     pub(super) fn note_gain(&mut self, least: f64) {
+        // Or what a striker has given would count as a gain, and its own loss would not.
+        self.note_pushed();
         let gain = self.energy_gained();
         if gain > self.work.max(least) && !self.is_powered() {
             self.work = gain;

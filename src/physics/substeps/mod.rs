@@ -173,7 +173,6 @@ impl Substepper {
             let least = if is_midway { 0.0 } else { self.idle_work() };
             // A chain that snaps taut shows itself by the substeps that it asks for.
             if self.pace.length < length && self.joints.len() > 0 {
-                self.note_pushed();
                 self.note_gain(self.idle_work());
             }
             if self.pace.left > 0 && self.work > least {
@@ -187,7 +186,6 @@ impl Substepper {
 
     /// Returns whether it `holds`, since removing overlap can bring bodies in too.
     fn end_step(&mut self, step: &mut Access<'_, '_>) -> bool {
-        self.note_pushed();
         self.note_gain(0.0);
         self.take_back_work();
         self.note_impulses(step);

@@ -43,7 +43,7 @@ impl RowLanes {
 
     /// Whether the coordinate is on a side of its target that the row forbids.
     #[inline(always)]
-    pub fn is_violated<S: Simd>(&self, simd: S) -> mask32x8<S> {
+    fn is_violated<S: Simd>(&self, simd: S) -> mask32x8<S> {
         let (error, bounds) = (load(simd, &self.error), load_both(simd, &self.bounds));
         error.simd_lt(0.0) & bounds[1].simd_gt(0.0) | error.simd_gt(0.0) & bounds[0].simd_lt(0.0)
     }
