@@ -87,12 +87,21 @@ impl ContactConstraint {
         self.normal * impulse.x + self.normal.perp() * impulse.y
     }
 
-    /// It acts equally on both sides, so momentum is kept.
     #[inline(always)]
     pub fn apply(&self, impulse: DVec2, changes: &mut [DVec2]) {
-        let push = self.in_world(impulse);
-        changes[self.slots[0] as usize] += push * self.inverse_masses[0];
-        changes[self.slots[1] as usize] -= push * self.inverse_masses[1];
+        self.push(self.in_world(impulse), changes);
+    }
+
+    /// It acts equally on both sides, so momentum is kept.
+    #[inline(always)]
+    pub fn push(&self, in_world: DVec2, changes: &mut [DVec2]) {
+        let Self {
+            slots,
+            inverse_masses,
+            ..
+        } = *self;
+        changes[slots[0] as usize] += in_world * inverse_masses[0];
+        changes[slots[1] as usize] -= in_world * inverse_masses[1];
     }
 
     /// Corrects the impulse so that the two close no faster than `room`, and returns the correction.

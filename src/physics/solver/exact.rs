@@ -73,6 +73,8 @@ impl Solver {
         room: impl Fn(&ContactConstraint) -> f64,
     ) -> f64 {
         self.previous.clone_from(&self.changes);
+        let is_frictionless = (self.constraints.iter())
+            .all(|constraint| constraint.friction == 0.0 && constraint.impulse.y == 0.0);
         let is_shared = self.share_bodies();
         // Chains are solved one after another, so they are the last resort of such a cluster.
         let first_chains = if is_shared {
@@ -83,7 +85,9 @@ impl Solver {
         let (mut run, mut momentum, mut error, mut least) = (0.0, 0.0, 0.0, f64::MAX);
         for iteration in 1..=iterations {
             let is_downhill;
-            (is_downhill, error) = if is_shared {
+            (is_downhill, error) = if is_frictionless {
+                self.iterate_without_friction(momentum, &room)
+            } else if is_shared {
                 self.iterate_once::<true>(momentum, &room)
             } else {
                 self.iterate_once::<false>(momentum, &room)
@@ -169,5 +173,29 @@ impl Solver {
             error = larger(constraint.effect_squared(correction), error);
         }
         (agreement >= 0.0, error.sqrt())
+    }
+
+    /// What `iterate_once` comes to where nothing grips, as when overlap is removed, with less work.
+    #[inline(always)]
+    fn iterate_without_friction(
+        &mut self,
+        momentum: f64,
+        room: impl Fn(&ContactConstraint) -> f64,
+    ) -> (bool, f64) {
+        let (mut agreement, mut error) = (0.0, 0.0);
+        let changes = &mut self.changes[..];
+        for constraint in &mut self.constraints {
+            let coast = constraint.trend.x * momentum;
+            let before = constraint.impulse.x + coast;
+            let speed = constraint.velocity(changes).x + room(constraint);
+            let impulse = larger(before - speed * constraint.mass, 0.0);
+            let (correction, [first, second]) = (impulse - before, constraint.inverse_masses);
+            let trend = coast + correction;
+            constraint.push(constraint.normal * correction, changes);
+            (constraint.impulse.x, constraint.trend.x) = (impulse, trend);
+            agreement += correction * trend * (first + second);
+            error = larger((correction * (first + second)).abs(), error);
+        }
+        (agreement >= 0.0, error)
     }
 }

@@ -139,8 +139,9 @@ impl Substeps {
         if self.converge(solver, &room) {
             return;
         }
+        let changes = &mut solver.changes[..];
         for constraint in &mut solver.constraints[first..] {
-            let correction = constraint.solve(room(constraint), &mut solver.changes);
+            let correction = constraint.solve(room(constraint), changes);
             error = larger(constraint.effect_squared(correction), error);
         }
         let error = error.sqrt();
@@ -152,7 +153,7 @@ impl Substeps {
             let count = solver.constraints.len();
             for index in (first..count).rev().chain(first..count) {
                 let constraint = &mut solver.constraints[index];
-                constraint.solve(room(constraint), &mut solver.changes);
+                constraint.solve(room(constraint), changes);
             }
         }
         solver.solve_chains(room);
@@ -197,11 +198,15 @@ impl Substeps {
             self.undo_runaway(solver);
         }
         let (mut error, mut compression) = (0.0, 0.0);
+        let changes = &mut solver.changes[..];
         for (constraint, total) in solver.constraints.iter_mut().zip(&mut totals).rev() {
-            let correction = constraint.solve(room(constraint), &mut solver.changes);
-            *total += constraint.impulse;
+            let correction = constraint.correct(room(constraint), constraint.mass, changes);
+            // Read before anything else is written, or it is loaded again from a store still under way.
+            let impulse = constraint.impulse;
             error = larger(constraint.effect_squared(correction), error);
-            compression = larger(constraint.effect_squared(constraint.impulse), compression);
+            compression = larger(constraint.effect_squared(impulse), compression);
+            constraint.apply(correction, changes);
+            *total += impulse;
         }
         drop(room);
         self.totals = totals;
