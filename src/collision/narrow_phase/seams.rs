@@ -9,9 +9,7 @@ use super::NarrowPhase;
 use crate::math::DVec2;
 use crate::storage::Both;
 use crate::tolerances::{EMBEDDED, KEEP_TOUCH, MOVABLE_EMBEDDING, TOUCH};
-use crate::world::{
-    BodyIndex, CandidateIndex, Contact, ContactIndex, ProxyIndex, StepContext, toward,
-};
+use crate::world::{BodyIndex, CandidateIndex, Contact, ProxyIndex, StepContext, toward};
 
 fn is_face(contact: &Contact) -> bool {
     contact.inset >= 0.0 && contact.is_closed() & !contact.is_seam()
@@ -20,7 +18,7 @@ fn is_face(contact: &Contact) -> bool {
 /// A face that a proxy touches.
 #[derive(Clone, Copy)]
 struct Face {
-    row: ContactIndex,
+    candidate: CandidateIndex,
     proxy: ProxyIndex,
     normal: DVec2,
     inset: f32,
@@ -40,7 +38,7 @@ fn faces_of(context: &StepContext, body: BodyIndex) -> impl Iterator<Item = Face
                 embedding = embedding.min(MOVABLE_EMBEDDING);
             }
             Face {
-                row: candidate.contact,
+                candidate: contact.candidate,
                 proxy: candidate.proxies[side],
                 normal: toward(side, contact.normal),
                 inset: contact.inset,
@@ -96,21 +94,23 @@ impl NarrowPhase<'_> {
 
     /// Covers all the candidate pairs of one body, near or far.
     pub(super) fn hide_seams_of(&mut self, body: BodyIndex, at_end: bool) {
-        let faces: SmallVec<[Face; 16]> = faces_of(self.context, body).collect();
+        let mut faces: SmallVec<[Face; 16]> = faces_of(self.context, body).collect();
         // A raft may touch thousands, but on few planes, and those rule most pairs out.
         let planes = planes_of(&faces);
+        // The faces come in the order of the pairs. One that is hidden hides no other, and is dropped.
+        let (mut kept, mut next) = (0, 0);
         let mut entry = self.context.bodies[body].first_candidate;
         while let Some((candidate, side)) = self.context.advance(&mut entry) {
-            if self
+            let unhidden = faces[..kept].iter().chain(&faces[next..]).copied();
+            let plane = self
                 .hiding_face(candidate, side, at_end, planes.iter().copied())
-                .is_none()
-            {
-                continue;
-            }
-            let contacts = &self.context.contacts;
-            let unhidden = (faces.iter().copied()).filter(|face| !contacts[face.row].is_seam());
-            if let Some(plane) = self.hiding_face(candidate, side, at_end, unhidden) {
+                .and_then(|_| self.hiding_face(candidate, side, at_end, unhidden));
+            if let Some(plane) = plane {
                 self.take_normal(candidate, side, plane);
+            }
+            if let Some(&face) = faces.get(next).filter(|face| face.candidate == candidate) {
+                faces[kept] = face;
+                (kept, next) = (kept + usize::from(plane.is_none()), next + 1);
             }
         }
     }

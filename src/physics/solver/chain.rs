@@ -91,8 +91,8 @@ pub(super) struct Chains {
     ends: Vec<End>,
     starts: Vec<u32>,
     is_taken: Vec<bool>,
-    /// By slot: the last axis along which it had no way on, so that thousands on a raft look only once.
-    dead_ends: Vec<DVec2>,
+    /// By slot: the last axis that it was followed along, and the way on. So thousands on a raft look only once.
+    last_ways: Vec<(DVec2, Option<End>)>,
     /// The bodies of the chain under way, as they would move without its impulses.
     alone: Vec<Pool>,
     pools: Vec<Pool>,
@@ -131,8 +131,8 @@ impl Chains {
             .clamp(SHORTEST_CHAIN[0], SHORTEST_CHAIN[1]);
         self.links.clear();
         self.stops.clear();
-        self.dead_ends.clear();
-        self.dead_ends.resize(slot_count, DVec2::ZERO);
+        self.last_ways.clear();
+        self.last_ways.resize(slot_count, (DVec2::ZERO, None));
         self.is_taken.clear();
         // A body that pushes and is not pushed back has no one mass.
         self.is_taken.extend(constraints.iter().map(|constraint| {
@@ -185,14 +185,19 @@ impl Chains {
         loop {
             let slot = constraints[end.constraint()].slots[end.side()] as usize;
             let ends = &self.ends[self.starts[slot] as usize..self.starts[slot + 1] as usize];
-            if slot == 0 || self.dead_ends[slot] == axis {
+            if slot == 0 {
                 return;
             }
-            let Some(next) = (ends.iter().copied())
-                .filter(|&end| !self.is_taken[end.constraint()] && -push(end).dot(axis) > IN_LINE)
-                .min_by(|a, b| gap(a).total_cmp(&gap(b)))
-            else {
-                self.dead_ends[slot] = axis;
+            let (last_axis, way) = &mut self.last_ways[slot];
+            if *last_axis != axis || way.is_some_and(|way| self.is_taken[way.constraint()]) {
+                *last_axis = axis;
+                *way = (ends.iter().copied())
+                    .filter(|&end| {
+                        !self.is_taken[end.constraint()] && -push(end).dot(axis) > IN_LINE
+                    })
+                    .min_by(|a, b| gap(a).total_cmp(&gap(b)));
+            }
+            let Some(next) = *way else {
                 return;
             };
             // Several chains may end on one wall.

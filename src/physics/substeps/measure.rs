@@ -155,42 +155,6 @@ impl Substepper {
         (closes && first.gap_along(&second, normal) >= -GRAZE).then_some(normal)
     }
 
-    /// The normal of a wall that the body is over, if the wall of this pair is wholly behind it. The
-    /// two are then one surface.
-    #[inline(never)]
-    fn hiding_face(
-        &mut self,
-        step: &Step<'_>,
-        candidate: CandidateIndex,
-        parts: [u32; 2],
-    ) -> Option<DVec2> {
-        let (context, body) = (
-            &*step.context,
-            self.members[self.parts[parts[0]].slot as usize].body,
-        );
-        let own_side = usize::from(context.bodies_of(candidate)[1] == body);
-        let proxy = context.candidates[candidate].proxies[own_side];
-        context.candidates_of(body).find_map(|(other, side)| {
-            let row = &context.candidates[other];
-            let wall = &context.bodies[context.proxies[row.proxies[1 - side]].body];
-            if other == candidate
-                || row.proxies[side] != proxy
-                || !row.pushes(side)
-                || wall.is_movable()
-            {
-                return None;
-            }
-            let beside = self.parts_of(step, other, side);
-            let face = self.nearest_features(beside);
-            let ([first, second], neighbour) = (self.cores(parts), self.cores(beside)[1]);
-            let is_flush =
-                (second.support(face.normal) - neighbour.support(face.normal)).abs() <= KEEP_TOUCH;
-            let is_clear = first.gap_along(&second, face.normal)
-                >= face.deepest().gap.min(0.0) - 2.0 * KEEP_TOUCH;
-            (face.feature == Feature::FaceOfSecond && is_flush && is_clear).then_some(face.normal)
-        })
-    }
-
     /// Two corners are kept apart by many planes. This takes the one that the motion crosses least.
     #[inline(never)]
     fn let_graze(&self, parts: [u32; 2], manifold: &mut Manifold, travel: DVec2) {

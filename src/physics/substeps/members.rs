@@ -354,6 +354,7 @@ impl Substepper {
     }
 
     pub(super) fn displace(&mut self, length: f64) {
+        self.faces.forget();
         for (shift, velocity) in self.shifts.iter_mut().zip(&self.velocities) {
             *shift = std::array::from_fn(|axis| shift[axis] + velocity[axis] * length as f32);
         }

@@ -25,6 +25,7 @@ mod packing;
 mod parting;
 mod parts;
 mod schedule;
+mod seams;
 mod survey;
 
 pub(super) use commit::Committed;
@@ -42,6 +43,7 @@ use outcome::{Outcomes, Span};
 use pace::Pace;
 use parts::Parts;
 use schedule::IslandIndex;
+use seams::Faces;
 
 use crate::math::DVec2;
 use crate::storage::RowIndex;
@@ -78,6 +80,7 @@ struct Substepper {
     rewinds: usize,
     wasted: f64,
     parts: Parts,
+    faces: Faces,
     contacts: Vec<IslandContact>,
     distant: Vec<DistantPair>,
     postponed: Vec<CandidateIndex>,
@@ -151,6 +154,7 @@ impl Substepper {
         (self.visited, self.told, self.work) = (1, 0, 0.0);
         (self.has_begun, self.is_late) = (false, false);
         self.parts.clear();
+        self.faces.forget();
         self.drop_pairs();
         self.postponed.clear();
         self.unrecalled.clear();
