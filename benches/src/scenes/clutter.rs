@@ -1,6 +1,6 @@
 //! More [`cliffs`](super::cliffs): one thing that is near everything, and shapes with many corners.
 //!
-//! Those with balls run at a quarter of their size too, to show that the cost grows only with what
+//! All but the gems run at a quarter of their size too, to show that the cost grows only with what
 //! touches.
 
 use jostle::Vec2;
@@ -9,7 +9,7 @@ use super::everyday::OVERLAP_IN_MOTION;
 use crate::engines::{Body, Form, Role, Setup};
 use crate::layout::measure::Measure::*;
 use crate::layout::parts::{Rows, WALL, ball, bin, usual};
-use crate::layout::{Layout, Mounting};
+use crate::layout::{Layout, Mounting, Rock};
 use crate::race::Options;
 use crate::random::Random;
 use crate::report::count;
@@ -17,7 +17,7 @@ use crate::report::count;
 /// From one resting ball to the next, in pixels.
 const PITCH: f32 = 14.0;
 
-/// Gives a name, a length and the usual cost to a scene at each count of balls.
+/// Gives a name, a length and the usual cost to a scene at each count of balls or tiles.
 fn at_each_size(name: &str, options: &Options, build: impl Fn(usize) -> Layout) -> Vec<Layout> {
     let layout = |&size: &usize| Layout {
         title: format!("{name}, {}", count(size)),
@@ -109,6 +109,30 @@ pub fn raft(options: &Options) -> Vec<Layout> {
             .push(Body::free(plank, [width / 2.0, -WALL / 2.0]));
         layout.scenery = bin(-WALL, width + WALL, 100.0);
         layout
+    })
+}
+
+/// A plank that spins drops on to a row of tiles, and slides along them.
+pub fn sledge(options: &Options) -> Vec<Layout> {
+    at_each_size("sledge", options, |size| {
+        let length = PITCH * size as f32;
+        let plank = Form::Box(Vec2::new(length, WALL));
+        Layout {
+            setup: Setup {
+                spin: true,
+                ..usual()
+            },
+            rock: Some(Rock {
+                tile: PITCH,
+                size: Vec2::new(length + 10.0 * PITCH, PITCH),
+            }),
+            bodies: vec![Body {
+                velocity: Vec2::new(200.0, 0.0),
+                ..Body::free(plank, [length / 2.0, -WALL / 2.0 - 5.0])
+            }],
+            limits: vec![WorstOverlap.at_most(OVERLAP_IN_MOTION)],
+            ..Layout::default()
+        }
     })
 }
 

@@ -94,6 +94,8 @@ pub enum SceneName {
     Keyboard,
     /// The worst step of balls on one dynamic body
     Raft,
+    /// The worst step of one long body that spins, as it slides over a tile map
+    Sledge,
     /// The worst step of a pile of polygons with 64 corners
     Gems,
     /// A vast swarm under a panning camera
@@ -146,6 +148,7 @@ impl SceneName {
             Self::Tripwires => clutter::tripwires(options),
             Self::Keyboard => clutter::keyboard(options),
             Self::Raft => clutter::raft(options),
+            Self::Sledge => clutter::sledge(options),
             Self::Gems => clutter::gems(options),
             _ => Vec::new(),
         }
@@ -196,6 +199,7 @@ impl SceneName {
             | Self::Tripwires
             | Self::Keyboard
             | Self::Raft
+            | Self::Sledge
             | Self::Gems => {
                 return cliffs::run(&self.layouts(options), options, report);
             }
