@@ -198,6 +198,27 @@ fn a_press_crushes_a_spinning_body_once_and_leaves_it_on_the_floor() {
 }
 
 #[test]
+fn a_press_that_passes_the_middle_of_a_spinning_body_in_one_step_crushes_it() {
+    for victim in [square([3.0, -8.0], 16.0), ball([0.0, -8.0], 8.0)] {
+        for (thickness, bottom) in [(2.0, -4.0), (4.0, -1.0), (20.0, 4.0), (20.0, 14.0)] {
+            each_way(G, |stage| {
+                let press = block([-40.0, 40.0], [-30.0 - thickness, -30.0]);
+                let [floor, victim, press] =
+                    stage.spawn([floor(), victim.clone().spinning(), press]);
+                stage.step();
+                let start = stage.position(victim);
+                stage.move_to(press, [0.0, bottom - 0.5 * thickness]);
+                for _ in 0..10 {
+                    stage.step();
+                    assert_near(stage.position(victim), [start.x, start.y], STILL_OVERLAP);
+                }
+                assert_eq!(stage.crushed_between(), [[press, floor]]);
+            });
+        }
+    }
+}
+
+#[test]
 fn a_turning_lid_crushes_what_cannot_slip_out() {
     let victim = square([80.0, 4.0], 16.0).rough(1.0);
     for victim in [victim.clone().dynamic(), victim.spinning()] {

@@ -6,7 +6,9 @@ use super::plane::plane_of;
 use crate::ids::ObjectId;
 use crate::math::DVec2;
 use crate::physics::step::{QueuedCrush, Step};
-use crate::tolerances::{CRUSH_COSINE, CRUSH_DEPTH, CRUSH_VISITS, KEEP_TOUCH, RESTING_OVERLAP};
+use crate::tolerances::{
+    CRUSH_COSINE, CRUSH_DEPTH, CRUSH_VISITS, KEEP_TOUCH, RESTING_OVERLAP, SAME_SIDE,
+};
 use crate::world::{BodyIndex, CandidateIndex, Contact, StepContext, toward};
 
 /// Whether one side goes on regardless. It is asked of contacts in a crush.
@@ -78,8 +80,19 @@ impl Step<'_> {
         previous: Option<usize>,
         depth: f64,
     ) -> Option<Squeeze> {
-        let plane = plane_of(self.world, self.context, candidate)
-            .filter(|plane| plane.end <= KEEP_TOUCH)?;
+        let mut plane = plane_of(self.world, self.context, candidate)?;
+        // The path of a body that spins is known only from its last bend. A press may be past its middle
+        // by then, and only the substeps know which side that came from.
+        if let Some(contact) = self.context.contact_at(candidate)
+            && self.context.candidates[candidate].is_final()
+            && contact.is_closed()
+            && contact.normal.dot(plane.normal) < -SAME_SIDE
+        {
+            (plane.normal, plane.end) = (contact.normal, contact.gap.into());
+        }
+        if plane.end > KEEP_TOUCH {
+            return None;
+        }
         let has_give = self.context.candidates[candidate].pushes_both();
         let excused = if has_give {
             (-plane.end).clamp(0.0, RESTING_OVERLAP)

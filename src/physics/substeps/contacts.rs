@@ -11,7 +11,7 @@ use crate::physics::step::Step;
 use crate::shape::{ContactPoint, Manifold};
 use crate::storage::{Both, RowIndex};
 use crate::tolerances::{GRAZE, LATE_OVERLAP, NEARLY_TOUCHING, RESTING_OVERLAP};
-use crate::world::CandidateIndex;
+use crate::world::{CandidateIndex, toward};
 
 /// What is known of a constraint beside its lane.
 #[derive(Clone, Copy, Debug)]
@@ -134,7 +134,13 @@ impl Substepper {
         first_side: usize,
         parts: [u32; 2],
     ) {
-        let manifold = self.manifold_of(step, candidate, parts, Past::default());
+        // However deep a crush has gone, the way out is the way that it came in.
+        let crushed = (step.context.contact_at(candidate)).filter(|contact| contact.was_crushed());
+        let past = Past {
+            normal: crushed.map(|contact| toward(first_side, contact.normal)),
+            ..Past::default()
+        };
+        let manifold = self.manifold_of(step, candidate, parts, past);
         let index = self.add_lane(step, candidate, first_side, parts, &manifold);
         self.set_material(step, index, &manifold);
         self.write_manifold(index, &manifold);
