@@ -113,8 +113,8 @@ pub(crate) const MOVABLE_EMBEDDING: f64 = 0.1;
 /// is still in contact.
 pub(crate) const ROUNDING_A_CURVE: f64 = 0.5;
 
-/// An overlap's normal at the end of the step is used for its Enter if it is within this cosine of
-/// the normal on arrival. A fast shot has gone too deep by then to tell its side.
+/// Two normals of one pair are of the same side within this cosine, and of opposite sides beyond minus
+/// it. A fast shot or a press may go too deep for the nearest way out to tell where it came from.
 pub(crate) const SAME_SIDE: f64 = 0.7;
 
 /// A one-way collider blocks along normals within this cosine of its own, about 72°. From further
@@ -367,16 +367,15 @@ pub(crate) const CLOCK_ROUNDING: f64 = 1e-4;
 
 // Substeps with spin
 
-/// Islands are shared among threads if they have this many bodies in all. Fewer are solved in less
-/// time than a thread takes to wake.
-pub(crate) const LEAST_DRAFTED: usize = 128;
-
 /// How far a body may leave its path before its substeps need a requery, in pixels.
 pub(crate) const PATH_ROOM: f64 = MARGIN as f64 - KEEP_TOUCH;
 
 /// A face of the first shape must separate two by this many pixels more than one of the second, to
 /// give their normal. Parallel faces would otherwise take turns.
 pub(crate) const REFERENCE_BIAS: f64 = 0.005;
+
+/// Two corners may pass along another plane at these cosines with their own: up to 120° round.
+pub(crate) const OTHER_PLANE: Range<f64> = -0.5..IN_LINE;
 
 /// Two points of a contact are solved together unless they are all but one: 1 less the square of
 /// their correlation is below this.

@@ -2,10 +2,11 @@
 
 use super::constraint::Demand;
 use super::plane::{Plane, plane_of};
-use crate::math::DVec2;
+use crate::math::{DVec2, larger};
 use crate::physics::step::Step;
 use crate::tolerances::{
-    KEEP_TOUCH, LEAST_PUSH_OUT, PUSH_OUT_ROUNDS, PUSH_OUT_TOLERANCE, PUSH_OUT_WORK, RESTING_OVERLAP,
+    GRAZE, KEEP_TOUCH, LEAST_PUSH_OUT, PUSH_OUT_ROUNDS, PUSH_OUT_TOLERANCE, PUSH_OUT_WORK,
+    RESTING_OVERLAP,
 };
 use crate::world::{BodyIndex, CandidateIndex, CandidatePair, StepContext};
 
@@ -49,7 +50,19 @@ impl Allowance {
         }
     }
 
-    /// How far the end of a path is short of that.
+    /// The same after substeps, which leave some overlap. `start` is not above zero.
+    #[inline(always)]
+    pub fn least_gap_after_substeps(&self, start: f64, is_between_bodies: bool) -> f64 {
+        if !is_between_bodies {
+            larger(start, -larger(self.slop, GRAZE))
+        } else if start >= -larger(self.slop, RESTING_OVERLAP) {
+            start
+        } else {
+            (start + self.push_out).min(-0.5 * RESTING_OVERLAP)
+        }
+    }
+
+    /// How far the end of a path is short of its least gap.
     #[inline(always)]
     pub(super) fn shortfall(
         &self,

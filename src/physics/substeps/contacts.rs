@@ -10,7 +10,7 @@ use crate::physics::solver::yields_to_press;
 use crate::physics::step::Step;
 use crate::shape::{ContactPoint, Manifold};
 use crate::storage::{Both, RowIndex};
-use crate::tolerances::{GRAZE, LATE_OVERLAP, NEARLY_TOUCHING, RESTING_OVERLAP};
+use crate::tolerances::{LATE_OVERLAP, NEARLY_TOUCHING};
 use crate::world::{CandidateIndex, toward};
 
 /// What is known of a constraint beside its lane.
@@ -249,16 +249,11 @@ impl Substepper {
         bundle.contacts[lane] = self.contacts.len() as u32;
         bundle.untouched |= 1 << lane;
 
-        let start = gap.min(0.0);
-        let allowance = step.allowance;
-        // Overlap that is left alone may not grow.
-        bundle.least_gap[lane] = if !row.pushes_both() || !members[1].is_movable() {
-            start.max(-allowance.slop.max(GRAZE))
-        } else if start >= -allowance.slop.max(RESTING_OVERLAP) {
-            start
-        } else {
-            (start + allowance.push_out).min(-0.5 * RESTING_OVERLAP)
-        } as f32;
+        let (start, is_between_bodies) =
+            (gap.min(0.0), row.pushes_both() && members[1].is_movable());
+        bundle.least_gap[lane] =
+            step.allowance
+                .least_gap_after_substeps(start, is_between_bodies) as f32;
         self.pace.note_overlap(-start);
         self.contacts.push(IslandContact {
             candidate,

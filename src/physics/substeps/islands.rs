@@ -12,8 +12,11 @@ use super::outcome::{Outcomes, Span};
 use super::schedule::{IslandIndex, Solution};
 use crate::physics::step::Step;
 use crate::storage::RowIndex;
-use crate::tolerances::LEAST_DRAFTED;
 use crate::workers::Workers;
+
+/// Islands are shared among threads if they have this many bodies in all. Fewer are solved in less
+/// time than a thread takes to wake.
+const LEAST_DRAFTED: usize = 128;
 
 /// What one thread works with. The alignment keeps two out of one cache line.
 #[derive(Debug, Default)]

@@ -9,8 +9,8 @@ use crate::physics::step::Step;
 use crate::shape::{Core, Feature, Manifold};
 use crate::storage::Both;
 use crate::tolerances::{
-    GRAZE, GRAZE_SHARE, IN_LINE, KEEP_TOUCH, NEARLY_TOUCHING, ONE_WAY_COSINE, REMEASURE, SAME_SIDE,
-    SEGMENT_SKIN,
+    FEWEST_SUBSTEPS, GRAZE, GRAZE_SHARE, IN_LINE, KEEP_TOUCH, NEARLY_TOUCHING, ONE_WAY_COSINE,
+    OTHER_PLANE, REMEASURE, SAME_SIDE, SEGMENT_SKIN,
 };
 use crate::world::{CandidateIndex, toward};
 
@@ -105,10 +105,11 @@ impl Substepper {
     }
 
     /// How far the first core goes, relative to the second, before the contact is looked at again.
-    /// While the island is being gathered, that is the whole step.
+    /// While the island is being gathered, that is the longest substep.
     #[inline(always)]
     fn travel(&self, parts: [u32; 2], manifold: &Manifold) -> DVec2 {
-        let (point, length) = (manifold.deepest(), self.pace.length.min(0.25));
+        let length = self.pace.length.min(1.0 / FEWEST_SUBSTEPS[0]);
+        let point = manifold.deepest();
         let [own, other] = [0, 1].both(|side| {
             let part = &self.parts[parts[side]];
             let inward = if side == 0 {
@@ -167,7 +168,7 @@ impl Substepper {
         let mut best = (gap + travel.dot(manifold.normal) + bias, None);
         for normal in faces.chain([across, -across]) {
             // Its own plane must not win by rounding, since the widened face would move its points.
-            if normal != DVec2::ZERO && (-0.5..IN_LINE).contains(&normal.dot(manifold.normal)) {
+            if normal != DVec2::ZERO && OTHER_PLANE.contains(&normal.dot(manifold.normal)) {
                 let start = first.gap_along(&second, normal);
                 let end = start + travel.dot(normal);
                 // Something thin would otherwise graze both sides of a seam, and go down it.

@@ -80,14 +80,9 @@ impl Step<'_> {
         let (solver, deferred) = (&mut self.scratch.island.solver, &self.scratch.deferred);
         let mut deepest = 0.0;
         for (constraint, record) in solver.constraints.iter_mut().zip(&deferred.records) {
-            let (start, allowance) = (-larger(-record.start, 0.0), self.allowance);
-            let least = if !constraint.is_between_bodies() {
-                larger(start, -larger(allowance.slop, GRAZE))
-            } else if start >= -larger(allowance.slop, RESTING_OVERLAP) {
-                start
-            } else {
-                (start + allowance.push_out).min(-0.5 * RESTING_OVERLAP)
-            };
+            let start = -larger(-record.start, 0.0);
+            let least =
+                (self.allowance).least_gap_after_substeps(start, constraint.is_between_bodies());
             constraint.gap = record.end - least;
             deepest = larger(-constraint.gap, deepest);
         }
