@@ -187,6 +187,10 @@ pub(crate) const WEDGE_REACH: f64 = 50.0;
 /// Less overlap than this is a tight fit and not a crush, in pixels.
 pub(crate) const CRUSH_DEPTH: f64 = 0.2;
 
+/// A spinning body that is this many pixels into a wall has been pressed there, and leaves the way
+/// that it came. The nearest way out may lead into the next tile, or through the press.
+pub(crate) const SUNK: f32 = 1.0;
+
 /// The squeeze is passed on by contacts within this cosine of its direction.
 pub(crate) const CRUSH_COSINE: f64 = 0.7;
 

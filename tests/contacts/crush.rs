@@ -1,3 +1,5 @@
+use jostle::Rigidbody;
+
 use crate::stage::*;
 
 fn floor() -> Thing {
@@ -135,4 +137,49 @@ fn the_fastest_press_cannot_force_a_body_through_a_thin_wall() {
         assert!(stage.position(player).y < 196.0 + stage.tolerance());
         assert_eq!(stage.log.crushes.len(), 1);
     });
+}
+
+#[test]
+fn a_press_of_tiles_pushes_nothing_aside_at_its_seams() {
+    let victims = [
+        square([107.0, 192.0], 16.0),
+        ball([107.0, 192.0], 8.0),
+        capsule([107.0, 192.0], 24.0, 16.0),
+    ];
+    for victim in victims {
+        for speed in [1.0, 5.0, 25.0] {
+            each_way(GRAVITY, |stage| {
+                let press = tiles([62.0, 162.0], &["#####"]);
+                let [floor, victim, press] =
+                    stage.spawn([floor(), victim.clone().dynamic(), press]);
+                for step in 1..40_u8 {
+                    let fallen = f32::min(speed * f32::from(step), 25.0);
+                    stage.move_to(press, [62.0, 162.0 + fallen]);
+                    stage.step();
+                    stage.assert_at(victim, [107.0, 192.0]);
+                }
+                assert_eq!(stage.crushed_between(), [[press, floor]]);
+            });
+        }
+    }
+}
+
+#[test]
+fn a_body_that_is_wedged_between_two_walls_of_one_map_stays_between_them() {
+    let shaft = ["##.##"; 12];
+    for body in [Rigidbody::dynamic(), Rigidbody::dynamic().spinning()] {
+        each_way(0.0, |stage| {
+            let victim = square([40.0, 96.0], 20.0).body(body.clone());
+            let [_, victim] = stage.spawn([tiles([0.0, 0.0], &shaft), victim]);
+            for _ in 0..30 {
+                stage.set_velocity(victim, [100.0, 0.0]);
+                stage.step();
+                assert_near(
+                    stage.position(victim),
+                    [40.0, 96.0],
+                    2.0 + stage.tolerance(),
+                );
+            }
+        });
+    }
 }

@@ -7,6 +7,7 @@ mod breaking;
 mod bridges;
 mod chains;
 mod conveyors;
+mod crush;
 mod events;
 mod extremes;
 mod gravity;

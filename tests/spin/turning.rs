@@ -1,4 +1,4 @@
-//! What the game turns hits, triggers, carries and crushes on its way.
+//! What the game turns hits, triggers and carries on its way.
 
 use std::f32::consts::PI;
 
@@ -180,58 +180,4 @@ fn a_hero_pushes_a_spinning_crate_along() {
         assert!(stage.position(load).x > 200.0, "{}", stage.position(load));
         assert_eq!(stage.angle(hero), 0.0);
     });
-}
-
-#[test]
-fn a_press_crushes_a_spinning_body_once_and_leaves_it_on_the_floor() {
-    for victim in [square([0.0, -8.0], 16.0), ball([0.0, -8.0], 8.0)] {
-        each_way(G, |stage| {
-            let press = block([-40.0, 40.0], [-50.0, -30.0]).kinematic([0.0, 60.0]);
-            let [floor, victim, press] = stage.spawn([floor(), victim.clone().spinning(), press]);
-            for _ in 0..22 {
-                stage.step();
-                assert_near(stage.position(victim), [0.0, -8.0], STILL_OVERLAP);
-            }
-            assert_eq!(stage.crushed_between(), [[press, floor]]);
-        });
-    }
-}
-
-#[test]
-fn a_press_that_passes_the_middle_of_a_spinning_body_in_one_step_crushes_it() {
-    for victim in [square([3.0, -8.0], 16.0), ball([0.0, -8.0], 8.0)] {
-        for (thickness, bottom) in [(2.0, -4.0), (4.0, -1.0), (20.0, 4.0), (20.0, 14.0)] {
-            each_way(G, |stage| {
-                let press = block([-40.0, 40.0], [-30.0 - thickness, -30.0]);
-                let [floor, victim, press] =
-                    stage.spawn([floor(), victim.clone().spinning(), press]);
-                stage.step();
-                let start = stage.position(victim);
-                stage.move_to(press, [0.0, bottom - 0.5 * thickness]);
-                for _ in 0..10 {
-                    stage.step();
-                    assert_near(stage.position(victim), [start.x, start.y], STILL_OVERLAP);
-                }
-                assert_eq!(stage.crushed_between(), [[press, floor]]);
-            });
-        }
-    }
-}
-
-#[test]
-fn a_turning_lid_crushes_what_cannot_slip_out() {
-    let victim = square([80.0, 4.0], 16.0).rough(1.0);
-    for victim in [victim.clone().dynamic(), victim.spinning()] {
-        each_way(G, |stage| {
-            let floor = block([-200.0, 200.0], [12.0, 40.0]);
-            let [floor, victim, lid] = stage.spawn([floor, victim.clone(), arm(120.0)]);
-            stage.set_angle(lid, -0.2);
-            for step in 1..=20_u8 {
-                stage.turn_to(lid, 0.01 * f32::from(step) - 0.2);
-                stage.step();
-                assert!(stage.overlap(victim, floor) <= STILL_OVERLAP);
-            }
-            assert_eq!(stage.crushed_between(), [[lid, floor]]);
-        });
-    }
 }

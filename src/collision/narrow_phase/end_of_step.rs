@@ -109,9 +109,7 @@ impl NarrowPhase<'_> {
         let row = self.contact_of(candidate);
         let contact = &self.context.contacts[row];
         if contact.is_crushed() && gap < 0.0 {
-            sample = self
-                .crushed_sample(candidate, end, contact.normal)
-                .unwrap_or(sample);
+            sample = self.crushed_sample(candidate, end, contact.normal);
         }
         let is_pressed = contact.bears_impulse() || contact.is_pushed();
         // A body that has got into a one-way collider without being stopped is passing through.

@@ -1,6 +1,7 @@
 //! Measures candidate pairs, and makes contacts of those that touch.
 
 mod coincident;
+mod crushes;
 mod end_of_step;
 mod jumbles;
 mod one_way;

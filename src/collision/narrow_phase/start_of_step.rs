@@ -4,7 +4,6 @@ use super::NarrowPhase;
 use super::coincident::part_coincident;
 use super::sample::ContactSample;
 use crate::collision::pairs::PairMap;
-use crate::math::DVec2;
 use crate::shape::Separation;
 use crate::storage::{Both, CACHED_ROWS, LEAD, RowIndex};
 use crate::tolerances::{KEEP_TOUCH, TOUCH, WARM_START_COSINE};
@@ -43,8 +42,10 @@ impl NarrowPhase<'_> {
         }
         let mut special = std::mem::take(&mut self.context.special);
         special
-            .drain(..)
-            .for_each(|candidate| self.measure(candidate));
+            .iter()
+            .for_each(|&candidate| self.measure(candidate));
+        self.keep_crushing_faces(&special);
+        special.clear();
         self.context.special = special;
         part_coincident(self.context);
         self.loosen_jumbles();
@@ -120,10 +121,8 @@ impl NarrowPhase<'_> {
         let row = self.contact_of(candidate);
         let contact = &self.context.contacts[row];
         let is_old = contact.is_old();
-        if contact.was_crushed() && separation.gap < 0.0 {
-            sample = self
-                .crushed_sample(candidate, at, self.last_normal(contact))
-                .unwrap_or(sample);
+        if contact.was_crushed() && separation.gap < 0.0 && !self.has_tile(candidate) {
+            sample = self.crushed_sample(candidate, at, self.last_crush(contact).0);
         }
         sample.apply(
             &mut self.context.contacts[row],
@@ -150,36 +149,6 @@ impl NarrowPhase<'_> {
     fn add_contact(&mut self, candidate: CandidateIndex) -> ContactIndex {
         let contact = new_contact(self.pairs, self.context, candidate);
         self.context.put_contact(contact)
-    }
-
-    fn last_normal(&self, contact: &Contact) -> DVec2 {
-        toward(
-            contact.older_side(),
-            self.pairs.first_cached(contact.pair).0.normal.wide(),
-        )
-    }
-
-    /// However deep a crush goes, the way out is the way that it came in.
-    #[cold]
-    pub(super) fn crushed_sample(
-        &self,
-        candidate: CandidateIndex,
-        at: DVec2,
-        normal: DVec2,
-    ) -> Option<ContactSample> {
-        if self.context.candidates[candidate]
-            .proxies
-            .iter()
-            .any(|&proxy| self.context.is_tile_proxy(proxy))
-        {
-            return None;
-        }
-        let gap = self
-            .context
-            .geometry(candidate)
-            .difference
-            .gap_along(at, normal);
-        Some(ContactSample::along(normal, gap))
     }
 
     /// Notes the hit of a contact that is closed as the step begins.

@@ -149,9 +149,29 @@ impl PairMap {
             impulses[slot] = impulse;
             // The one that bears most comes first, since Stay tells of that one alone.
             if impulses.put_heavier_first(ImpulseSlot::First(row), slot) {
-                *self.cached_mut(row, place) = std::mem::replace(&mut self[row].cached, cached);
-                self.tilings[tiling].cells.swap(0, place);
+                self.swap_with_first(row, place);
             }
+        }
+    }
+
+    /// The deepest crush bears most, though it has no impulse. The next step reads its normal there.
+    #[cold]
+    pub fn put_crush_first(&mut self, row: PairIndex, normal: Vec2, depth: f32) {
+        if self[row].tiling != TilingIndex::NONE
+            && depth > self[row].cached.hit.depth
+            && let Some(place) = self.find_cached(row, normal, SAME_SURFACE)
+        {
+            self.cached_mut(row, place).hit.depth = depth;
+            self.swap_with_first(row, place);
+        }
+    }
+
+    /// It leaves the impulses alone.
+    fn swap_with_first(&mut self, row: PairIndex, place: usize) {
+        if place > 0 {
+            let (first, tiling) = (self[row].cached, self[row].tiling);
+            self[row].cached = std::mem::replace(self.cached_mut(row, place), first);
+            self.tilings[tiling].cells.swap(0, place);
         }
     }
 }

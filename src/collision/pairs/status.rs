@@ -164,6 +164,10 @@ impl PairUpdate<'_> {
                 cells,
                 contact.impulse,
             );
+            if contact.is_crushed() {
+                self.pairs
+                    .put_crush_first(contact.pair, hit.normal, -contact.gap);
+            }
         } else if is_new && pair.cached_count == 0 {
             let cached = CachedContact {
                 hit: as_told(first),

@@ -1,14 +1,14 @@
 //! Finds bodies that are squeezed between things that cannot yield.
 
+use std::cmp::Reverse;
+
 use smallvec::SmallVec;
 
 use super::plane::plane_of;
 use crate::ids::ObjectId;
 use crate::math::DVec2;
 use crate::physics::step::{QueuedCrush, Step};
-use crate::tolerances::{
-    CRUSH_COSINE, CRUSH_DEPTH, CRUSH_VISITS, KEEP_TOUCH, RESTING_OVERLAP, SAME_SIDE,
-};
+use crate::tolerances::{CRUSH_COSINE, CRUSH_DEPTH, CRUSH_VISITS, KEEP_TOUCH, RESTING_OVERLAP};
 use crate::world::{BodyIndex, CandidateIndex, Contact, StepContext, toward};
 
 /// Whether one side goes on regardless. It is asked of contacts in a crush.
@@ -80,16 +80,7 @@ impl Step<'_> {
         previous: Option<usize>,
         depth: f64,
     ) -> Option<Squeeze> {
-        let mut plane = plane_of(self.world, self.context, candidate)?;
-        // The path of a body that spins is known only from its last bend. A press may be past its middle
-        // by then, and only the substeps know which side that came from.
-        if let Some(contact) = self.context.contact_at(candidate)
-            && self.context.candidates[candidate].is_final()
-            && contact.is_closed()
-            && contact.normal.dot(plane.normal) < -SAME_SIDE
-        {
-            (plane.normal, plane.end) = (contact.normal, contact.gap.into());
-        }
+        let plane = plane_of(self.world, self.context, candidate)?;
         if plane.end > KEEP_TOUCH {
             return None;
         }
@@ -158,11 +149,14 @@ impl Step<'_> {
         let mut ends = [
             context.bodies_of(squeezes[0].candidate)[1 - squeezes[0].side],
             self.body_after(&squeezes[last]),
-        ]
-        .map(|body| &context.bodies[body]);
-        let objects = &self.world.objects;
-        ends.sort_by_key(|end| (!end.is_restless(), objects[end.object].serial));
-        let between = ends.map(|end| objects[end.object].id);
+        ];
+        let object = |end: BodyIndex| &self.world.objects[context.bodies[end].object];
+        // What has just been spawned is restless too.
+        ends.sort_by_key(|&end| {
+            let stirs = (context.is_under_way(end), context.bodies[end].is_restless());
+            (Reverse(stirs), object(end).serial)
+        });
+        let between = ends.map(|end| object(end).id);
 
         for place in std::iter::successors(Some(last), |&place| squeezes[place].previous) {
             let squeeze = &squeezes[place];

@@ -5,7 +5,7 @@
 
 use crate::collision::blocks_along;
 use crate::math::DVec2;
-use crate::tolerances::{GRAZE, KEEP_TOUCH, LEAST_PUSH_OUT, SEAM_COSINE, TOUCH};
+use crate::tolerances::{GRAZE, KEEP_TOUCH, LEAST_PUSH_OUT, SEAM_COSINE, SUNK, TOUCH};
 use crate::world::{CandidateIndex, Contact, PairGeometry, StepContext, World, toward};
 
 #[derive(Clone, Copy, Debug)]
@@ -58,7 +58,10 @@ pub(super) fn plane_for(
             let contact = context.contact_at(candidate);
             let mut is_corner = contact.is_some_and(Contact::is_seam);
             let known = contact.and_then(|contact| {
-                let holds = contact.is_closed() && (course.time == 0.0 || contact.was_crushed());
+                // Only the substeps know which side a press that is past a body's middle came from.
+                let is_sunk = || context.candidates[candidate].is_final() && contact.gap < -SUNK;
+                let holds = contact.is_closed()
+                    && (course.time == 0.0 || contact.was_crushed() || is_sunk());
                 ramp_normal(contact, &geometry, &course).or(holds.then_some(contact.normal))
             });
             let normal = known.unwrap_or_else(

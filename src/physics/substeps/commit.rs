@@ -82,6 +82,9 @@ impl Step<'_> {
         } else {
             row.invalidate();
         }
+        if standing.is_squeezed {
+            (self.scratch.pressed).extend(self.context.bodies_of(candidate));
+        }
         if let Some((body, is_pressed)) = standing.sunk {
             let scratch = &mut *self.scratch;
             if is_pressed {

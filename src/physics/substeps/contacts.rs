@@ -10,7 +10,7 @@ use crate::physics::solver::yields_to_press;
 use crate::physics::step::Step;
 use crate::shape::{ContactPoint, Manifold};
 use crate::storage::{Both, RowIndex};
-use crate::tolerances::{LATE_OVERLAP, NEARLY_TOUCHING};
+use crate::tolerances::{LATE_OVERLAP, NEARLY_TOUCHING, SUNK};
 use crate::world::{CandidateIndex, toward};
 
 /// What is known of a constraint beside its lane.
@@ -138,10 +138,17 @@ impl Substepper {
         let crushed = (step.context.contact_at(candidate)).filter(|contact| contact.was_crushed());
         let past = Past {
             normal: crushed.map(|contact| toward(first_side, contact.normal)),
+            is_sunk: crushed.is_some_and(|contact| contact.gap < -SUNK)
+                && !step.context.candidates[candidate].pushes_both(),
             ..Past::default()
         };
         let manifold = self.manifold_of(step, candidate, parts, past);
         let index = self.add_lane(step, candidate, first_side, parts, &manifold);
+        if past.is_sunk {
+            // There was no room to part them a step ago. To try again would only shake the body.
+            let (bundle, lane) = self.bundles.at_mut(self.contacts[index].place);
+            bundle.least_gap[lane] = manifold.deepest().gap as f32;
+        }
         self.set_material(step, index, &manifold);
         self.write_manifold(index, &manifold);
         if manifold.deepest().gap <= NEARLY_TOUCHING && manifold.count > 0 && !is_graze(&manifold) {

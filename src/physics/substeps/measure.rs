@@ -19,6 +19,8 @@ use crate::world::{CandidateIndex, toward};
 pub(super) struct Past {
     /// Of its last plane, if it has come to that.
     pub normal: Option<DVec2>,
+    /// Whether it is well inside a wall along that.
+    pub is_sunk: bool,
     pub is_bearing: bool,
     pub is_touched: bool,
 }
@@ -48,13 +50,36 @@ impl Substepper {
         step: &Step<'_>,
         candidate: CandidateIndex,
         parts: [u32; 2],
-        Past {
-            normal,
-            is_bearing,
-            is_touched,
-        }: Past,
+        past: Past,
     ) -> Manifold {
         let mut manifold = self.nearest_features(parts);
+        match past.normal {
+            Some(last) if past.is_sunk && manifold.deepest().gap < 0.0 => {
+                let [first, second] = self.cores(parts);
+                manifold = Manifold::along(&first, &second, last, first.radius + REMEASURE);
+            }
+            _ => self.choose_plane(step, candidate, parts, past, &mut manifold),
+        }
+        if step.context.candidates[candidate].is_one_way()
+            && !self.is_blocked(step, candidate, parts, &manifold, past.is_touched)
+        {
+            manifold.count = 0;
+        }
+        manifold
+    }
+
+    /// Replaces the manifold of the nearest features, if that would deflect a body wrongly.
+    #[inline(always)]
+    fn choose_plane(
+        &mut self,
+        step: &Step<'_>,
+        candidate: CandidateIndex,
+        parts: [u32; 2],
+        Past {
+            normal, is_bearing, ..
+        }: Past,
+        manifold: &mut Manifold,
+    ) {
         if let Some(last) = normal.filter(|last| last.dot(manifold.normal) < -SAME_SIDE) {
             // It has been pressed past the middle of something thin, and must go back. The shorter
             // way is taken, since a tip that has only slipped round a corner has none to go.
@@ -65,9 +90,9 @@ impl Substepper {
             } else {
                 -manifold.normal
             };
-            manifold = Manifold::along(&first, &second, back, 0.0);
+            *manifold = Manifold::along(&first, &second, back, 0.0);
         }
-        let (gap, travel) = (manifold.deepest().gap, self.travel(parts, &manifold));
+        let (gap, travel) = (manifold.deepest().gap, self.travel(parts, manifold));
         let next_gap = gap + travel.dot(manifold.normal);
         // A plane stops a body as soon as it is reached, so seams and near misses must be known by then.
         let is_arriving = gap > KEEP_TOUCH;
@@ -76,32 +101,26 @@ impl Substepper {
         let may_miss = is_crossed
             && !is_bearing
             && (manifold.feature == Feature::Corners
-                || is_arriving && self.plane_alongside(parts, &manifold, travel).is_some());
+                || is_arriving && self.plane_alongside(parts, manifold, travel).is_some());
         // A bounce may send it any way at the same speed.
         let is_near = gap < NEARLY_TOUCHING + travel.length();
         let meets_corner = is_wall
             && (is_near || is_bearing)
-            && (may_miss || !self.is_face_of_second(parts, &manifold));
+            && (may_miss || !self.is_face_of_second(parts, manifold));
         if meets_corner && let Some(normal) = self.hiding_face(step, candidate, parts) {
             let [first, second] = self.cores(parts);
-            manifold = Manifold::along(&first, &second, normal, travel.length() + REMEASURE);
+            *manifold = Manifold::along(&first, &second, normal, travel.length() + REMEASURE);
         } else if meets_corner
-            && self.is_round(parts, &manifold)
-            && let Some(normal) = self.plane_alongside(parts, &manifold, travel)
+            && self.is_round(parts, manifold)
+            && let Some(normal) = self.plane_alongside(parts, manifold, travel)
         {
             // The two corners of a doorway that is an exact fit would otherwise be a wedge.
             // The plane must reach the round side's centre, or nothing would hold if that turned in.
             let radius = self.parts[parts[0]].radius + self.parts[parts[1]].radius;
-            manifold = self.graze(parts, normal, travel.length() + f64::from(radius));
+            *manifold = self.graze(parts, normal, travel.length() + f64::from(radius));
         } else if may_miss || meets_corner && is_crossed && !is_bearing {
-            self.let_graze(parts, &mut manifold, travel);
+            self.let_graze(parts, manifold, travel);
         }
-        if step.context.candidates[candidate].is_one_way()
-            && !self.is_blocked(step, candidate, parts, &manifold, is_touched)
-        {
-            manifold.count = 0;
-        }
-        manifold
     }
 
     /// How far the first core goes, relative to the second, before the contact is looked at again.

@@ -8,7 +8,7 @@ use super::{Group, Substepper};
 use crate::math::{DVec2, Vec2};
 use crate::physics::step::Step;
 use crate::storage::{Edge, RowIndex};
-use crate::tolerances::{GRAZE, KEEP_TOUCH, ROUNDING_A_CURVE, TOUCH};
+use crate::tolerances::{GRAZE, KEEP_TOUCH, NEARLY_TOUCHING, ROUNDING_A_CURVE, TOUCH};
 use crate::world::{
     BodyIndex, CandidateIndex, Contact, ContactIndex, HitGeometry, ManifoldImpulse, Turn, toward,
 };
@@ -29,6 +29,9 @@ pub(super) struct Standing {
     pub is_final: bool,
     /// Its body, if that is left in a wall, and whether the wall moves.
     pub sunk: Option<(BodyIndex, bool)>,
+    /// Whether two bodies are left in each other. Walls have the last word, so that is where a
+    /// crushed row has its overlap.
+    pub is_squeezed: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -210,6 +213,7 @@ impl Substepper {
             is_substepped: true,
             is_final: true,
             sunk: None,
+            is_squeezed: false,
         };
         let distant = self.distant.iter().map(|pair| (pair.candidate, apart));
         self.outcomes.pairs.extend(distant);
@@ -231,6 +235,7 @@ impl Substepper {
                 is_substepped: !own.is_footing,
                 is_final,
                 sunk: is_sunk.then_some((bodies[0], own.place.group == Group::Pushers)),
+                is_squeezed: !own.is_with_wall() && points > 0.0 && gap < -NEARLY_TOUCHING,
             };
             self.outcomes.pairs.push((own.candidate, standing));
             if !is_final || !self.has_contact(step, index) && (gap > TOUCH || points == 0.0) {

@@ -7,7 +7,7 @@ use super::bundle::lanes_in;
 use super::measure::{Past, is_graze};
 use crate::math::DVec2;
 use crate::physics::step::Step;
-use crate::tolerances::{NEARLY_TOUCHING, RESTING_OVERLAP, SAME_SIDE};
+use crate::tolerances::{NEARLY_TOUCHING, RESTING_OVERLAP, SAME_SIDE, SUNK};
 use crate::world::{HitGeometry, toward};
 
 impl Substepper {
@@ -57,6 +57,7 @@ impl Substepper {
         let was_first_deeper = bundle.gaps[0][lane] < bundle.gaps[1][lane];
         let past = Past {
             normal: (points > 0.0 && gap < NEARLY_TOUCHING).then_some(DVec2::new(was[0], was[1])),
+            is_sunk: contact.is_with_wall() && gap < f64::from(-SUNK),
             is_bearing: push > 0.0,
             is_touched: contact.is_touched,
         };
