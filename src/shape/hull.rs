@@ -1,6 +1,6 @@
 use smallvec::SmallVec;
 
-use super::ring::greatest;
+use super::ring::{after, greatest};
 use crate::limits::MAX_POLYGON_POINTS;
 use crate::math::{DVec2, Rect, Rotation, Vec2};
 use crate::tolerances::SEGMENT_SKIN;
@@ -255,6 +255,16 @@ impl<'a> Convex<'a> {
             .try_into()
             .ok()
             .filter(|_| self.radius == 0.0)
+    }
+
+    /// Whether a box lies wholly beyond one of the slanted faces. One off a corner may not.
+    #[inline]
+    pub fn is_clear_of(&self, center: DVec2, half: DVec2) -> bool {
+        let (corners, reach) = (self.corners(), half + DVec2::splat(self.radius));
+        corners.iter().enumerate().any(|(index, &start)| {
+            let outward = (start - corners[after(index, corners.len())]).perp();
+            outward.dot(center - start) > outward.abs().dot(reach)
+        })
     }
 
     /// A point of the shape that is furthest along a unit direction.

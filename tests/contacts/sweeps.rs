@@ -188,3 +188,20 @@ fn an_ignored_pair_passes_until_it_is_heeded_again() {
         stage.assert_velocity(shooter, [-300.0, 0.0]);
     });
 }
+
+#[test]
+fn a_ball_that_is_knocked_towards_a_long_diagonal_meets_it_in_that_step() {
+    let diagonal = polygon(&[[-900.0, 1000.0], [1000.0, -900.0]]);
+    for (line, blocks) in [(diagonal.clone(), true), (diagonal.trigger(), false)] {
+        each_way(0.0, |stage| {
+            let [cue, target] = [-30.0, 0.0].map(|x| ball([x, 0.0], 4.0).dynamic().bouncy(1.0));
+            let [line, cue, target] = stage.spawn([line.clone(), cue, target]);
+            stage.run(2);
+            stage.set_velocity(cue, [12_000.0, 0.0]);
+            stage.step();
+            assert_eq!(stage.steps_of(line, Phase::Enter), [3]);
+            let at = stage.position(target);
+            assert_eq!(at.x + at.y < 100.0, blocks, "{at}");
+        });
+    }
+}

@@ -3,9 +3,23 @@
 use super::BroadPhase;
 use crate::collision::filter::{PairFilter, between_bodies};
 use crate::storage::{Both, Edge};
-use crate::world::{CandidateFlags, CandidatePair, ProxyIndex};
+use crate::world::{CandidateFlags, CandidatePair, ProxyExtra, ProxyIndex};
 
 impl BroadPhase<'_> {
+    /// Whether `other` is still, and only its bounds reach those of a proxy. The bounds of a long
+    /// ramp or tripwire may hold half of a level.
+    #[inline(always)]
+    pub(super) fn is_out_of_reach(&self, proxy: ProxyIndex, other: ProxyIndex) -> bool {
+        let (context, row) = (&*self.context, &self.context.proxies[other]);
+        row.hull.is_rotated() && context.extras[other] == ProxyExtra::NONE && {
+            let (bounds, body) = (self.bounds_of(proxy), &context.bodies[row.body]);
+            let (min, max) = (bounds.min.wide(), bounds.max.wide());
+            let center = (min + max) * 0.5 - body.origin - row.hull.offset.wide();
+            !body.is_asleep()
+                && (row.hull.convex(&context.vertices)).is_clear_of(center, (max - min) * 0.5)
+        }
+    }
+
     /// Pairs two whole colliders, if their filters let them meet.
     #[inline(always)]
     pub(super) fn add_candidate(&mut self, first: ProxyIndex, second: ProxyIndex) {

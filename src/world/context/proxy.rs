@@ -18,7 +18,7 @@ pub(crate) struct Proxy {
 }
 
 /// Most proxies need only their place in a tree, so the rest is kept aside.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct ProxyExtra(u32);
 
 impl ProxyExtra {
