@@ -1,5 +1,5 @@
-use super::Convex;
 use super::outline::Outline;
+use super::{Convex, nearest};
 use crate::math::DVec2;
 use crate::tolerances::{CORNER_DELAY, GRAZE, GRAZE_SHARE, ON_OUTLINE, OTHER_FACE, RAY_ROUNDING};
 
@@ -81,7 +81,7 @@ impl<'a> MinkowskiDifference<'a> {
     #[inline(always)]
     pub fn separation(self, at: DVec2) -> Separation {
         if !self.is_upright() {
-            return Outline::with(self, |outline| outline.separation(at));
+            return nearest::separation(self, at);
         }
         let radius = self.radius();
         let outside = at.abs() - self.half();

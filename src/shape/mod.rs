@@ -5,9 +5,11 @@
 //! [`MinkowskiDifference`].
 
 mod difference;
+mod edge;
 mod hull;
 mod manifold;
 mod mass;
+mod nearest;
 mod outline;
 mod polygon;
 mod ring;

@@ -3,37 +3,17 @@ use std::hint::select_unpredictable;
 use smallvec::SmallVec;
 
 use super::difference::ray_circle;
-use super::ring::{after, place_of_greatest};
+use super::edge::{Edge, separation_from};
+use super::ring::after;
 use super::{Impact, MinkowskiDifference, Separation};
 use crate::limits::MAX_POLYGON_POINTS;
 use crate::math::DVec2;
-use crate::tolerances::{GRAZE, ON_OUTLINE, RAY_ROUNDING, SHARP_CORNER};
+use crate::tolerances::{GRAZE, RAY_ROUNDING, SHARP_CORNER};
 
 /// A [`MinkowskiDifference`] with a turned shape or a polygon in it, written out as edges.
 pub(super) struct Outline {
     edges: SmallVec<[Edge; 2 * MAX_POLYGON_POINTS]>,
     radius: f64,
-}
-
-#[derive(Clone, Copy)]
-struct Edge {
-    start: DVec2,
-    normal: DVec2,
-    length: f64,
-}
-
-impl Edge {
-    fn height(&self, point: DVec2) -> f64 {
-        (point - self.start).dot(self.normal)
-    }
-
-    fn along(&self, point: DVec2) -> f64 {
-        (point - self.start).dot(self.normal.perp())
-    }
-
-    fn inset(&self, point: DVec2) -> f64 {
-        self.along(point).min(self.length - self.along(point))
-    }
 }
 
 /// The corner that is highest on screen, and then leftmost. A `sign` of -1 gives the opposite one.
@@ -82,65 +62,15 @@ impl Outline {
             other_left -= usize::from(takes_other);
             own_left -= usize::from(takes_own);
             let end = other[i] - own[j];
-            let length = (end - start).length();
-            if length > 0.0 {
-                self.edges.push(Edge {
-                    start,
-                    normal: -(end - start).perp() / length,
-                    length,
-                });
+            if (end - start).length_squared() > 0.0 {
+                self.edges.push(Edge::between(start, end));
             }
             start = end;
         }
     }
 
     pub fn separation(&self, at: DVec2) -> Separation {
-        let height = |index: usize| self.edges[index].height(at);
-        let Some(face) = self
-            .edges
-            .get(place_of_greatest(self.edges.len(), height).0)
-        else {
-            return Separation {
-                gap: at.length() - self.radius,
-                normal: at.normalize_or_zero(),
-                inset: 0.0,
-            };
-        };
-        let (height, inset) = (face.height(at), face.inset(at));
-        if height < -RAY_ROUNDING || inset >= 0.0 {
-            return Separation {
-                gap: height - self.radius,
-                normal: face.normal,
-                inset,
-            };
-        }
-        // Parallel edges tie for highest, so the nearest point may be on any of them.
-        let from_edge = |edge: &Edge| {
-            at - edge.start - edge.normal.perp() * edge.along(at).clamp(0.0, edge.length)
-        };
-        let shorter = |a: DVec2, b: DVec2| {
-            if b.length_squared() < a.length_squared() {
-                b
-            } else {
-                a
-            }
-        };
-        let away = self
-            .edges
-            .iter()
-            .map(from_edge)
-            .fold(from_edge(face), shorter);
-        let distance = away.length();
-        let normal = if distance > ON_OUTLINE {
-            away / distance
-        } else {
-            face.normal
-        };
-        Separation {
-            gap: distance - self.radius,
-            normal,
-            inset,
-        }
+        separation_from(&self.edges, self.radius, at)
     }
 
     /// The normals of the faces that a point on the surface is on, or nearly.

@@ -10,6 +10,11 @@ pub(super) fn after(index: usize, count: usize) -> usize {
 }
 
 #[inline(always)]
+pub(super) fn before(index: usize, count: usize) -> usize {
+    select_unpredictable(index == 0, count, index) - 1
+}
+
+#[inline(always)]
 pub(super) fn greatest(values: impl Iterator<Item = f64>) -> f64 {
     values.fold(f64::MIN, larger)
 }
