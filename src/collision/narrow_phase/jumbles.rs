@@ -29,6 +29,9 @@ impl NarrowPhase<'_> {
         deep()
             .flat_map(|contact| contact.bodies)
             .for_each(|body| counts[body.get()] += 1);
+        if counts.iter().all(|&count| count < JUMBLE) {
+            return;
+        }
 
         let mut pushes = vec![DVec2::ZERO; counts.len()];
         for row in self.context.contacts.indices() {

@@ -8,6 +8,7 @@ use std::collections::BinaryHeap;
 
 use super::strike::Strike;
 use crate::math::DVec2;
+use crate::physics::body::RigidbodyState;
 use crate::physics::solver::yields_to_press;
 use crate::physics::step::Step;
 use crate::shape::{Impact, Separation};
@@ -104,6 +105,10 @@ impl Step<'_> {
         context.candidates.prefetch(ahead[6].candidate);
         context.prefetch_records(proxies(5));
         collision.prefetch_for_requery(context, proxies(4));
+        // A bounce reads its bodies' gravity.
+        for body in context.bodies_of(ahead[3].candidate) {
+            RigidbodyState::prefetch(self.rigidbodies, context.bodies[body].object);
+        }
         others(3).both(|candidate| context.candidates.prefetch(candidate));
         others(2).both(|candidate| context.prefetch_proxies(context.candidates[candidate].proxies));
         others(1).both(|candidate| context.prefetch_bodies(context.candidates[candidate].proxies));
@@ -173,6 +178,7 @@ impl Step<'_> {
         let motion = geometry.motion();
         let is_deferred = |body: &&BodyMotion| body.is_deferred() | !body.is_movable();
         if geometry.bodies.iter().all(is_deferred)
+            || contact.is_some() && motion == DVec2::ZERO
             || contact.is_some_and(|contact| yields_to_press(self.context, contact))
         {
             return None;
