@@ -36,6 +36,8 @@ pub(super) struct Scratch {
     pub substepped: Vec<BodyIndex>,
     pub followers: Vec<Follower>,
     pub movements: Vec<CharacterMove>,
+    /// By body: the change of motion that the last step's impulses would make.
+    pub supports: Vec<DVec2>,
     /// Lists that a stage needs for a moment.
     pub seeds: Vec<BodyIndex>,
     pub moved: Vec<BodyIndex>,

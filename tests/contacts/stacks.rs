@@ -159,3 +159,26 @@ fn a_pyramid_stands() {
         assert_eq!(stage.velocity(ids[209]), Vec2::ZERO);
     });
 }
+
+#[test]
+fn a_stack_at_rest_on_a_slope_slides_once_the_slope_is_slippery() {
+    each_way(GRAVITY, |stage| {
+        stage.scene.physics_mut().set_sleeping(false);
+        let boxes = column(stage, &[1.0; 20]);
+        let set_friction = |stage: &mut Stage, friction: f32| {
+            for &body in &boxes {
+                let collider = stage.scene.colliders_of(body).next().unwrap();
+                let mut collider = stage.scene.collider_mut(collider).unwrap();
+                collider.set_friction(friction);
+            }
+        };
+        set_friction(stage, 0.3);
+        let gravity = stage.direction_in([0.2 * GRAVITY, GRAVITY]);
+        stage.scene.physics_mut().set_gravity(gravity);
+        stage.run(60);
+        stage.assert_at(boxes[0], [0.0, -10.0]);
+        set_friction(stage, 0.1);
+        stage.run(10);
+        assert_near(stage.velocity(boxes[0]), [0.1 * GRAVITY / 6.0, 0.0], 0.5);
+    });
+}

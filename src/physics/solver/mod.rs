@@ -3,6 +3,7 @@
 //! `constraint`, `exact`, `substep`, `chain` and `colouring` are arithmetic on one island. The rest
 //! are the stages that build islands for them and use the results.
 
+mod balance;
 mod chain;
 mod closing;
 mod colouring;

@@ -1,9 +1,9 @@
 //! Before anything moves: lets the contacts that are closed already take the bodies' weight.
 
+use super::balance::is_pending;
 use super::constraint::{Demand, within_friction};
 use super::crush::yields_to_press;
 use crate::math::DVec2;
-use crate::physics::island::Island;
 use crate::physics::step::Step;
 use crate::storage::Both;
 use crate::tolerances::{
@@ -61,19 +61,20 @@ impl Step<'_> {
             }
         }
         self.defer_agitated();
+        self.sum_supports();
 
         self.scratch.moved.clear();
         self.scratch.island.begin_pass();
         for seed in self.context.contacts.indices() {
             let contact = &self.context.contacts[seed];
-            let is_deferred = |body: &BodyIndex| self.context.bodies[*body].is_deferred();
-            if contact.is_resting() & !contact.is_borne()
-                && !contact.bodies.iter().any(is_deferred)
+            if is_pending(self.context, contact)
+                && !self.is_balanced(contact)
                 && !self.bear_alone(seed)
             {
                 self.bear_together(seed);
             }
         }
+        self.keep_balance();
         (0..self.scratch.moved.len()).for_each(|place| self.repath(self.scratch.moved[place]));
     }
 
@@ -183,9 +184,7 @@ impl Step<'_> {
             EXACT_WORK
         };
         let tolerance = EXACT_SPEED * self.seconds;
-        if !stays_still(island, context, tolerance)
-            && island.solver.converge_within(tolerance, work) > CONVERGED * self.seconds
-        {
+        if island.solver.converge_within(tolerance, work) > CONVERGED * self.seconds {
             for place in 0..island.bodies().len() {
                 self.defer_unborne(self.scratch.island.bodies()[place]);
             }
@@ -202,22 +201,9 @@ impl Step<'_> {
     }
 }
 
-/// Whether the last step's impulses hold a cluster still. It then has no symmetry to lose, and so no
-/// need of more digits.
-#[inline]
-fn stays_still(island: &mut Island, context: &StepContext, tolerance: f64) -> bool {
-    let is_held = |(body, change)| changed(context.bodies[body].motion, change) == DVec2::ZERO;
-    island.solver.is_cluster()
-        && island.changes().all(is_held)
-        && island
-            .solver
-            .iterate(tolerance, 1, |constraint| constraint.gap)
-            < tolerance
-}
-
 /// Adds to a body's motion what its impulses do, and lists it if it may need a requery.
 #[inline(always)]
-fn take_change(
+pub(super) fn take_change(
     context: &mut StepContext,
     body: BodyIndex,
     change: DVec2,

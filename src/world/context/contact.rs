@@ -74,6 +74,13 @@ impl Contact {
         self.impulse[0] > 0.0
     }
 
+    /// The impulse on its first body.
+    #[inline(always)]
+    pub fn impulse_in_world(&self) -> DVec2 {
+        let [push, grip] = self.impulse.map(f64::from);
+        self.normal * push + self.normal.perp() * grip
+    }
+
     /// Which side of its candidate pair is the first side of its pair.
     #[inline(always)]
     pub fn older_side(&self) -> usize {

@@ -185,10 +185,9 @@ impl StepContext {
 
     /// The change of motion that the impulses of a body's contacts make.
     pub fn support_of(&self, body: BodyIndex) -> DVec2 {
-        let impulses = self.contacts_pushing(body).map(|(contact, side)| {
-            let [push, grip] = contact.impulse.map(f64::from);
-            toward(side, contact.normal * push + contact.normal.perp() * grip)
-        });
+        let impulses = self
+            .contacts_pushing(body)
+            .map(|(contact, side)| toward(side, contact.impulse_in_world()));
         impulses.fold(DVec2::ZERO, |sum, impulse| sum + impulse)
             * f64::from(self.bodies[body].inverse_mass)
     }
