@@ -6,20 +6,6 @@ use crate::storage::{Both, Edge};
 use crate::world::{CandidateFlags, CandidatePair, ProxyExtra, ProxyIndex};
 
 impl BroadPhase<'_> {
-    /// Whether `other` is still, and only its bounds reach those of a proxy. The bounds of a long
-    /// ramp or tripwire may hold half of a level.
-    #[inline(always)]
-    pub(super) fn is_out_of_reach(&self, proxy: ProxyIndex, other: ProxyIndex) -> bool {
-        let (context, row) = (&*self.context, &self.context.proxies[other]);
-        row.hull.is_rotated() && context.extras[other] == ProxyExtra::NONE && {
-            let (bounds, body) = (self.bounds_of(proxy), &context.bodies[row.body]);
-            let (min, max) = (bounds.min.wide(), bounds.max.wide());
-            let center = (min + max) * 0.5 - body.origin - row.hull.offset.wide();
-            !body.is_asleep()
-                && (row.hull.convex(&context.vertices)).is_clear_of(center, (max - min) * 0.5)
-        }
-    }
-
     /// Pairs two whole colliders, if their filters let them meet.
     #[inline(always)]
     pub(super) fn add_candidate(&mut self, first: ProxyIndex, second: ProxyIndex) {
@@ -36,13 +22,29 @@ impl BroadPhase<'_> {
             return;
         };
         let [first, second] = sides.both(|side| &self.context.bodies[side.body]);
-        if sides[0].body == sides[1].body {
+        // A wall is paired however far off, since only a plane from the start of a path guards all of it.
+        let may_be_spared = !filter.flags.intersects(CandidateFlags::BLOCKS);
+        if sides[0].body == sides[1].body || may_be_spared && self.is_out_of_reach(proxies) {
             return;
         }
         if may_be_known || first.is_unusual() | second.is_unusual() {
             return self.add_with_care(proxies, filter, may_be_known);
         }
         self.push_candidate(proxies, between_bodies(filter, [first, second]));
+    }
+
+    /// Whether `other` is still, and only its bounds reach those of a proxy. The bounds of a long
+    /// tripwire may hold half of a level.
+    #[inline(always)]
+    fn is_out_of_reach(&self, [proxy, other]: [ProxyIndex; 2]) -> bool {
+        let (context, row) = (&*self.context, &self.context.proxies[other]);
+        row.hull.is_rotated() && context.extras[other] == ProxyExtra::NONE && {
+            let (bounds, body) = (self.bounds_of(proxy), &context.bodies[row.body]);
+            let (min, max) = (bounds.min.wide(), bounds.max.wide());
+            let center = (min + max) * 0.5 - body.origin - row.hull.offset.wide();
+            !body.is_asleep()
+                && (row.hull.convex(&context.vertices)).is_clear_of(center, (max - min) * 0.5)
+        }
     }
 
     #[inline(never)]

@@ -128,9 +128,7 @@ impl BroadPhase<'_> {
         }
         for place in 0..self.search.near.len() {
             let other = self.enlist(self.search.near[place].1, describe);
-            if !self.is_out_of_reach(proxy, other) {
-                self.add_unless_known([proxy, other], true);
-            }
+            self.add_unless_known([proxy, other], true);
         }
         if is_crowded {
             self.index.mark_displaced(self.context.colliders[proxy]);

@@ -223,10 +223,8 @@ impl BroadPhase<'_> {
             self.sift_near(proxy);
             for place in 0..self.search.near.len() {
                 let other = self.enlist(self.search.near[place].1, describe);
-                if !self.is_out_of_reach(proxy, other) {
-                    self.add_candidate(proxy, other);
-                    self.note_if_threatened(pair_map, proxy, other);
-                }
+                self.add_candidate(proxy, other);
+                self.note_if_threatened(pair_map, proxy, other);
             }
         }
         self.search.pairs = pairs;
