@@ -6,7 +6,7 @@ use super::continuous::Impacts;
 use super::island::{Island, Leader};
 use super::joint::Joints;
 use super::manager::PhysicsManager;
-use super::solver::{Allowance, Bounce, Crush, Deferred, Wall};
+use super::solver::{Allowance, Balance, Bounce, Crush, Deferred, Wall};
 use super::substeps::{Committed, Islands, Schedule};
 use crate::collision::{NarrowPhase, SceneCollision};
 use crate::error::Error;
@@ -25,6 +25,7 @@ pub(super) struct Scratch {
     pub impacts: Impacts,
     pub deferred: Deferred,
     pub bounce: Bounce,
+    pub balance: Balance,
     pub islands: Islands,
     pub schedule: Schedule,
     pub committed: Committed,
@@ -36,8 +37,6 @@ pub(super) struct Scratch {
     pub substepped: Vec<BodyIndex>,
     pub followers: Vec<Follower>,
     pub movements: Vec<CharacterMove>,
-    /// By body: the change of motion that the last step's impulses would make.
-    pub supports: Vec<DVec2>,
     /// Lists that a stage needs for a moment.
     pub seeds: Vec<BodyIndex>,
     pub moved: Vec<BodyIndex>,

@@ -19,6 +19,7 @@ mod restitution;
 mod substep;
 mod walls;
 
+pub(crate) use balance::Balance;
 pub(crate) use constraint::{ContactConstraint, Demand, Solver};
 pub use crush::Crush;
 pub(crate) use crush::yields_to_press;

@@ -61,14 +61,14 @@ impl Step<'_> {
             }
         }
         self.defer_agitated();
-        self.sum_supports();
+        self.find_upset_islands();
 
         self.scratch.moved.clear();
         self.scratch.island.begin_pass();
         for seed in self.context.contacts.indices() {
             let contact = &self.context.contacts[seed];
-            if is_pending(self.context, contact)
-                && !self.is_balanced(contact)
+            if self.scratch.balance.is_upset(contact)
+                && is_pending(self.context, contact)
                 && !self.bear_alone(seed)
             {
                 self.bear_together(seed);
