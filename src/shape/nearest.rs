@@ -72,11 +72,6 @@ fn walk(rings @ [other, own]: [&[DVec2]; 2], radius: f64, at: DVec2) -> Option<S
     ];
     let mut stop = Stop::at(rings, places);
     let (ahead, behind) = (stop.neighbour(true), stop.neighbour(false));
-    // A tie may have started it in the middle of a face.
-    let (arriving, leaving) = (stop.point - behind.point, ahead.point - stop.point);
-    if arriving.cross(leaving) <= RAY_ROUNDING * arriving.dot(leaving).abs() {
-        return None;
-    }
     let leads_on = |from: DVec2, to: DVec2| (at - from).dot(to - from) > 0.0;
     let is_clockwise = leads_on(stop.point, ahead.point);
     let (mut last, mut next) = if is_clockwise {
@@ -87,20 +82,27 @@ fn walk(rings @ [other, own]: [&[DVec2]; 2], radius: f64, at: DVec2) -> Option<S
     let in_order =
         |from: DVec2, to: DVec2| select_unpredictable(is_clockwise, [from, to], [to, from]);
     let edge = |[start, end]: [DVec2; 2]| Edge::between(start, end);
+    // Where faces are parallel, rounding decides which comes first, and whether they are one.
+    let is_corner = |last: DVec2, point: DVec2, next: DVec2| {
+        let [arriving, leaving] = [point - last, next - point];
+        arriving.cross(leaving).abs() > RAY_ROUNDING * arriving.dot(leaving).abs()
+    };
     for _ in 0..other.len() + own.len() {
-        let (from, to) = (stop.point, next.point);
+        let (from, to, beyond) = (stop.point, next.point, next.neighbour(is_clockwise));
+        if !(is_corner(last, from, to) & is_corner(from, to, beyond.point)) {
+            return None;
+        }
         let ends = in_order(from, to);
         if !leads_on(from, to) {
-            let found = separation_from(&[edge(in_order(last, from)), edge(ends)], radius, at);
-            // Where a corner is all but straight, rounding can bring a point inside here too.
-            return (found.gap >= -radius).then_some(found);
+            let edges = [edge(in_order(last, from)), edge(ends)];
+            return Some(separation_from(&edges, radius, at));
         }
         if leads_on(to, from) {
             let face = edge(ends);
             let is_nearest = face.height(at) >= 0.0 || holds_disc(ends, at, -face.height(at));
             return is_nearest.then(|| separation_from(&[face], radius, at));
         }
-        (last, stop, next) = (from, next, next.neighbour(is_clockwise));
+        (last, stop, next) = (from, next, beyond);
     }
     None
 }
