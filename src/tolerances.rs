@@ -168,6 +168,10 @@ pub(crate) const PUSH_OUT_ROUNDS: usize = 12;
 /// An island gets no further round once its rounds have covered this many constraints.
 pub(crate) const PUSH_OUT_WORK: usize = 8_000;
 
+/// A vast island gets only a few iterations of push-out. If they end with a correction of over this
+/// many pixels, bodies would be left in each other, so it gets the work of its substeps once more.
+pub(crate) const UNFINISHED_PUSH_OUT: f64 = 1.0;
+
 /// Bodies keep up to this much of the overlap that substeps leave, in pixels. Removing it from a
 /// jammed pile would lift the pile, and it would never rest.
 pub(crate) const RESTING_OVERLAP: f64 = 0.2;

@@ -5,8 +5,8 @@ use super::plane::{Plane, plane_of};
 use crate::math::{DVec2, larger};
 use crate::physics::step::Step;
 use crate::tolerances::{
-    GRAZE, KEEP_TOUCH, LEAST_PUSH_OUT, PUSH_OUT_ROUNDS, PUSH_OUT_TOLERANCE, PUSH_OUT_WORK,
-    RESTING_OVERLAP,
+    EXACT_WORK, GRAZE, KEEP_TOUCH, LEAST_PUSH_OUT, PUSH_OUT_ROUNDS, PUSH_OUT_TOLERANCE,
+    PUSH_OUT_WORK, RESTING_OVERLAP, SUBSTEP_WORK, UNFINISHED_PUSH_OUT,
 };
 use crate::world::{BodyIndex, CandidateIndex, CandidatePair, StepContext};
 
@@ -145,7 +145,13 @@ impl Step<'_> {
             return;
         }
         island.solver.colour();
-        let goes_on = island.solver.converge(PUSH_OUT_TOLERANCE) < PUSH_OUT_TOLERANCE
+        let solver = &mut island.solver;
+        let error = solver.converge(PUSH_OUT_TOLERANCE);
+        let more = solver.iterations_within(SUBSTEP_WORK[1]);
+        if error > UNFINISHED_PUSH_OUT && more > solver.iterations_within(EXACT_WORK) {
+            solver.iterate(0.5 * RESTING_OVERLAP, more, |constraint| constraint.gap);
+        }
+        let goes_on = error < PUSH_OUT_TOLERANCE
             && round < PUSH_OUT_ROUNDS
             && round * island.solver.constraints.len() < PUSH_OUT_WORK;
 
