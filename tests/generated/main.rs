@@ -60,6 +60,7 @@ fn upright_scenes_with_rare_events_need_no_exception() {
         1_866, // A character is set down between a crate and a corner that is flush with it.
         2_389, // A smooth pile with a slight bounce must learn its own weight.
         4_439, // A pushed row springs back.
+        8_820, // Removing overlap moves a body of a vast pile into a new neighbour.
     ];
     runner::run(&UPRIGHT, seeds, 0.0);
 }
