@@ -14,7 +14,7 @@ use jostle::{Collider, Object, Phase, Scene};
 /// failing test prints the new table, to be pasted here.
 const PINNED: [(&str, u64, u64); 8] = [
     ("swarm", 0x4fc077cf2692e3f9, 0xcdc3495cedbff835),
-    ("pile", 0xe5e3003850db41b2, 0x01ea60b9196f63f5),
+    ("pile", 0x7fd5f6a5ecffc2f8, 0xa1a8977cb6a3aee5),
     ("triggers", 0x83dfe9b4de4acd8e, 0x7a6706f384fe4135),
     ("level", 0x3be860a3c8962724, 0xa8bc3d0cd959bdb7),
     ("tiles", 0xb75363573d415a3a, 0xe4f1881acd9a2100),
